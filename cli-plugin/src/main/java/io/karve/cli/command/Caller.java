@@ -1,0 +1,41 @@
+package io.karve.cli.command;
+
+import io.karve.jobspec.value.Environment;
+import io.karve.protocol.launch.ProcessLimits;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.time.ZoneId;
+import java.util.function.IntConsumer;
+
+/** The process that a user started. Commands touch nothing else, so one JVM can serve many callers. */
+public interface Caller {
+    Environment environment();
+
+    /** The absolute path of the caller's folder. */
+    String workingDir();
+
+    String host();
+
+    long uid();
+
+    ProcessLimits limits();
+
+    /** The zone in which the caller reads and types times. */
+    ZoneId zone();
+
+    /** At most {@code limit} bytes of a file; a relative path is under the working folder. */
+    byte[] read(String path, int limit) throws IOException;
+
+    void write(String path, byte[] content) throws IOException;
+
+    InputStream in();
+
+    /** Buffered, in UTF-8, and flushed when the command ends. */
+    PrintStream out();
+
+    PrintStream err();
+
+    /** From now on the signals that a step's tasks should get go to the handler, by number, and do not end the caller. */
+    void forwardSignals(IntConsumer handler);
+}

@@ -1,0 +1,13 @@
+package io.karve.cli.command;
+
+import java.io.IOException;
+import java.util.List;
+
+/** One command, such as sbatch. */
+public interface Command {
+    /**
+     * Returns the exit code. An {@link InvalidInputException} is printed after the command's name and exits 255 for
+     * sbatch and srun, else 1; so is a {@link io.karve.protocol.link.CallException}, which exits 1.
+     */
+    int run(List<String> args, Caller caller, Gateway gateway) throws IOException, InterruptedException;
+}

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.karve</groupId>
+    <artifactId>karve</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>karve-core</artifactId>
+  <description>Every decision, as functions of state, event and time</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.karve</groupId>
+      <artifactId>karve-jobspec</artifactId>
+    </dependency>
+  </dependencies>
+</project>

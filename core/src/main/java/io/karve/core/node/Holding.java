@@ -1,0 +1,20 @@
+package io.karve.core.node;
+
+import io.karve.core.hardware.Share;
+import io.karve.core.job.Attempt;
+import org.jspecify.annotations.Nullable;
+
+/** What a node knows of one attempt. It keeps an ended one until it is told to forget it. */
+public record Holding(
+        Attempt attempt, Share share, Stage stage, @Nullable End end) {
+    /** In the only order in which they can follow each other. */
+    public enum Stage {
+        HELD,
+        /** The script has been started here. */
+        RUNNING,
+        /** The script has ended or a stop has begun, and processes are left. */
+        STOPPING,
+        /** No process is left, the share is free, and {@code end} says how it went. */
+        ENDED
+    }
+}

@@ -1,0 +1,17 @@
+package io.karve.core.node;
+
+import io.karve.core.hardware.Share;
+import io.karve.core.job.Attempt;
+
+/** What the cluster wants of one node for one attempt. Repeating an order changes nothing. */
+public record Order(Attempt attempt, Share share, Want want) {
+    /** In the only order in which they can follow each other. */
+    public enum Want {
+        /** Set the share aside, ready for steps. */
+        HOLD,
+        /** Hold it, and start the script. Only the first node is told this, once all others hold theirs. */
+        RUN,
+        /** End every process and free the share. */
+        STOP
+    }
+}

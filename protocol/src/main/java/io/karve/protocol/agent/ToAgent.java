@@ -1,0 +1,20 @@
+package io.karve.protocol.agent;
+
+import io.karve.core.node.ToNode;
+import io.karve.protocol.launch.Batch;
+import io.karve.protocol.launch.Launch;
+import io.karve.protocol.link.Notice;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** From the operator. An agent also answers each {@link HostCall} on this stream. */
+public sealed interface ToAgent extends Notice {
+    /** Sent once the agent has reported all its holdings, and again on each change. */
+    record Configure(List<String> mounts) implements ToAgent {}
+
+    /** A message of the core, with a payload for each of its orders to hold or run. */
+    record Instruct(ToNode message, List<Payload> payloads) implements ToAgent {}
+
+    /** The batch comes only with an order to run. */
+    record Payload(Launch launch, @Nullable Batch batch) {}
+}

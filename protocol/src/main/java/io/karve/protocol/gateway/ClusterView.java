@@ -1,0 +1,57 @@
+package io.karve.protocol.gateway;
+
+import io.karve.core.hardware.Hardware;
+import io.karve.jobspec.value.IndexSet;
+import io.karve.jobspec.value.Memory;
+import io.karve.jobspec.value.TimeLimit;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The partitions by name, and the nodes that can run jobs in host list order. */
+public record ClusterView(String name, List<Partition> partitions, List<Node> nodes) {
+    /** An absent limit is no limit; absent memory per CPU is each node's own share. */
+    public record Partition(
+            String name,
+            boolean isDefault,
+            State state,
+            List<String> nodes,
+            @Nullable TimeLimit defaultTime,
+            TimeLimit maxTime,
+            @Nullable Memory defaultMemoryPerCpu,
+            int minNodes,
+            @Nullable Integer maxNodes,
+            @Nullable Integer maxCpusPerNode,
+            @Nullable Memory maxMemoryPerNode,
+            int priority,
+            boolean countsThreads) {
+        public enum State {
+            UP,
+            DOWN,
+            DRAIN
+        }
+    }
+
+    /**
+     * A node and what jobs hold of it.
+     *
+     * @param offered the hardware less the system's reserve
+     * @param completing whether some job on it is being cleared away
+     * @param outage why it takes no jobs, if it is drained or down
+     */
+    public record Node(
+            String name,
+            String address,
+            Hardware hardware,
+            Amount offered,
+            Amount allocated,
+            List<String> features,
+            boolean responding,
+            boolean completing,
+            @Nullable Outage outage) {}
+
+    public record Amount(int cores, Memory memory, IndexSet gpus) {}
+
+    /** A drained node finishes its jobs; one that is down has lost them. */
+    public record Outage(boolean down, String reason, String by, Instant since) {}
+}

@@ -1,0 +1,105 @@
+package io.karve.protocol.gateway;
+
+import io.karve.core.job.Owner;
+import io.karve.core.job.Phase;
+import io.karve.jobspec.value.Bytes;
+import io.karve.jobspec.value.JobId;
+import io.karve.protocol.link.Call;
+import io.karve.protocol.link.CallException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The gateway's API. Who is calling is never part of a call: the way in supplies it. */
+public sealed interface GatewayCall<R> extends Call<R> {
+    /** A call is a POST of its JSON to {@code API/namespaces/NAMESPACE/RESOURCE}. */
+    String API = "/apis/gateway.karve.io/v1";
+
+    /** The resource that RBAC sees for a call: its name in lower case. */
+    static String resource(Class<?> call) {
+        return call.getSimpleName().toLowerCase(Locale.ROOT);
+    }
+
+    /** The key is 32 random hex digits; a repeat with the same key gives the same job. */
+    record Submit(String key, Submission submission) implements GatewayCall<Submitted> {}
+
+    record Submitted(JobId id, List<String> warnings) {}
+
+    /** Checks a submission and says when it would start, making nothing. */
+    record TestSubmit(Submission submission) implements GatewayCall<Forecast> {}
+
+    /** The start is absent where it hangs on a job with no time limit or on a node that is down. */
+    record Forecast(@Nullable Instant start, String partition, List<String> nodes, int cpus) {}
+
+    /** Jobs whose resource still exists, ended ones too, by id. Estimates cost a plan of the whole queue. */
+    record ListJobs(JobFilter filter, boolean estimates) implements GatewayCall<Jobs> {}
+
+    record Jobs(Instant now, List<JobView> jobs) {}
+
+    /** Answers when the job has ended, or after the longest wait. Knows jobs whose resource is gone. */
+    record AwaitJob(JobId id) implements GatewayCall<JobView> {}
+
+    /**
+     * Answers once the change is stored. A filter without ids passes over the jobs that the caller may not change. The
+     * key makes a repeated requeue count once.
+     */
+    record ChangeJobs(String key, JobFilter filter, JobChange change) implements GatewayCall<Changed> {}
+
+    enum JobChange {
+        CANCEL,
+        HOLD,
+        RELEASE,
+        REQUEUE
+    }
+
+    /** The jobs that were not changed. Cancelling a job that has ended is no failure. */
+    record Changed(List<Unchanged> failures) {}
+
+    record Unchanged(JobId id, CallException.Problem problem) {}
+
+    record DescribeCluster() implements GatewayCall<ClusterView> {}
+
+    /** For admins. */
+    record ChangeNodes(List<String> nodes, NodeChange change, String reason) implements GatewayCall<Call.Done> {}
+
+    enum NodeChange {
+        DRAIN,
+        DOWN,
+        RESUME
+    }
+
+    /**
+     * Accounting records of jobs that were waiting or running between the two times, live ones too, by id: each job's
+     * last attempt, or all.
+     */
+    record History(
+            JobFilter filter,
+            @Nullable Instant from,
+            @Nullable Instant to,
+            boolean allAttempts) implements GatewayCall<Records> {}
+
+    record Records(Instant now, List<JobRecord> records) {}
+
+    /** For the job's owner and admins. */
+    record ReadScript(JobId id) implements GatewayCall<Script> {}
+
+    record Script(Bytes bytes) {}
+
+    /** For the job's owner and admins. With {@code follow}, waits for bytes past the offset or for the job's end. */
+    record ReadOutput(JobId id, boolean stderr, long offset, boolean follow) implements GatewayCall<Output> {}
+
+    /** The phase is from before the read, so no bytes and a final phase mean that all was read. */
+    record Output(Bytes bytes, Phase phase) {}
+
+    record Explain(JobId id) implements GatewayCall<Explanation> {}
+
+    /** Whole sentences, a line each. */
+    record Explanation(List<String> lines) {}
+
+    /** Who the gateway takes the caller for. */
+    record WhoAmI() implements GatewayCall<Identity> {}
+
+    /** An admin with a kubeconfig may have no Unix user. */
+    record Identity(@Nullable Owner user, boolean admin) {}
+}

@@ -1,0 +1,21 @@
+package io.karve.protocol.gateway;
+
+import io.karve.core.job.Exit;
+import io.karve.core.job.Phase;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt of a job as accounting has it, with the script as the step "batch" before the numbered ones. */
+public record JobRecord(JobView job, List<Step> steps) {
+    public record Step(
+            String id,
+            String name,
+            Phase phase,
+            List<String> nodes,
+            int tasks,
+            int cpus,
+            Instant started,
+            @Nullable Instant ended,
+            @Nullable Exit exit) {}
+}

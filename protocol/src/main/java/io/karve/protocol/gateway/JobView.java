@@ -1,0 +1,58 @@
+package io.karve.protocol.gateway;
+
+import io.karve.core.job.Exit;
+import io.karve.core.job.Owner;
+import io.karve.core.job.Phase;
+import io.karve.jobspec.value.JobId;
+import io.karve.jobspec.value.Memory;
+import io.karve.jobspec.value.TimeLimit;
+import io.karve.protocol.launch.JobFiles;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What anyone may see of a job: no script, arguments or environment.
+ *
+ * @param resource the Job, as namespace/name
+ * @param reason one word, as in Slurm: None, Resources, Priority, JobHeldUser, NonZeroExitCode
+ * @param message the reason in a sentence
+ * @param options the request by field, with its script's directives merged in
+ * @param size what it holds or held, and before that the least it could start with
+ * @param nodes those it holds or held; empty while it waits
+ * @param exit absent until it ends, if it never ran, and where it was lost
+ * @param cancelledBy a uid
+ */
+public record JobView(
+        JobId id,
+        String resource,
+        String name,
+        Owner owner,
+        String partition,
+        Phase phase,
+        String reason,
+        String message,
+        long priority,
+        Map<String, String> options,
+        Size size,
+        TimeLimit timeLimit,
+        Times times,
+        List<String> nodes,
+        @Nullable Estimate estimate,
+        @Nullable Exit exit,
+        @Nullable Long cancelledBy,
+        int restarts,
+        JobFiles files,
+        String submitHost) {
+    /** Totals over all nodes. */
+    public record Size(int nodes, int tasks, int cpus, Memory memory, int gpus) {}
+
+    public record Times(
+            Instant submitted,
+            @Nullable Instant started,
+            @Nullable Instant ended) {}
+
+    /** When and where a waiting job should start. A reserved start is one that no job behind it may delay. */
+    public record Estimate(Instant start, List<String> nodes, boolean reserved) {}
+}

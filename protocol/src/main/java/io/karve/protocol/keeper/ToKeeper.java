@@ -1,0 +1,29 @@
+package io.karve.protocol.keeper;
+
+import io.karve.core.hardware.Share;
+import io.karve.core.job.Attempt;
+import io.karve.jobspec.value.IndexSet;
+import io.karve.protocol.launch.Batch;
+import io.karve.protocol.launch.Launch;
+import io.karve.protocol.link.Notice;
+import java.util.List;
+
+/** An agent's orders. Those for one attempt are carried out in turn, and a repeated one changes nothing. */
+public sealed interface ToKeeper extends Notice {
+    /** Journals the attempt and makes its cgroups. */
+    record Hold(Launch launch, Share share, Confinement confinement) implements ToKeeper {}
+
+    /**
+     * Starts the script of a held attempt, with the launch's files. The keeper builds the login environment if the
+     * batch asks for it, puts the batch's on top, and sees that PATH has the folder of Karve's commands.
+     */
+    record Run(Attempt attempt, Batch batch) implements ToKeeper {}
+
+    /** TERM to every process, and KILL after the launch's grace. */
+    record Stop(Attempt attempt) implements ToKeeper {}
+
+    record Drop(Attempt attempt) implements ToKeeper {}
+
+    /** The kernel's CPU numbers, and the device files that the job may not open. Memory is in the share. */
+    record Confinement(IndexSet cpus, List<String> deniedDevices) {}
+}

@@ -1,0 +1,33 @@
+package io.karve.protocol.launch;
+
+import io.karve.core.hardware.Allocation;
+import io.karve.core.job.Attempt;
+import io.karve.core.job.Owner;
+import io.karve.jobspec.value.TimeLimit;
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * What every node of an attempt is told. It holds no script and no environment.
+ *
+ * @param options the job's request, by field, with its script's directives merged in
+ * @param restarts how many earlier attempts ran
+ * @param agents each node's agent, as host:port
+ * @param maxProcesses the limit on the job's processes and threads on each node
+ */
+public record Launch(
+        Attempt attempt,
+        Owner owner,
+        String name,
+        String partition,
+        String cluster,
+        Map<String, String> options,
+        Allocation allocation,
+        Map<String, String> agents,
+        TimeLimit timeLimit,
+        Duration killGrace,
+        int maxProcesses,
+        int restarts,
+        JobFiles files,
+        String submitHost,
+        String submitDir) {}

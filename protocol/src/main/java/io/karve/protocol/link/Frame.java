@@ -1,0 +1,48 @@
+package io.karve.protocol.link;
+
+import io.karve.jobspec.value.Bytes;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+
+/** The unit on every stream: a kind, the id that pairs a reply with its call, a message's name, and a CBOR body. */
+record Frame(byte kind, long id, String name, Bytes body) {
+    static final byte CALL = 'C';
+    static final byte REPLY = 'R';
+    static final byte PROBLEM = 'P';
+    static final byte NOTICE = 'N';
+    static final byte HEARTBEAT = 'H';
+
+    static Frame of(byte kind, long id, Object content) {
+        return new Frame(
+                kind,
+                id,
+                content.getClass().getSimpleName(),
+                new Bytes(Codec.binary().encode(content)));
+    }
+
+    static Frame read(DataInputStream in, int maxBody) throws IOException {
+        byte kind = in.readByte();
+        long id = in.readLong();
+        String name = in.readUTF();
+        int length = in.readInt();
+        if (length < 0 || length > maxBody) {
+            throw new IOException("a message of " + length + " bytes is over the limit of " + maxBody);
+        }
+        // Grows as bytes arrive, so a length alone reserves no memory.
+        byte[] body = in.readNBytes(length);
+        if (body.length < length) {
+            throw new EOFException();
+        }
+        return new Frame(kind, id, name, new Bytes(body));
+    }
+
+    void write(DataOutputStream out) throws IOException {
+        out.writeByte(kind);
+        out.writeLong(id);
+        out.writeUTF(name);
+        out.writeInt(body.length());
+        out.write(body.array());
+    }
+}

@@ -1,0 +1,22 @@
+package io.karve.protocol.link;
+
+import java.io.IOException;
+
+/** What one end of a link does with what arrives. */
+public interface Receiver {
+    /** For an end that only asks. */
+    Receiver NONE = Vocabulary::new;
+
+    Vocabulary vocabulary();
+
+    /** Runs on a thread of its own, and may block. Returns the call's reply, or throws a {@link CallException}. */
+    default Object answer(Link link, Call<?> call) throws IOException, InterruptedException {
+        throw new CallException(CallException.Kind.INVALID, "this end answers no calls");
+    }
+
+    /** Runs on the link's reading thread, so it must not wait for a reply on the same link. */
+    default void receive(Link link, Notice notice) {}
+
+    /** Runs once, after the last notice. */
+    default void closed(Link link) {}
+}

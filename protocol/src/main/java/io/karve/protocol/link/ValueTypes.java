@@ -1,0 +1,48 @@
+package io.karve.protocol.link;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import io.karve.jobspec.value.Bytes;
+import io.karve.jobspec.value.Environment;
+import io.karve.jobspec.value.IndexSet;
+import io.karve.jobspec.value.JobId;
+import io.karve.jobspec.value.Memory;
+import io.karve.jobspec.value.TimeLimit;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Function;
+
+/** The value types that travel as one number, string or run of bytes. */
+final class ValueTypes extends SimpleModule {
+    ValueTypes() {
+        carry(Instant.class, Long.class, Instant::toEpochMilli, Instant::ofEpochMilli);
+        carry(Duration.class, Long.class, Duration::toMillis, Duration::ofMillis);
+        carry(JobId.class, Long.class, JobId::value, JobId::new);
+        carry(Memory.class, Long.class, Memory::megabytes, Memory::new);
+        carry(TimeLimit.class, Long.class, TimeLimit::seconds, TimeLimit::new);
+        carry(IndexSet.class, String.class, IndexSet::toString, IndexSet::parse);
+        carry(Bytes.class, byte[].class, Bytes::array, Bytes::new);
+        carry(Environment.class, byte[].class, Environment::toBytes, Environment::fromBytes);
+    }
+
+    private <T, W> void carry(Class<T> type, Class<W> wire, Function<T, W> write, Function<W, T> read) {
+        addSerializer(type, new JsonSerializer<T>() {
+            @Override
+            public void serialize(T value, JsonGenerator out, SerializerProvider provider) throws IOException {
+                provider.defaultSerializeValue(write.apply(value), out);
+            }
+        });
+        addDeserializer(type, new JsonDeserializer<T>() {
+            @Override
+            public T deserialize(JsonParser in, DeserializationContext context) throws IOException {
+                return read.apply(context.readValue(in, wire));
+            }
+        });
+    }
+}

@@ -1,0 +1,40 @@
+package io.karve.protocol.step;
+
+import io.karve.core.job.Exit;
+import io.karve.jobspec.value.Bytes;
+import io.karve.protocol.link.Call;
+import java.util.List;
+
+/**
+ * A running step's streams on one node. The keeper holds output until it is acknowledged and counts input, so srun
+ * resumes after any lost link by asking again.
+ */
+public sealed interface StepIo<R> extends StepCall<R> {
+    String node();
+
+    StepId step();
+
+    /** Acknowledges the first {@code seen} events, and waits for more. */
+    record ReadStep(String node, StepId step, long seen) implements StepIo<Events> {}
+
+    /** {@code last} means that every task on the node has ended, and that no event follows these. */
+    record Events(List<Event> events, boolean last) {}
+
+    sealed interface Event {}
+
+    record Printed(int rank, boolean stderr, Bytes bytes) implements Event {}
+
+    /** Follows all that the task printed. */
+    record Exited(int rank, Exit exit, boolean outOfMemory) implements Event {}
+
+    /** Gives the fed tasks the input from this offset on. It may take only a part, when they are slow to read. */
+    record WriteStep(String node, StepId step, long offset, Bytes bytes, boolean last) implements StepIo<Written> {}
+
+    /** How much of the input has been taken in all, and whether any task still reads. */
+    record Written(long offset, boolean open) {}
+
+    record SignalStep(String node, StepId step, int signal) implements StepIo<Call.Done> {}
+
+    /** Kills what is left of the step and drops its output. An agent sends it for an srun that has gone. */
+    record CloseStep(String node, StepId step) implements StepIo<Call.Done> {}
+}
