@@ -1,0 +1,229 @@
+package io.karve.crds.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.karve.crds.Forms;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The fields from {@code name} to {@code mailUser} are the request: one for each field of jobspec's option table. */
+@JsonClassDescription(
+        "What to run and what it needs. #SBATCH lines in the script count too, and these fields win over them. Only ttlSecondsAfterFinished can be changed later.")
+@ValidationRule(
+        value = "has(self.script) != has(self.scriptBase64)",
+        message = "give exactly one of script and scriptBase64")
+@ValidationRule(
+        value = "!(has(self.memory) && has(self.memoryPerCpu))",
+        message = "give memory or memoryPerCpu, not both")
+@ValidationRule(
+        value = "!has(self.nodes) || string(self.nodes).matches('^0*[1-9][0-9]*(-[0-9]+)?$')",
+        fieldPath = ".nodes",
+        message = "must be a count from 1, such as 2, or a range such as 2-4")
+@ValidationRule(
+        value = "!has(self.memory) || string(self.memory).matches('" + Forms.MEMORY + "')",
+        fieldPath = ".memory",
+        message = "must be " + Forms.MEMORY_HINT)
+@ValidationRule(
+        value = "!has(self.memoryPerCpu) || string(self.memoryPerCpu).matches('" + Forms.MEMORY + "')",
+        fieldPath = ".memoryPerCpu",
+        message = "must be " + Forms.MEMORY_HINT)
+@ValidationRule(
+        value = "!has(self.gpusPerNode) || string(self.gpusPerNode).matches('^([^:]+:)?[0-9]+$')",
+        fieldPath = ".gpusPerNode",
+        message = "must be a count, such as 2, or a model and a count, such as v100:2")
+@ValidationRule(
+        value = "!has(self.timeLimit) || string(self.timeLimit).matches('" + Forms.TIME + "')",
+        fieldPath = ".timeLimit",
+        message = "must be " + Forms.TIME_HINT)
+public record JobSpec(
+        @Size(min = 1)
+        @JsonPropertyDescription("The batch script. It is run by the interpreter on its #! line.")
+        @Nullable
+        String script,
+
+        @Size(min = 1)
+        @Pattern("^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$")
+        @JsonPropertyDescription("The script in base64, for one that is not UTF-8.")
+        @Nullable
+        String scriptBase64,
+
+        @JsonPropertyDescription("The script's arguments.") @Nullable
+        List<String> args,
+
+        @JsonPropertyDescription("Environment variables, set on top of the user's login environment.") @Nullable
+        Map<String, String> env,
+
+        @JsonPropertyDescription("The name that squeue and sacct show (--job-name). Default: the resource's name.")
+        @Nullable
+        String name,
+
+        @JsonPropertyDescription(
+                "The partition to run in, by its Slurm name (--partition). Default: the default partition.")
+        @Nullable
+        String partition,
+
+        @JsonPropertyDescription(
+                "How many nodes: a count such as 2, or a range such as 2-4 (--nodes). Default: as few as the tasks need.")
+        @Nullable
+        IntOrString nodes,
+
+        @Min(1)
+        @Max(Integer.MAX_VALUE)
+        @JsonPropertyDescription("How many tasks (MPI ranks) in all (--ntasks). Default: one a node.")
+        @Nullable
+        Integer tasks,
+
+        @Min(1)
+        @Max(Integer.MAX_VALUE)
+        @JsonPropertyDescription("How many tasks on each node (--ntasks-per-node).")
+        @Nullable
+        Integer tasksPerNode,
+
+        @Min(1)
+        @Max(Integer.MAX_VALUE)
+        @JsonPropertyDescription("How many CPUs each task gets (--cpus-per-task). Default: 1.")
+        @Nullable
+        Integer cpusPerTask,
+
+        @JsonPropertyDescription("Memory on each node: " + Forms.MEMORY_HINT
+                + "; 0 is all of it (--mem). Default: the partition's default for each CPU.")
+        @Nullable
+        IntOrString memory,
+
+        @JsonPropertyDescription("Memory for each CPU: " + Forms.MEMORY_HINT + " (--mem-per-cpu).") @Nullable
+        IntOrString memoryPerCpu,
+
+        @JsonPropertyDescription(
+                "GPUs on each node: a count such as 2, or a model and a count such as v100:2 (--gpus-per-node).")
+        @Nullable
+        IntOrString gpusPerNode,
+
+        @JsonPropertyDescription(
+                "How long the job may run: " + Forms.TIME_HINT + "; 0 is unlimited (--time). Default: the partition's.")
+        @Nullable
+        IntOrString timeLimit,
+
+        @JsonPropertyDescription(
+                "The indices of a job array (--array). Arrays are not supported yet, and a Job that sets this is refused.")
+        @Nullable
+        IntOrString array,
+
+        @JsonPropertyDescription("The folder that the script starts in (--chdir). Default: the user's home.") @Nullable
+        String workingDir,
+
+        @JsonPropertyDescription("The file that the script reads as standard input (--input). Default: /dev/null.")
+        @Nullable
+        String input,
+
+        @JsonPropertyDescription(
+                "The file for standard output, with patterns such as %j for the job id (--output). Default: slurm-%j.out.")
+        @Nullable
+        String output,
+
+        @JsonPropertyDescription("The file for standard error (--error). Default: the same as output.") @Nullable
+        String error,
+
+        @Pattern("^(append|truncate)$")
+        @JsonPropertyDescription(
+                "What happens to an output file that exists: append or truncate (--open-mode). Default: truncate.")
+        @Nullable
+        String openMode,
+
+        @JsonPropertyDescription("Whether the job gets its nodes to itself (--exclusive).") @Nullable
+        Boolean exclusive,
+
+        @JsonPropertyDescription("Features that each node must have, such as avx512&ib (--constraint).") @Nullable
+        String constraint,
+
+        @JsonPropertyDescription("Nodes that the job must get, as a host list such as n[1-4] (--nodelist).") @Nullable
+        String nodeList,
+
+        @JsonPropertyDescription("Nodes that the job must not get, as a host list (--exclude).") @Nullable
+        String exclude,
+
+        @JsonPropertyDescription("Whether the job waits until scontrol releases it (--hold).") @Nullable
+        Boolean hold,
+
+        @JsonPropertyDescription("Whether the job runs again after one of its nodes fails (--requeue).") @Nullable
+        Boolean requeue,
+
+        @Min(Integer.MIN_VALUE)
+        @Max(Integer.MAX_VALUE)
+        @JsonPropertyDescription("How much to lower the job's priority (--nice).")
+        @Nullable
+        Integer nice,
+
+        @JsonPropertyDescription("An account name, which is recorded and shown (--account).") @Nullable
+        String account,
+
+        @JsonPropertyDescription("Any text, which is recorded and shown (--comment).") @Nullable
+        String comment,
+
+        @JsonPropertyDescription("Accepted for scripts that set it; no mail is sent (--mail-type).") @Nullable
+        String mailType,
+
+        @JsonPropertyDescription("Accepted for scripts that set it; no mail is sent (--mail-user).") @Nullable
+        String mailUser,
+
+        @Min(0)
+        @Max(Integer.MAX_VALUE)
+        @JsonPropertyDescription(
+                "Delete the Job this many seconds after it ends. Default: keep it, since a GitOps tool would create and run a deleted Job again.")
+        @Nullable
+        Integer ttlSecondsAfterFinished,
+
+        @JsonPropertyDescription("Filled in by the gateway for a job that came from sbatch. Leave it out.") @Nullable
+        JobSubmission submission) {
+    private static final KubernetesSerialization JSON = new KubernetesSerialization();
+    private static final Set<String> NOT_REQUEST =
+            Set.of("script", "scriptBase64", "args", "env", "ttlSecondsAfterFinished", "submission");
+
+    /** The spec of a command's job, from its request by field. */
+    public static JobSpec submitted(
+            Map<String, String> request, byte[] script, List<String> args, JobSubmission submission) {
+        var fields = new HashMap<String, Object>(request);
+        fields.keySet().removeAll(NOT_REQUEST);
+        var text = new String(script, UTF_8);
+        if (Arrays.equals(text.getBytes(UTF_8), script)) {
+            fields.put("script", text);
+        } else {
+            fields.put("scriptBase64", Base64.getEncoder().encodeToString(script));
+        }
+        if (!args.isEmpty()) {
+            fields.put("args", args);
+        }
+        fields.put("submission", submission);
+        return JSON.convertValue(fields, JobSpec.class);
+    }
+
+    /** The request fields that are set, as text. */
+    public Map<String, String> request() {
+        var request = new LinkedHashMap<String, String>();
+        Map<?, ?> fields = JSON.convertValue(this, Map.class);
+        fields.forEach((field, value) -> request.put(String.valueOf(field), String.valueOf(value)));
+        request.keySet().removeAll(NOT_REQUEST);
+        return request;
+    }
+
+    public byte[] scriptBytes() {
+        return scriptBase64 != null
+                ? Base64.getDecoder().decode(scriptBase64)
+                : requireNonNullElse(script, "").getBytes(UTF_8);
+    }
+}

@@ -1,0 +1,33 @@
+package io.karve.crds.job;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Required;
+import org.jspecify.annotations.Nullable;
+
+/** What only the gateway knows of a command's job. It is in the spec because a create drops the status. */
+public record JobSubmission(
+        @Required @Min(1) @JsonPropertyDescription("The id that sbatch printed.")
+        long jobId,
+
+        @Required @JsonPropertyDescription("The Unix user who submitted the job.")
+        JobOwner owner,
+
+        @Required @JsonPropertyDescription("The host that sbatch ran on.")
+        String host,
+
+        @JsonPropertyDescription("The folder that sbatch ran in; absent if it came with a kubeconfig.") @Nullable
+        String dir,
+
+        @Required @Min(0) @Max(511) @JsonPropertyDescription("The submitter's umask.")
+        int umask,
+
+        @Required @Min(-1) @JsonPropertyDescription("The submitter's stack limit in bytes; -1 is unlimited.")
+        long stackBytes,
+
+        @JsonPropertyDescription("Whether the environment goes on top of the user's login environment.")
+        boolean loginEnvironment,
+
+        @JsonPropertyDescription("The exported environment, compressed and in base64.") @Nullable
+        String environment) {}

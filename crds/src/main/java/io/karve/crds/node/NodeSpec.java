@@ -1,0 +1,70 @@
+package io.karve.crds.node;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.karve.crds.Forms;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@JsonClassDescription("An admin's settings for the host. Its hardware is discovered, and is in the status.")
+@ValidationRule(
+        value = "!has(self.features) || self.features.all(f, f.matches('^[A-Za-z0-9_.:=-]+$'))",
+        fieldPath = ".features",
+        message = "each is one word of letters, digits and _ . : = -")
+@ValidationRule(
+        value = "!has(self.mounts) || self.mounts.all(m, m.startsWith('/'))",
+        fieldPath = ".mounts",
+        message = "each must be an absolute path")
+public record NodeSpec(
+        @Size(max = 64) @JsonPropertyDescription("Words that jobs can ask for with --constraint, such as avx512.")
+        List<String> features,
+
+        @JsonPropertyDescription("What is kept from jobs, for the system and for pods.") @Nullable
+        Reserved reserved,
+
+        @JsonPropertyDescription("Set this to let the node finish its jobs and take no more.") @Nullable
+        Drain drain,
+
+        @Size(max = 64)
+        @JsonPropertyDescription("Paths that must be mounted before the node takes a job, besides the Cluster's.")
+        List<String> mounts,
+
+        @Default("false")
+        @JsonPropertyDescription(
+                "Whether this is a login node, which vouches for any user, admins too. Other nodes vouch only for users with a job on them.")
+        boolean login,
+
+        @Default("true") @JsonPropertyDescription("Whether the node runs jobs.")
+        Boolean compute) {
+    public static final NodeSpec DEFAULT = new NodeSpec(List.of(), null, null, List.of(), false, true);
+
+    public NodeSpec {
+        features = requireNonNullElse(features, List.of());
+        mounts = requireNonNullElse(mounts, List.of());
+        compute = requireNonNullElse(compute, true);
+    }
+
+    @ValidationRule(
+            value = "!has(self.memory) || string(self.memory).matches('" + Forms.MEMORY + "')",
+            fieldPath = ".memory",
+            message = "must be " + Forms.MEMORY_HINT)
+    public record Reserved(
+            @Min(0) @Max(Integer.MAX_VALUE) @JsonPropertyDescription("How many physical cores.")
+            int cores,
+
+            @JsonPropertyDescription("How much memory: " + Forms.MEMORY_HINT + ".") @Nullable
+            IntOrString memory) {}
+
+    public record Drain(
+            @Required @Size(min = 1) @JsonPropertyDescription("Why, as sinfo -R shows it.")
+            String reason) {}
+}

@@ -1,0 +1,53 @@
+package io.karve.crds.node;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Required;
+import io.karve.crds.StatusCondition;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@JsonClassDescription("The node's hardware and state. Only the operator writes it.")
+public record NodeStatus(
+        @Default("-1")
+        @JsonPropertyDescription("The generation that this status is about; -1 until the operator has written one.")
+        long observedGeneration,
+
+        @JsonPropertyDescription(
+                "Whether the node takes jobs, in one word. What jobs hold of it changes too often to be stored: see sinfo.")
+        @Nullable
+        String state,
+
+        @JsonPropertyDescription("Why the node takes no jobs.") @Nullable
+        String reason,
+
+        @JsonPropertyDescription("Where other agents reach this node's agent, as host:port.") @Nullable
+        String address,
+
+        @JsonPropertyDescription("The boot of the host that its agent last reported.") @Nullable
+        String bootId,
+
+        @JsonPropertyDescription("What the agent discovered.") @Nullable
+        NodeHardware hardware,
+
+        @JsonPropertyDescription(
+                "A drain or down set by scontrol, or by the operator after a fault. scontrol resume lifts it.")
+        @Nullable
+        Outage outage,
+
+        @JsonPropertyDescription("The node's state as conditions.") @Nullable
+        List<StatusCondition> conditions) {
+    public record Outage(
+            @JsonPropertyDescription("Whether the node is down and has lost its jobs, rather than draining.")
+            boolean down,
+
+            @Required @JsonPropertyDescription("Why.") String reason,
+
+            @Required @JsonPropertyDescription("Who set it.")
+            String by,
+
+            @Required @JsonPropertyDescription("When it was set.")
+            Instant since) {}
+}
