@@ -1,0 +1,77 @@
+# shellcheck shell=bash
+# Finds the programs that ./dev needs: on PATH, else from conda-forge or Debian, else it says what to install.
+
+# Root's tools are where the lab's other users can run them too.
+if ((EUID == 0)); then cache=/var/cache; else cache=${XDG_CACHE_HOME:-$HOME/.cache}; fi
+export KARVE_TOOLS=${KARVE_TOOLS:-$cache/karve}
+PATH=$PATH:/usr/sbin
+
+say() { echo "dev: $*" >&2; }
+die() { say "$@" && exit 1; }
+have() { command -v "$1" >/dev/null; }
+
+# conda_install NAME PACKAGE: gives the package a folder of its own, so that its libraries shadow nothing.
+conda_install() {
+  local prefix=$KARVE_TOOLS/$1 installer
+  [[ ! -e $prefix/.complete ]] || return 0
+  installer=$(command -v micromamba || command -v mamba || command -v conda) ||
+    die "$1 is missing. Put it on PATH, or install micromamba and ./dev will fetch $2 from conda-forge."
+  say "installing $2 from conda-forge in $prefix"
+  rm -rf "$prefix"
+  "$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$2" >&2 ||
+    die "$2 could not be installed"
+  touch "$prefix/.complete"
+}
+
+# need_conda PROGRAM:PACKAGE...
+need_conda() {
+  local pair
+  for pair; do
+    have "${pair%%:*}" && continue
+    conda_install "${pair%%:*}" "${pair#*:}"
+    PATH=$PATH:$KARVE_TOOLS/${pair%%:*}/bin
+  done
+}
+
+# need_debian PROGRAM_OR_FILE:PACKAGE...: fails, naming the packages, where it may not install them.
+need_debian() {
+  local pair missing=() sudo=()
+  for pair; do have "${pair%:*}" || compgen -G "${pair%:*}" >/dev/null || missing+=("${pair#*:}"); done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || sudo=(sudo --non-interactive)
+  if ! have apt-get || ! "${sudo[@]}" true 2>/dev/null; then
+    say "programs are missing. On Debian: sudo apt-get install ${missing[*]}"
+    return 1
+  fi
+  say "installing ${missing[*]} from Debian's packages"
+  "${sudo[@]}" apt-get -qq update >&2 &&
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+need_jdk() {
+  local home javac
+  javac=$(readlink -f "$(command -v javac)") || true
+  for home in "${JAVA_HOME:-}" "${javac%/bin/javac}" /usr/lib/jvm/*; do
+    if [[ -x $home/bin/javac ]] && grep -qs '^JAVA_VERSION="25[."]' "$home/release"; then
+      export JAVA_HOME=$home
+      return
+    fi
+  done
+  conda_install jdk openjdk=25
+  export JAVA_HOME=$KARVE_TOOLS/jdk/lib/jvm
+}
+
+need_build_tools() {
+  need_jdk
+  need_conda mvn:maven
+}
+
+need_lab_tools() {
+  need_conda etcd:etcd kube-apiserver:kubernetes-server=1.34 kubectl:kubernetes-client=1.34 helm:kubernetes-helm \
+    openssl:openssl
+}
+
+need_mpi() {
+  need_debian gcc:gcc mpirun.openmpi:openmpi-bin '/usr/lib/*/openmpi/include/mpi.h:libopenmpi-dev' \
+    mpiexec.mpich:mpich '/usr/include/*/mpich/mpi.h:libmpich-dev'
+}

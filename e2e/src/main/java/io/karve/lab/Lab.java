@@ -1,0 +1,183 @@
+package io.karve.lab;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A lab's life: up, down, and the death and return of each of its processes. */
+public final class Lab {
+    private final Layout layout;
+    private final Settings settings;
+    private final ControlPlane plane;
+    private final Release release;
+    private final LabOperator operator;
+    private final List<LabNode> nodes;
+
+    private Lab(Layout layout, Settings settings) {
+        this.layout = layout;
+        this.settings = settings;
+        plane = new ControlPlane(layout, settings);
+        release = new Release(plane, settings);
+        operator = new LabOperator(layout, settings, plane, release);
+        nodes = settings.nodeNames().stream()
+                .map(name -> new LabNode(layout, settings, name))
+                .toList();
+    }
+
+    static Lab open(Path dir) throws IOException {
+        var layout = new Layout(dir);
+        if (!Files.exists(layout.settings())) {
+            throw new LabException(
+                    layout.dir() + " is not a lab; start one with ./dev up, or name its folder with --dir");
+        }
+        return new Lab(layout, Settings.read(layout.settings()));
+    }
+
+    /** Makes a lab, reopens a stopped one, or starts what is missing of a running one. Its size stays unless given. */
+    public static Lab up(Path dir, Map<String, String> size) throws IOException, InterruptedException {
+        var layout = new Layout(dir);
+        Lab before = Files.exists(layout.settings()) ? open(dir) : new Lab(layout, Settings.DEFAULT);
+        Settings wanted = before.settings.resized(size);
+        if (before.daemons().anyMatch(Daemon::isRunning)) {
+            if (!wanted.equals(before.settings)) {
+                throw new LabException(
+                        "the lab is up with " + before.shape() + "; run ./dev down before you change its size");
+            }
+            before.plane.start();
+            before.startKarve();
+            return before;
+        }
+        var lab = new Lab(layout, wanted.withFreePorts());
+        lab.makeFolders();
+        boolean started = false;
+        try {
+            lab.install(before.settings);
+            lab.startKarve();
+            started = true;
+        } finally {
+            if (!started) {
+                lab.down();
+            }
+        }
+        return lab;
+    }
+
+    private void makeFolders() throws IOException {
+        Files.createDirectories(layout.dir());
+        try (var present = Files.list(layout.dir())) {
+            if (!Files.exists(layout.settings()) && present.findAny().isPresent()) {
+                throw new LabException(layout.dir() + " holds other files; name an empty or new folder with --dir");
+            }
+        }
+        Files.setPosixFilePermissions(layout.dir(), PosixFilePermissions.fromString("rwxr-xr-x"));
+        Files.createDirectories(
+                layout.secrets(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        Files.createDirectories(layout.dir().resolve("log"));
+        settings.write(layout.settings());
+    }
+
+    private void install(Settings before) throws IOException, InterruptedException {
+        var programs = new Programs(layout);
+        programs.install();
+        programs.writeEnvFile(nodes.getFirst().name());
+        plane.start();
+        release.install();
+        release.remove(before.nodeNames().stream().skip(nodes.size()).toList());
+        operator.launch();
+        for (LabNode node : nodes) {
+            node.prepare(release);
+        }
+    }
+
+    private void startKarve() throws IOException, InterruptedException {
+        operator.launch();
+        operator.awaitReady();
+        for (LabNode node : nodes) {
+            node.start();
+        }
+        operator.awaitAggregated();
+        for (LabNode node : nodes) {
+            awaitResponding(node);
+        }
+        if (plane.kubectl("get", "knodes", "--output=jsonpath={.items[*].status.limitsEnforced}")
+                .orFail()
+                .contains("false")) {
+            System.err.println(
+                    "dev: limits are not enforced. This user has no cgroup to write to, so cores, memory and GPUs"
+                            + " are counted, but a job can use more than its share. Run the lab as root to enforce them.");
+        }
+    }
+
+    private void awaitResponding(LabNode node) throws IOException, InterruptedException {
+        var sinfo = new ProcessBuilder(
+                layout.commands().resolve("sinfo").toString(), "--noheader", "--nodes=" + node.name(), "--format=%t");
+        sinfo.environment().put("KARVE_SOCKET", layout.socket(node.name()).toString());
+        node.agent().await(() -> {
+            if (!Files.exists(layout.socket(node.name()))) {
+                return false;
+            }
+            Ran state = Ran.of(sinfo, "");
+            return state.succeeded() && !state.out().contains("*");
+        });
+    }
+
+    /** Stops the operator first, so that nothing starts on a node whose keeper is ending its jobs. */
+    public void down() throws IOException, InterruptedException {
+        Daemon.stop(List.of(operator.daemon()));
+        Daemon.stop(nodes.stream().map(LabNode::agent).toList());
+        Daemon.stop(nodes.stream().map(LabNode::keeper).toList());
+        // Everything that it acknowledged is in etcd, and its clean stop takes seconds.
+        plane.apiServer().kill();
+        Daemon.stop(List.of(plane.etcd()));
+    }
+
+    void kill(String name) throws IOException, InterruptedException {
+        daemon(name).kill();
+    }
+
+    void start(String name) throws IOException, InterruptedException {
+        Daemon daemon = daemon(name);
+        if (daemon.equals(operator.daemon())) {
+            operator.launch();
+            operator.awaitReady();
+            operator.awaitAggregated();
+        } else if (daemon.equals(plane.etcd()) || daemon.equals(plane.apiServer())) {
+            plane.start();
+        }
+        for (LabNode node : nodes) {
+            if (daemon.equals(node.agent()) || daemon.equals(node.keeper())) {
+                node.start();
+            }
+            if (node.agent().isRunning() && operator.daemon().isRunning()) {
+                awaitResponding(node);
+            }
+        }
+    }
+
+    private Daemon daemon(String name) {
+        return daemons()
+                .filter(daemon -> daemon.name().equals(name))
+                .findAny()
+                .orElseThrow(() -> new LabException("the lab has no " + name + "; it has "
+                        + daemons().map(Daemon::name).collect(Collectors.joining(", "))));
+    }
+
+    private Stream<Daemon> daemons() {
+        return Stream.concat(
+                Stream.of(plane.etcd(), plane.apiServer(), operator.daemon()),
+                nodes.stream().flatMap(node -> Stream.of(node.agent(), node.keeper())));
+    }
+
+    public String shape() {
+        return settings.shape();
+    }
+
+    public Path envFile() {
+        return layout.env();
+    }
+}

@@ -1,0 +1,104 @@
+package io.karve.lab;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** One node of a lab: its stand-in hardware, its agent, and the keeper that the agent starts. */
+record LabNode(Layout lab, Settings settings, String name) {
+    /** What MPI needs where nodes share one host, its name and its few cores. */
+    static final Map<String, String> MPI = new TreeMap<>(Map.of(
+            "OMPI_MCA_btl", "self,tcp",
+            "OMPI_MCA_btl_tcp_if_include", "lo",
+            "OMPI_MCA_oob_tcp_if_include", "lo",
+            "OMPI_MCA_hwloc_base_binding_policy", "none",
+            "OMPI_MCA_mpi_yield_when_idle", "1",
+            "OMPI_ALLOW_RUN_AS_ROOT", "1",
+            "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1",
+            "UCX_NET_DEVICES", "lo",
+            "UCX_TLS", "tcp,self"));
+
+    Daemon agent() {
+        return new Daemon(lab, "agent-" + name);
+    }
+
+    Daemon keeper() {
+        return new Daemon(lab, "keeper-" + name, state().resolve("keeper.pid"));
+    }
+
+    private Path state() {
+        return lab.node(name).resolve("state");
+    }
+
+    private Path token() {
+        return lab.secret(name + ".token");
+    }
+
+    private Path jobEnvironment() {
+        return lab.node(name).resolve("job.env");
+    }
+
+    private StandInHost host() {
+        return new StandInHost(lab.node(name).resolve("host"), settings.cores(), settings.gpus());
+    }
+
+    void prepare(Release release) throws IOException, InterruptedException {
+        host().generate();
+        Path tmp = lab.node(name).resolve("tmp");
+        Ran.of("install", "-d", "-m", "1777", tmp.toString()).orFail();
+        var lines = new ArrayList<>(List.of("TMPDIR=" + tmp, "KARVE_LAB_GPUS=" + host().devices()));
+        MPI.forEach((variable, value) -> lines.add(variable + "=" + value));
+        Files.write(jobEnvironment(), lines);
+        Files.writeString(token(), release.agentToken(name));
+    }
+
+    void start() throws IOException, InterruptedException {
+        var command = new ArrayList<>(delegation());
+        command.addAll(List.of(
+                Programs.java(),
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-Xms16m",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                new Programs(lab).nodeClassPath(),
+                "io.karve.node.agent.Agent"));
+        agent().start(
+                        command,
+                        Map.ofEntries(
+                                Map.entry("KARVE_OPERATOR", "127.0.0.1:" + settings.agentsPort()),
+                                Map.entry("KARVE_OPERATOR_NAME", Release.GATEWAY),
+                                Map.entry(
+                                        "KARVE_CA_FILE",
+                                        lab.secret("karve-ca.crt").toString()),
+                                Map.entry("KARVE_TOKEN_FILE", token().toString()),
+                                Map.entry("KARVE_PEER_ADDRESS", "127.0.0.1:" + settings.peerPort(name)),
+                                Map.entry("KARVE_SOCKET", lab.socket(name).toString()),
+                                Map.entry("KARVE_STATE_DIR", state().toString()),
+                                Map.entry("KARVE_HOST_ROOT", host().root().toString()),
+                                Map.entry("KARVE_DEVICE_DIR", host().devices().toString()),
+                                Map.entry("KARVE_FOLD_CPUS", "true"),
+                                Map.entry("KARVE_JOB_ENV", jobEnvironment().toString()),
+                                Map.entry("KARVE_COMMANDS_DIR", lab.commands().toString()),
+                                Map.entry(
+                                        "KARVE_CGROUP",
+                                        "karve-%08x-%s"
+                                                .formatted(lab.dir().toString().hashCode(), name)),
+                                Map.entry("KARVE_ALLOW_UNENFORCED", "true")));
+    }
+
+    /** Where systemd owns cgroup v2, a process may manage only the cgroups of a unit that is delegated to it. */
+    private static List<String> delegation() throws IOException, InterruptedException {
+        if (!Files.exists(Path.of("/sys/fs/cgroup/cgroup.controllers"))
+                || !Files.exists(Path.of("/run/systemd/system"))) {
+            return List.of();
+        }
+        String manager = System.getProperty("user.name", "").equals("root") ? "--system" : "--user";
+        var scope = List.of("systemd-run", manager, "--quiet", "--scope", "--property=Delegate=yes");
+        return Ran.of("sh", "-c", String.join(" ", scope) + " true").succeeded() ? scope : List.of();
+    }
+}

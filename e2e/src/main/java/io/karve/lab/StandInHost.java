@@ -1,0 +1,62 @@
+package io.karve.lab;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The files in which a kernel would describe a node, for the agent's real discovery to read. */
+record StandInHost(Path root, int cores, int gpus) {
+    private static final int MEGABYTES_PER_CORE = 4000;
+
+    /**
+     * A device cgroup tells devices apart by number, and a stand-in should open. These two (full and tun) open for
+     * anyone and are rarely missed. Further GPUs get numbers with no driver, where "no such device" means allowed.
+     */
+    private static final List<String> HARMLESS_DEVICES = List.of("1 7", "10 200");
+
+    Path devices() {
+        return root.resolve("dev");
+    }
+
+    void generate() throws IOException, InterruptedException {
+        Ran.of("rm", "-rf", root.toString()).orFail();
+        String all = "0-" + (cores - 1);
+        write("sys/devices/system/cpu/online", all);
+        write("sys/devices/system/node/node0/cpulist", all);
+        for (int cpu = 0; cpu < cores; cpu++) {
+            String topology = "sys/devices/system/cpu/cpu" + cpu + "/topology/";
+            write(topology + "physical_package_id", "0");
+            write(topology + "core_id", Integer.toString(cpu));
+            write(topology + "thread_siblings_list", Integer.toString(cpu));
+        }
+        write("proc/meminfo", "MemTotal:       " + 1024L * MEGABYTES_PER_CORE * cores + " kB");
+        write(
+                "proc/sys/kernel/random/boot_id",
+                Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip());
+        Files.createDirectories(devices());
+        for (int gpu = 0; gpu < gpus; gpu++) {
+            addGpu(gpu);
+        }
+    }
+
+    private void addGpu(int minor) throws IOException, InterruptedException {
+        String bus = "0000:%02x:00.0".formatted(minor + 1);
+        write(
+                "proc/driver/nvidia/gpus/" + bus + "/information",
+                "Model: \t\t Tesla V100\nBus Location: \t " + bus + "\nDevice Minor: \t " + minor);
+        write("sys/bus/pci/devices/" + bus + "/numa_node", "0");
+        Path device = devices().resolve("nvidia" + minor);
+        String numbers = minor < HARMLESS_DEVICES.size() ? HARMLESS_DEVICES.get(minor) : "60 " + minor;
+        if (!Ran.of("sh", "-c", "mknod -m 666 " + device + " c " + numbers).succeeded()) {
+            // Only root makes device nodes, and only root's keeper could deny them.
+            Files.createFile(device);
+        }
+    }
+
+    private void write(String name, String line) throws IOException {
+        Path file = root.resolve(name);
+        Files.createDirectories(file.getParent());
+        Files.writeString(file, line + "\n");
+    }
+}

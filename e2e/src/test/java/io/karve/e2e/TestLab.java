@@ -1,0 +1,114 @@
+package io.karve.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.karve.lab.Layout;
+import io.karve.lab.Ran;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A lab started by {@code ./dev up}, and shells in it. Under root it lives in a private mount namespace with two more
+ * users. It is taken down when this JVM ends, however that happens.
+ */
+public final class TestLab implements AutoCloseable {
+    public static final boolean AS_ROOT = "root".equals(System.getProperty("user.name"));
+
+    /** Has the further group "physics". */
+    public static final String USER = "ktest1";
+
+    public static final String OTHER_USER = "ktest2";
+
+    private static TestLab shared;
+
+    private final Path dir;
+    private final Process holder;
+
+    private TestLab() throws IOException {
+        dir = Files.createTempDirectory(Path.of("/tmp"), "karve-test-");
+        var command = new ArrayList<>(AS_ROOT ? List.of("unshare", "--mount") : List.<String>of());
+        command.addAll(
+                List.of(Layout.checkout().resolve("e2e/scripts/test-host").toString(), dir.toString()));
+        var builder = new ProcessBuilder(command).redirectErrorStream(true);
+        builder.environment().put("KARVE_BUILT", "1");
+        holder = builder.start();
+        assertThat(holder.inputReader(UTF_8).readLine()).isEqualTo("ready");
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    }
+
+    /** A host with no lab on it yet. */
+    public static TestLab empty() {
+        try {
+            return new TestLab();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Four nodes of 8 cores and 2 GPUs, which tests share in turn. Its kill grace is 3 s. */
+    public static synchronized TestLab shared() {
+        if (shared == null) {
+            shared = empty();
+            shared.dev("up --nodes 4 --cores 8 --gpus 2").orFail();
+            shared.shell()
+                    .out(
+                            "kubectl patch cluster karve --type merge -p '{\"spec\":{\"timeouts\":{\"killGraceSeconds\":3}}}'");
+        }
+        return shared;
+    }
+
+    public Path labDir() {
+        return dir.resolve("lab");
+    }
+
+    public Ran dev(String words) {
+        return run(Layout.checkout(), List.of("bash", "-c", "KARVE_BUILT=1 ./dev " + words + " --dir " + labDir()));
+    }
+
+    /** The admin's shell, in a new folder that everyone may enter. */
+    public Shell shell() {
+        return shell(System.getProperty("user.name"));
+    }
+
+    /** A user's shell, in a new folder of theirs that everyone may enter. */
+    public Shell shell(String user) {
+        String folder = run(
+                        dir,
+                        List.of("sh", "-ec", "d=$(mktemp -d work/XXXXXX); chmod 755 $d; chown $0 $d; echo $d", user))
+                .orFail();
+        return new Shell(this, user, dir.resolve(folder));
+    }
+
+    Path home(String user) {
+        return dir.resolve("home").resolve(user);
+    }
+
+    Ran run(Path folder, List<String> command) {
+        var builder = new ProcessBuilder(
+                AS_ROOT
+                        ? new ArrayList<>(List.of("nsenter", "--mount", "--target=" + holder.pid()))
+                        : new ArrayList<>());
+        builder.command().addAll(List.of("env", "--chdir=" + folder));
+        builder.command().addAll(command);
+        try {
+            return Ran.of(builder, "");
+        } catch (IOException | InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            holder.getOutputStream().close();
+            holder.waitFor();
+        } catch (IOException | InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
