@@ -2,6 +2,13 @@ package io.karve.jobspec.value;
 
 /** A job's number, never reused within a cluster. */
 public record JobId(long value) implements Comparable<JobId> {
+    public static JobId parse(String text) {
+        if (!text.matches("0*[1-9]\\d{0,17}")) {
+            throw new InvalidInputException("Invalid job id: " + text);
+        }
+        return new JobId(Long.parseLong(text));
+    }
+
     @Override
     public int compareTo(JobId other) {
         return Long.compare(value, other.value);

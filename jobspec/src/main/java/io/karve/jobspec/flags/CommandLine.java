@@ -1,0 +1,49 @@
+package io.karve.jobspec.flags;
+
+import io.karve.jobspec.value.InvalidInputException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The flags that were given, in order, and the other words. */
+public record CommandLine(List<Given> flags, List<String> operands) {
+    /** The value is empty where none was given. */
+    public record Given(Flag flag, String value) {
+        /** A complaint of the parser comes out with the flag and its value before it. */
+        public <T> T parse(Function<String, T> parser) {
+            return InvalidInputException.at(flag.name() + "=" + value, () -> parser.apply(value));
+        }
+    }
+
+    public boolean has(Flag flag) {
+        return last(flag).isPresent();
+    }
+
+    /** The value that counts when a flag is repeated. */
+    public Optional<String> last(Flag flag) {
+        return last(flag, value -> value);
+    }
+
+    public <T> Optional<T> last(Flag flag, Function<String, T> parser) {
+        for (Given given : flags.reversed()) {
+            if (given.flag().equals(flag)) {
+                return Optional.of(given.parse(parser));
+            }
+        }
+        return Optional.empty();
+    }
+
+    public List<String> all(Flag flag) {
+        return flags.stream()
+                .filter(given -> given.flag().equals(flag))
+                .map(Given::value)
+                .toList();
+    }
+
+    /** This line with the flags of a weaker one put before its own. */
+    public CommandLine over(CommandLine weaker) {
+        return new CommandLine(
+                Stream.concat(weaker.flags.stream(), flags.stream()).toList(), operands);
+    }
+}

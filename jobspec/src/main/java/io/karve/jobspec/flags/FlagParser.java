@@ -1,0 +1,151 @@
+package io.karve.jobspec.flags;
+
+import io.karve.jobspec.flags.CommandLine.Given;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.Spelling;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Reads a command's words: {@code -t5}, {@code -t 5}, {@code -hN}, {@code --time=5}, {@code --time 5}, and unique prefixes. */
+public final class FlagParser {
+    private static final int HELP_COLUMN = 34;
+
+    private final List<Flag> flags;
+    private final NavigableMap<String, Flag> byName = new TreeMap<>();
+
+    public FlagParser(List<Flag> flags) {
+        this.flags = List.copyOf(flags);
+        for (Flag flag : flags) {
+            for (String name : flag.names()) {
+                if (byName.put(name, flag) != null) {
+                    throw new IllegalArgumentException("two flags are named " + name);
+                }
+            }
+        }
+    }
+
+    /** Flags and operands may be mixed, up to a {@code --}. */
+    public CommandLine parse(List<String> words) {
+        return read(words, false);
+    }
+
+    /** The first operand ends the flags, for commands whose operands are another program's command line. */
+    public CommandLine parseUntilOperand(List<String> words) {
+        return read(words, true);
+    }
+
+    /** One line for each flag that is not refused. */
+    public String help() {
+        var help = new StringBuilder();
+        for (Flag flag : flags) {
+            if (!flag.isRefused()) {
+                String usage = (flag.usage().startsWith("--") ? "      " : "  ") + flag.usage();
+                int gap = HELP_COLUMN - usage.length();
+                help.append(usage)
+                        .append(gap < 2 ? "\n" + " ".repeat(HELP_COLUMN) : " ".repeat(gap))
+                        .append(flag.help())
+                        .append('\n');
+            }
+        }
+        return help.toString();
+    }
+
+    /** Whether some flag's long name starts with these letters, which include the two dashes. */
+    public boolean knows(String prefix) {
+        return !startingWith(prefix).isEmpty();
+    }
+
+    private CommandLine read(List<String> words, boolean stopAtOperand) {
+        var given = new ArrayList<Given>();
+        var operands = new ArrayList<String>();
+        var rest = new ArrayDeque<>(words);
+        while (!rest.isEmpty() && (operands.isEmpty() || !stopAtOperand)) {
+            String word = rest.removeFirst();
+            if (word.equals("--")) {
+                break;
+            } else if (word.startsWith("--")) {
+                given.add(readLong(word, rest));
+            } else if (word.startsWith("-") && word.length() > 1) {
+                readLetters(word, rest, given);
+            } else {
+                operands.add(word);
+            }
+        }
+        operands.addAll(rest);
+        return new CommandLine(List.copyOf(given), List.copyOf(operands));
+    }
+
+    private Given readLong(String word, Deque<String> rest) {
+        int equals = word.indexOf('=');
+        Flag flag = supported(find(equals < 0 ? word : word.substring(0, equals)));
+        if (equals < 0) {
+            return withNextWord(flag, rest);
+        }
+        if (flag.takes() == Flag.Takes.NOTHING) {
+            throw new InvalidInputException(flag.name() + " takes no value");
+        }
+        return new Given(flag, word.substring(equals + 1));
+    }
+
+    private void readLetters(String word, Deque<String> rest, List<Given> given) {
+        for (int at = 1; at < word.length(); at++) {
+            Flag flag = byName.get("-" + word.charAt(at));
+            if (flag == null) {
+                throw new InvalidInputException("unknown option -" + word.charAt(at)
+                        + (word.length() > 2 ? " in " + word : "") + "; see --help");
+            }
+            if (supported(flag).takes() != Flag.Takes.NOTHING && at + 1 < word.length()) {
+                given.add(new Given(flag, word.substring(at + 1)));
+                return;
+            }
+            given.add(withNextWord(flag, rest));
+        }
+    }
+
+    private static Given withNextWord(Flag flag, Deque<String> rest) {
+        if (flag.takes() != Flag.Takes.VALUE) {
+            return new Given(flag, "");
+        }
+        if (rest.isEmpty()) {
+            throw new InvalidInputException(flag.name() + " needs a value: " + flag.name() + "=" + flag.valueName());
+        }
+        return new Given(flag, rest.removeFirst());
+    }
+
+    private Flag find(String name) {
+        Flag exact = byName.get(name);
+        if (exact != null) {
+            return exact;
+        }
+        List<Flag> candidates = startingWith(name).stream().distinct().toList();
+        if (candidates.size() == 1) {
+            return candidates.getFirst();
+        }
+        if (candidates.isEmpty()) {
+            throw new InvalidInputException("unknown option " + name
+                    + Spelling.nearest(name, byName.keySet())
+                            .map(near -> "; did you mean " + near + "?")
+                            .orElse("; see --help"));
+        }
+        throw new InvalidInputException(name + " is ambiguous; it could mean "
+                + candidates.stream().map(Flag::name).collect(Collectors.joining(", ")));
+    }
+
+    private Collection<Flag> startingWith(String prefix) {
+        return byName.subMap(prefix, prefix + Character.MAX_VALUE).values();
+    }
+
+    /** Refuses a flag that Karve lacks, however it was given. */
+    public static Flag supported(Flag flag) {
+        if (flag.isRefused()) {
+            throw new InvalidInputException(flag.name() + " is not supported: " + flag.help());
+        }
+        return flag;
+    }
+}

@@ -1,0 +1,156 @@
+package io.karve.jobspec.request;
+
+import io.karve.jobspec.value.Constraint;
+import io.karve.jobspec.value.GpuRequest;
+import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.Memory;
+import io.karve.jobspec.value.NodeRange;
+import io.karve.jobspec.value.Numbers;
+import io.karve.jobspec.value.TimeLimit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+
+/** One part of a request. Its name is that of the Job's spec field, and its value's {@code toString} parses back. */
+public final class Field<T> {
+    private static final int MOST = 10_000_000;
+    private static final int MAX_NICE = 2_147_483_645;
+    private static final int MAX_TEXT_LENGTH = 1024;
+    private static final int MAX_PATH_LENGTH = 4095;
+
+    private static final Map<String, Field<?>> BY_NAME = new LinkedHashMap<>();
+
+    public static final Field<String> NAME = define("name", String.class, Field::word);
+    public static final Field<String> PARTITION = define("partition", String.class, Field::partition);
+    public static final Field<NodeRange> NODES = define("nodes", NodeRange.class, NodeRange::parse);
+    public static final Field<Integer> TASKS = define("tasks", Integer.class, Field::count);
+    public static final Field<Integer> TASKS_PER_NODE = define("tasksPerNode", Integer.class, Field::count);
+    public static final Field<Integer> CPUS_PER_TASK = define("cpusPerTask", Integer.class, Field::count);
+    public static final Field<Memory> MEMORY = define("memory", Memory.class, Memory::parse);
+    public static final Field<Memory> MEMORY_PER_CPU = define("memoryPerCpu", Memory.class, Memory::parse);
+    public static final Field<GpuRequest> GPUS_PER_NODE = define("gpusPerNode", GpuRequest.class, GpuRequest::parse);
+    public static final Field<TimeLimit> TIME_LIMIT = define("timeLimit", TimeLimit.class, TimeLimit::parse);
+    public static final Field<String> WORKING_DIR = define("workingDir", String.class, Field::path);
+    public static final Field<String> INPUT = define("input", String.class, Field::path);
+    public static final Field<String> OUTPUT = define("output", String.class, Field::path);
+    public static final Field<String> ERROR = define("error", String.class, Field::path);
+    public static final Field<String> OPEN_MODE = define("openMode", String.class, Field::openMode);
+    public static final Field<Boolean> EXCLUSIVE = define("exclusive", Boolean.class, Field::truth);
+    public static final Field<Constraint> CONSTRAINT = define("constraint", Constraint.class, Constraint::parse);
+    public static final Field<HostList> NODE_LIST = define("nodeList", HostList.class, HostList::parse);
+    public static final Field<HostList> EXCLUDE = define("exclude", HostList.class, HostList::parse);
+    public static final Field<Boolean> HOLD = define("hold", Boolean.class, Field::truth);
+    public static final Field<Boolean> REQUEUE = define("requeue", Boolean.class, Field::truth);
+    public static final Field<Integer> NICE =
+            define("nice", Integer.class, text -> Numbers.parse(text, -MAX_NICE, MAX_NICE));
+    public static final Field<String> ACCOUNT = define("account", String.class, Field::line);
+    public static final Field<String> COMMENT = define("comment", String.class, Field::line);
+    public static final Field<String> MAIL_TYPE = define("mailType", String.class, Field::line);
+    public static final Field<String> MAIL_USER = define("mailUser", String.class, Field::line);
+
+    private final String name;
+    private final Class<T> type;
+    private final Function<String, T> parser;
+
+    private Field(String name, Class<T> type, Function<String, T> parser) {
+        this.name = name;
+        this.type = type;
+        this.parser = parser;
+    }
+
+    private static <T> Field<T> define(String name, Class<T> type, Function<String, T> parser) {
+        var field = new Field<>(name, type, parser);
+        BY_NAME.put(name, field);
+        return field;
+    }
+
+    static Field<?> named(String name) {
+        Field<?> field = BY_NAME.get(name);
+        if (field == null) {
+            throw new InvalidInputException(name.equals("array") ? Unsupported.NO_ARRAYS : "a job has no such field");
+        }
+        return field;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    T parse(String text) {
+        return parser.apply(text);
+    }
+
+    T cast(Object value) {
+        return type.cast(value);
+    }
+
+    private static int count(String text) {
+        return Numbers.parse(text, 1, MOST);
+    }
+
+    private static boolean truth(String text) {
+        return switch (text) {
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw new InvalidInputException("expected true or false");
+        };
+    }
+
+    private static String openMode(String text) {
+        for (String mode : List.of("append", "truncate")) {
+            if (!text.isEmpty() && mode.startsWith(text.toLowerCase(Locale.ROOT))) {
+                return mode;
+            }
+        }
+        throw new InvalidInputException("expected append or truncate");
+    }
+
+    private static String partition(String text) {
+        if (text.contains(",")) {
+            throw new InvalidInputException("a list of partitions is not supported; name one");
+        }
+        return word(text);
+    }
+
+    private static String path(String text) {
+        if (text.startsWith("~") && !text.equals("~") && !text.startsWith("~/")) {
+            throw new InvalidInputException("only ~/ stands for a home folder; write the path in full");
+        }
+        if (text.contains("\uFFFD")) {
+            throw new InvalidInputException("the path is not UTF-8; rename it, or reach it by a link");
+        }
+        return plain(notEmpty(text), MAX_PATH_LENGTH);
+    }
+
+    private static String word(String text) {
+        return line(notEmpty(text));
+    }
+
+    private static String line(String text) {
+        return plain(text, MAX_TEXT_LENGTH);
+    }
+
+    private static String notEmpty(String text) {
+        if (text.isEmpty()) {
+            throw new InvalidInputException("the value is empty");
+        }
+        return text;
+    }
+
+    // Other users' terminals show these values, so they hold no escapes.
+    private static String plain(String text, int maxLength) {
+        if (text.length() > maxLength || text.chars().anyMatch(Character::isISOControl)) {
+            throw new InvalidInputException(
+                    "expected one line of at most " + maxLength + " characters, with no control characters");
+        }
+        return text;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,123 @@
+package io.karve.jobspec.request;
+
+import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.value.GpuRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one table of what sbatch, srun and #SBATCH lines take. A row gives the flags, the field it sets, its variable for
+ * sbatch and for srun, and its help. A command has {@code null} where it does not take the option, and an empty name
+ * where it takes it from no variable.
+ */
+public enum JobOption {
+    JOB_NAME("-J, --job-name=NAME", "name", "SBATCH_JOB_NAME", "", "Name of the job or step"),
+    PARTITION("-p, --partition=NAME", "partition", "SBATCH_PARTITION", null, "Partition to run in"),
+    NODES("-N, --nodes=N[-MAX]", "nodes", "", "", "Number of nodes, or a range"),
+    TASKS("-n, --ntasks=N", "tasks", "", "", "Number of tasks"),
+    TASKS_PER_NODE("--ntasks-per-node, --tasks-per-node=N", "tasksPerNode", "", "", "Tasks on each node"),
+    CPUS_PER_TASK("-c, --cpus-per-task=N", "cpusPerTask", "", "SRUN_CPUS_PER_TASK", "CPUs for each task"),
+    MEMORY("--mem=SIZE", "memory", "SBATCH_MEM_PER_NODE", null, "Memory on each node; 0 is all of it"),
+    MEMORY_PER_CPU("--mem-per-cpu=SIZE", "memoryPerCpu", "SBATCH_MEM_PER_CPU", null, "Memory for each CPU"),
+    GRES("--gres=gpu[:MODEL][:N]", "gpusPerNode", "SBATCH_GRES", null, "GPUs on each node"),
+    GPUS_PER_NODE("--gpus-per-node=[MODEL:]N", "gpusPerNode", "SBATCH_GPUS_PER_NODE", null, "GPUs on each node"),
+    TIME("-t, --time=TIME", "timeLimit", "SBATCH_TIMELIMIT", null, "Time limit; 0 is none"),
+    CHDIR("-D, --chdir, --workdir=DIR", "workingDir", "", "SLURM_WORKING_DIR", "Working folder"),
+    INPUT("-i, --input=FILE", "input", "SBATCH_INPUT", "SRUN_INPUT", "Where standard input comes from"),
+    OUTPUT("-o, --output=FILE", "output", "SBATCH_OUTPUT", "SRUN_OUTPUT", "Where standard output goes"),
+    ERROR("-e, --error=FILE", "error", "SBATCH_ERROR", "SRUN_ERROR", "Where standard error goes"),
+    OPEN_MODE(
+            "--open-mode=MODE",
+            "openMode",
+            "SBATCH_OPEN_MODE",
+            "SLURM_OPEN_MODE",
+            "append to output files, or truncate them"),
+    EXCLUSIVE("--exclusive", "exclusive", "SBATCH_EXCLUSIVE", null, "Take whole nodes"),
+    CONSTRAINT(
+            "-C, --constraint=FEATURES", "constraint", "SBATCH_CONSTRAINT", null, "Features that every node must have"),
+    NODE_LIST("-w, --nodelist=HOSTS", "nodeList", "", "", "Nodes that must be used"),
+    EXCLUDE("-x, --exclude=HOSTS", "exclude", "", "", "Nodes that must not be used"),
+    HOLD("-H, --hold", "hold", "", null, "Wait for scontrol release"),
+    REQUEUE("--requeue", "requeue", "SBATCH_REQUEUE", null, "Run again if a node fails"),
+    NO_REQUEUE("--no-requeue", "requeue", "SBATCH_NO_REQUEUE", null, "Do not run again if a node fails"),
+    NICE("--nice[=N]", "nice", "", null, "Lower the priority by N, or by 100"),
+    ACCOUNT("-A, --account=NAME", "account", "SBATCH_ACCOUNT", null, "Account to record with the job"),
+    COMMENT("--comment=TEXT", "comment", "", null, "Comment to record with the job"),
+    MAIL_TYPE("--mail-type=EVENTS", "mailType", "", null, "Recorded; no mail is sent"),
+    MAIL_USER("--mail-user=ADDRESS", "mailUser", "", null, "Recorded; no mail is sent"),
+    EXPORT(
+            "--export=VARIABLES",
+            "",
+            "SBATCH_EXPORT",
+            "SLURM_EXPORT_ENV",
+            "ALL, NONE, or a list of NAME and NAME=value"),
+    GET_USER_ENV("--get-user-env[=L]", "", "SBATCH_GET_USER_ENV", null, "Start from the login environment"),
+    WRAP("--wrap=COMMAND", "", "", null, "Run this with /bin/sh, in place of a script"),
+    PARSABLE("--parsable", "", "", null, "Print only the job's id"),
+    WAIT("-W, --wait", "", "SBATCH_WAIT", null, "Wait for the job, and exit as it did"),
+    TEST_ONLY("--test-only", "", "", null, "Say when the job would start; submit nothing"),
+    JOB_ID("--jobid=ID", "", null, "SLURM_JOB_ID", "The running job to start the step in"),
+    LABEL("-l, --label", "", null, "SLURM_LABELIO", "Put the task's rank before each line"),
+    UNBUFFERED("-u, --unbuffered", "", null, "SLURM_UNBUFFEREDIO", "Pass output on without waiting for whole lines"),
+    KILL_ON_BAD_EXIT("-K, --kill-on-bad-exit[=0|1]", "", null, "SLURM_KILL_BAD_EXIT", "End the step when a task fails"),
+    MPI("--mpi=none", "", null, "SLURM_MPI_TYPE", "Only none: start MPI programs with mpirun"),
+    CPU_BIND(
+            "--cpu-bind, --cpu_bind=none",
+            "",
+            null,
+            "SLURM_CPU_BIND",
+            "Only none: tasks share the job's CPUs on a node"),
+    OVERLAP("--overlap", "", null, "", "Share CPUs with other steps, as all steps do"),
+    EXTERNAL_LAUNCHER("--external-launcher", "", null, "", "Start a launcher's daemons; the same as --overlap"),
+    QUIET("-Q, --quiet", "", "", "", "Print only errors"),
+    HELP("-h, --help, --usage", "", "", "", "Print this help"),
+    VERSION("-V, --version", "", "", "", "Print the version");
+
+    private static final String DEFAULT_NICE = "100";
+
+    @SuppressWarnings("ImmutableEnumChecker") // A flag's list of names cannot be changed.
+    private final Flag flag;
+
+    private final String field;
+    private final @Nullable String sbatchVariable;
+    private final @Nullable String srunVariable;
+
+    JobOption(String usage, String field, @Nullable String sbatchVariable, @Nullable String srunVariable, String help) {
+        flag = Flag.of(usage, help);
+        this.field = field;
+        this.sbatchVariable = sbatchVariable;
+        this.srunVariable = srunVariable;
+    }
+
+    public Flag flag() {
+        return flag;
+    }
+
+    /** The name of the field that it sets; empty for an option that only steers the command. */
+    public String field() {
+        return field;
+    }
+
+    @Nullable
+    String sbatchVariable() {
+        return sbatchVariable;
+    }
+
+    @Nullable
+    String srunVariable() {
+        return srunVariable;
+    }
+
+    JobRequest applyTo(JobRequest request, String value) {
+        if (field.isEmpty()) {
+            return request;
+        }
+        String text = switch (this) {
+            case GRES -> GpuRequest.parseGres(value).toString();
+            case EXCLUSIVE, HOLD, REQUEUE -> "true";
+            case NO_REQUEUE -> "false";
+            case NICE -> value.isEmpty() ? DEFAULT_NICE : value;
+            default -> value;
+        };
+        return request.with(Field.named(field), text);
+    }
+}

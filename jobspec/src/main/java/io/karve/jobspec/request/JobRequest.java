@@ -1,0 +1,183 @@
+package io.karve.jobspec.request;
+
+import io.karve.jobspec.value.Constraint;
+import io.karve.jobspec.value.GpuRequest;
+import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.Memory;
+import io.karve.jobspec.value.NodeRange;
+import io.karve.jobspec.value.TimeLimit;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a job or step asks for. It holds only what was said: defaults are the scheduler's and the node's to apply. */
+public final class JobRequest {
+    public static final JobRequest EMPTY = new JobRequest(Map.of());
+
+    private final Map<Field<?>, Object> values;
+
+    private JobRequest(Map<Field<?>, Object> values) {
+        if (values.containsKey(Field.MEMORY) && values.containsKey(Field.MEMORY_PER_CPU)) {
+            throw new InvalidInputException(
+                    "memory is given both per node (--mem) and per CPU (--mem-per-cpu); keep one");
+        }
+        this.values = values;
+    }
+
+    /** Reads the form that travels, and that a Job's spec has: text by field name. */
+    public static JobRequest fromMap(Map<String, String> fields) {
+        var values = new HashMap<Field<?>, Object>();
+        fields.forEach((name, text) -> {
+            Field<?> field = InvalidInputException.at(name, () -> Field.named(name));
+            values.put(field, InvalidInputException.<Object>at(name + "=" + text, () -> field.parse(text)));
+        });
+        return new JobRequest(values);
+    }
+
+    public Map<String, String> toMap() {
+        var fields = new TreeMap<String, String>();
+        values.forEach((field, value) -> fields.put(field.name(), value.toString()));
+        return Collections.unmodifiableMap(fields);
+    }
+
+    /** This request, with what it leaves unsaid taken from a weaker one. Either way to ask for memory displaces the other. */
+    public JobRequest over(JobRequest weaker) {
+        var merged = new HashMap<>(weaker.values);
+        if (values.containsKey(Field.MEMORY) || values.containsKey(Field.MEMORY_PER_CPU)) {
+            merged.remove(Field.MEMORY);
+            merged.remove(Field.MEMORY_PER_CPU);
+        }
+        merged.putAll(values);
+        return new JobRequest(merged);
+    }
+
+    /** This request with one field set, from text as a user would type it. */
+    public JobRequest with(Field<?> field, String text) {
+        var changed = new HashMap<>(values);
+        changed.put(field, field.parse(text));
+        return new JobRequest(changed);
+    }
+
+    public <T> Optional<T> get(Field<T> field) {
+        return Optional.ofNullable(values.get(field)).map(field::cast);
+    }
+
+    public Optional<String> name() {
+        return get(Field.NAME);
+    }
+
+    public Optional<String> partition() {
+        return get(Field.PARTITION);
+    }
+
+    public Optional<NodeRange> nodes() {
+        return get(Field.NODES);
+    }
+
+    public Optional<Integer> tasks() {
+        return get(Field.TASKS);
+    }
+
+    public Optional<Integer> tasksPerNode() {
+        return get(Field.TASKS_PER_NODE);
+    }
+
+    public Optional<Integer> cpusPerTask() {
+        return get(Field.CPUS_PER_TASK);
+    }
+
+    /** On each node. Zero asks for all that the node has. */
+    public Optional<Memory> memory() {
+        return get(Field.MEMORY);
+    }
+
+    /** Zero asks for all that the node has. */
+    public Optional<Memory> memoryPerCpu() {
+        return get(Field.MEMORY_PER_CPU);
+    }
+
+    public GpuRequest gpusPerNode() {
+        return get(Field.GPUS_PER_NODE).orElse(GpuRequest.NONE);
+    }
+
+    public Optional<TimeLimit> timeLimit() {
+        return get(Field.TIME_LIMIT);
+    }
+
+    public Optional<String> workingDir() {
+        return get(Field.WORKING_DIR);
+    }
+
+    /** A pattern for {@link FileNames}, as are output and error. */
+    public Optional<String> input() {
+        return get(Field.INPUT);
+    }
+
+    public Optional<String> output() {
+        return get(Field.OUTPUT);
+    }
+
+    public Optional<String> error() {
+        return get(Field.ERROR);
+    }
+
+    public boolean appends() {
+        return get(Field.OPEN_MODE).equals(Optional.of("append"));
+    }
+
+    public boolean exclusive() {
+        return get(Field.EXCLUSIVE).orElse(false);
+    }
+
+    public Constraint constraint() {
+        return get(Field.CONSTRAINT).orElse(Constraint.NONE);
+    }
+
+    public HostList nodeList() {
+        return get(Field.NODE_LIST).orElse(HostList.EMPTY);
+    }
+
+    public HostList exclude() {
+        return get(Field.EXCLUDE).orElse(HostList.EMPTY);
+    }
+
+    public boolean hold() {
+        return get(Field.HOLD).orElse(false);
+    }
+
+    public Optional<Boolean> requeue() {
+        return get(Field.REQUEUE);
+    }
+
+    public int nice() {
+        return get(Field.NICE).orElse(0);
+    }
+
+    /** What the submitter should know of options that are accepted. */
+    public List<String> warnings() {
+        boolean wantsMail = get(Field.MAIL_TYPE)
+                .map(type -> !type.equalsIgnoreCase("none"))
+                .orElse(values.containsKey(Field.MAIL_USER));
+        return wantsMail ? List.of("no mail will come: Karve does not send mail") : List.of();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof JobRequest that && values.equals(that.values);
+    }
+
+    @Override
+    public int hashCode() {
+        return toMap().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return toMap().toString();
+    }
+}

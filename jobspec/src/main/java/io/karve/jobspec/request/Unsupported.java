@@ -1,0 +1,177 @@
+package io.karve.jobspec.request;
+
+import io.karve.jobspec.flags.Flag;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The options of Slurm's sbatch and srun that Karve refuses, each with its reason. */
+final class Unsupported {
+    static final String NO_ARRAYS = "Karve has no job arrays yet; submit one job for each index";
+
+    /** For options of sbatch that srun takes too in Slurm. */
+    static final String ONLY_FOR_JOBS = "a step shares all that its job has; give the option to sbatch";
+
+    private static final String LEAVE_OUT = "Karve has nothing like it; leave it out";
+
+    /** Reasons, each followed by the flags that it is for. */
+    private static final String[][] OF_BOTH = {
+        {"Karve has no dependencies yet; chain jobs with sbatch --wait", "-d, --dependency=X"},
+        {"jobs start as soon as they can, and end at their --time", "-b, --begin=X", "--deadline=X", "--time-min=X"},
+        {"a job gets TERM at its time limit, and KILL after the grace time", "--signal=X"},
+        {
+            "ask for GPUs with --gpus-per-node or --gres=gpu:N",
+            "-G, --gpus=X",
+            "--gpus-per-task=X",
+            "--gpus-per-socket=X",
+            "--ntasks-per-gpu=X",
+            "--tres-per-task=X"
+        },
+        {"ask for CPUs with --cpus-per-task", "--cpus-per-gpu=X", "--mincpus=X"},
+        {"ask for memory with --mem or --mem-per-cpu", "--mem-per-gpu=X"},
+        {
+            "Karve has no such site policy yet; leave it out",
+            "-q, --qos=X",
+            "--reservation=X",
+            "-L, --licenses=X",
+            "--wckey=X",
+            "--priority=X",
+            "--switches=X",
+            "--mcs-label=X"
+        },
+        {
+            "Karve chooses the cores and GPUs, and keeps them close together; leave it out",
+            "-m, --distribution=X",
+            "--hint=X",
+            "--gpu-bind=X",
+            "--mem-bind=X",
+            "--tres-bind=X",
+            "--gres-flags=X",
+            "-B, --extra-node-info=X",
+            "--sockets-per-node=X",
+            "--cores-per-socket=X",
+            "--threads-per-core=X",
+            "--ntasks-per-core=X",
+            "--ntasks-per-socket=X",
+            "-S, --core-spec=X",
+            "--thread-spec=X",
+            "--contiguous",
+            "--spread-job",
+            "--use-min-nodes",
+            "--segment=X"
+        },
+        {"jobs share nodes, and never a core; leave it out", "-s, --oversubscribe", "-O, --overcommit"},
+        {"name the nodes with --nodelist", "-F, --nodefile=X"},
+        {"require features with --constraint", "--prefer=X"},
+        {"a job always runs as the user who submits it", "--uid=X", "--gid=X"},
+        {"a job gets the submitter's umask and stack limit, and the site's other limits", "--propagate[=X]"},
+        {
+            "there is one cluster; pick another with a kubeconfig's context",
+            "-M, --clusters, --cluster=X",
+            "--cluster-constraint=X"
+        },
+        {
+            LEAVE_OUT,
+            "--acctg-freq=X",
+            "--bb=X",
+            "--bbf=X",
+            "--container=X",
+            "--container-id=X",
+            "--cpu-freq=X",
+            "--gpu-freq=X",
+            "--delay-boot=X",
+            "--extra=X",
+            "--network=X",
+            "-k, --no-kill[=X]",
+            "--oom-kill-step[=X]",
+            "--power=X",
+            "--profile=X",
+            "--reboot",
+            "--resv-ports[=X]",
+            "--stepmgr",
+            "--tmp=X",
+            "-v, --verbose",
+            "--x11[=X]"
+        },
+    };
+
+    private static final String[][] OF_SBATCH = {
+        {NO_ARRAYS, "-a, --array=X"},
+        {"name the variables with --export", "--export-file=X"},
+        {"a script always starts once all of its nodes are ready; leave it out", "--wait-all-nodes=X"},
+        {LEAVE_OUT, "--batch=X", "--ignore-pbs", "--kill-on-invalid-dep=X"},
+    };
+
+    private static final String[][] OF_SRUN = {
+        {"Karve has no interactive steps yet", "--pty[=X]"},
+        {"steps always share their job's CPUs; leave it out", "--exact"},
+        {"name the nodes with --nodelist", "-r, --relative=X"},
+        {
+            LEAVE_OUT,
+            "--accel-bind=X",
+            "--bcast[=X]",
+            "--bcast-exclude=X",
+            "--compress[=X]",
+            "-X, --disable-status",
+            "--epilog=X",
+            "--het-group=X",
+            "-I, --immediate[=X]",
+            "--msg-timeout=X",
+            "--multi-prog",
+            "-Z, --no-allocate",
+            "-E, --preserve-env",
+            "--prolog=X",
+            "--quit-on-interrupt",
+            "--send-libs[=X]",
+            "--slurmd-debug=X",
+            "--task-epilog=X",
+            "--task-prolog=X",
+            "-T, --threads=X"
+        },
+    };
+
+    /** The variables that would ask sbatch for a refused option. */
+    static final Map<String, String> SBATCH_VARIABLES = Map.of(
+            "--array",
+            "SBATCH_ARRAY_INX",
+            "--qos",
+            "SBATCH_QOS",
+            "--reservation",
+            "SBATCH_RESERVATION",
+            "--signal",
+            "SBATCH_SIGNAL",
+            "--gpus",
+            "SBATCH_GPUS",
+            "--gpus-per-task",
+            "SBATCH_GPUS_PER_TASK",
+            "--cpus-per-gpu",
+            "SBATCH_CPUS_PER_GPU",
+            "--mem-per-gpu",
+            "SBATCH_MEM_PER_GPU",
+            "--clusters",
+            "SBATCH_CLUSTERS",
+            "--wckey",
+            "SBATCH_WCKEY");
+
+    private Unsupported() {}
+
+    static List<Flag> bySbatch() {
+        return flags(OF_BOTH, OF_SBATCH);
+    }
+
+    static List<Flag> bySrun() {
+        return flags(OF_BOTH, OF_SRUN);
+    }
+
+    private static List<Flag> flags(String[][]... tables) {
+        var flags = new ArrayList<Flag>();
+        for (String[][] table : tables) {
+            for (String[] row : table) {
+                for (int i = 1; i < row.length; i++) {
+                    flags.add(Flag.refused(row[i], row[0]));
+                }
+            }
+        }
+        return flags;
+    }
+}

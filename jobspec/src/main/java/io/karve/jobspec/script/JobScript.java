@@ -1,0 +1,79 @@
+package io.karve.jobspec.script;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.karve.jobspec.flags.CommandLine;
+import io.karve.jobspec.request.Export;
+import io.karve.jobspec.request.JobOption;
+import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.value.Bytes;
+import io.karve.jobspec.value.InvalidInputException;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * A script that is fit to run, and what its #SBATCH lines ask for. Reading its bytes again gives the same bytes and request.
+ *
+ * @param bytes as submitted, less a byte-order mark, CRLF line ends and blanks before the {@code #!}
+ * @param directives all their flags, with those that set no field, such as --export and --wait
+ * @param warnings about lines that look like directives and are not; sbatch prints them itself
+ */
+public record JobScript(Bytes bytes, JobRequest request, CommandLine directives, List<String> warnings) {
+    /** Half of the megabyte that a Job may take in etcd; the rest is for its environment. */
+    public static final int MAX_BYTES = 512 << 10;
+
+    private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
+    private static final Pattern CRLF = Pattern.compile("(?<!\r)\r++\n|(?<!\r)\r++\\z");
+
+    /** The name is what messages call the script, such as its file's name. */
+    public static JobScript read(String name, byte[] submitted) {
+        byte[] bytes = InvalidInputException.at(name, () -> cleaned(submitted));
+        var directives = new Directives(name);
+        // Line numbers are those of the file that the user sees, blank first lines included.
+        directives.read(new String(submitted, UTF_8).replace("\uFEFF", ""));
+        return new JobScript(new Bytes(bytes), directives.request(), directives.flags(), directives.warnings());
+    }
+
+    /** What the script says of the environment, if anything. */
+    public Optional<Export> export() {
+        return directives.last(JobOption.EXPORT.flag(), Export::parse);
+    }
+
+    private static byte[] cleaned(byte[] submitted) {
+        if (submitted.length > MAX_BYTES) {
+            throw new InvalidInputException("the script is over the limit of " + (MAX_BYTES >> 10)
+                    + " KiB; keep data and programs in files of their own");
+        }
+        // One char per byte, so that any encoding survives.
+        String text = new String(submitted, ISO_8859_1);
+        if (text.startsWith("\u00ff\u00fe") || text.startsWith("\u00fe\u00ff")) {
+            throw new InvalidInputException("the script is saved as UTF-16; save it as UTF-8");
+        }
+        if (text.contains("\0")) {
+            throw new InvalidInputException(
+                    "this is a binary file, not a script; run a program with sbatch --wrap=PROGRAM");
+        }
+        if (text.startsWith(BYTE_ORDER_MARK)) {
+            text = text.substring(BYTE_ORDER_MARK.length());
+        }
+        if (text.isBlank()) {
+            throw new InvalidInputException("the script is empty");
+        }
+        if (text.stripLeading().startsWith("#!")) {
+            text = text.stripLeading();
+        }
+        return (hasCrlfLineEnds(text) ? CRLF.matcher(text).replaceAll("\n") : text).getBytes(ISO_8859_1);
+    }
+
+    /** A few CRLFs further down in an ordinary file are its data, as in a here-document, and are kept. */
+    private static boolean hasCrlfLineEnds(String text) {
+        if (!text.contains("\r\n")) {
+            return false;
+        }
+        List<String> lines = List.of(text.split("\n", 0));
+        return lines.getFirst().endsWith("\r")
+                || 2 * lines.stream().filter(line -> line.endsWith("\r")).count() > lines.size();
+    }
+}
