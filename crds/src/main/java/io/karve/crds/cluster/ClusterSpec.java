@@ -11,7 +11,6 @@ import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
-import io.karve.crds.ListKey;
 import java.util.List;
 
 @JsonClassDescription("The site's people and settings.")
@@ -26,12 +25,10 @@ public record ClusterSpec(
         @JsonPropertyDescription("The name that jobs get as SLURM_CLUSTER_NAME.")
         String name,
 
-        @ListKey("namespace")
         @JsonPropertyDescription(
                 "The namespaces in which Jobs may be created, each with the Unix user that they run as. All who may create or read Jobs there are that user.")
         List<Tenant> tenants,
 
-        @ListKey("kubernetesUser")
         @JsonPropertyDescription(
                 "People who use the commands with a kubeconfig as their own Unix user, as on a login node.")
         List<User> users,

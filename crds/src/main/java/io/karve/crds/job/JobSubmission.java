@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What only the gateway knows of a command's job. It is in the spec because a create drops the status. */
 public record JobSubmission(
-        @Required @Min(1) @JsonPropertyDescription("The id that sbatch printed.")
+        @Required @Min(1) @Max(JobSubmission.LARGEST) @JsonPropertyDescription("The id that sbatch printed.")
         long jobId,
 
         @Required @JsonPropertyDescription("The Unix user who submitted the job.")
@@ -23,11 +23,17 @@ public record JobSubmission(
         @Required @Min(0) @Max(511) @JsonPropertyDescription("The submitter's umask.")
         int umask,
 
-        @Required @Min(-1) @JsonPropertyDescription("The submitter's stack limit in bytes; -1 is unlimited.")
+        @Required
+        @Min(-1)
+        @Max(JobSubmission.LARGEST)
+        @JsonPropertyDescription("The submitter's stack limit in bytes; -1 is unlimited.")
         long stackBytes,
 
         @JsonPropertyDescription("Whether the environment goes on top of the user's login environment.")
         boolean loginEnvironment,
 
         @JsonPropertyDescription("The exported environment, compressed and in base64.") @Nullable
-        String environment) {}
+        String environment) {
+    /** A bound below the largest long that a schema's floating-point maximum can hold. */
+    private static final double LARGEST = 9e18;
+}

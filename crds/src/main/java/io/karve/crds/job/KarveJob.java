@@ -35,7 +35,8 @@ import io.karve.crds.KarveApi;
         name = "Age",
         jsonPath = ".metadata.creationTimestamp",
         type = AdditionalPrinterColumn.Type.DATE)
+@AdditionalPrinterColumn(name = "Nodes", jsonPath = ".status.start.nodeList", priority = 1)
 @AdditionalPrinterColumn(name = "Message", jsonPath = ".status.message", priority = 1)
 @AdditionalSelectableField(jsonPath = ".status.jobId")
 @AdditionalSelectableField(jsonPath = ".status.phase")
-public final class KarveJob extends CustomResource<JobSpec, JobStatus> implements Namespaced {}
+public final class KarveJob extends CustomResource<JobSpec, KarveJobStatus> implements Namespaced {}

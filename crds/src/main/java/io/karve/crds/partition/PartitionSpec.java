@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
         value = "!(has(self.nodes) && has(self.nodeSelector))",
         message = "give nodes or nodeSelector, not both")
 @ValidationRule(
-        value = "self.?slurmName == oldSelf.?slurmName",
+        value =
+                "has(self.slurmName) ? has(oldSelf.slurmName) && self.slurmName == oldSelf.slurmName : !has(oldSelf.slurmName)",
         fieldPath = ".slurmName",
         message = "cannot be changed, since jobs refer to it; make a new Partition")
 @ValidationRule(
@@ -96,7 +97,8 @@ public record PartitionSpec(
         @Default("1")
         @Min(0)
         @Max(65533)
-        @JsonPropertyDescription("Jobs of a partition with a higher priority go first.")
+        @JsonPropertyDescription(
+                "Jobs of a partition with a higher priority go first: each point is worth a day of waiting.")
         Integer priority,
 
         @Default("Up")

@@ -1,0 +1,209 @@
+# Generated from the records in the crds module by its DefinitionsTest.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: clusters.karve.io
+spec:
+  group: karve.io
+  names:
+    kind: Cluster
+    categories:
+    - karve
+    plural: clusters
+    shortNames:
+    - kcluster
+    singular: cluster
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.name
+      name: Cluster-Name
+      priority: 0
+      type: string
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
+      name: Ready
+      priority: 0
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      priority: 0
+      type: date
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: "Who may run jobs as whom, who the admins are, and the site's settings. There is one, named karve."
+        properties:
+          spec:
+            default: {}
+            description: The site's people and settings.
+            properties:
+              admins:
+                default:
+                  users: []
+                  kubernetesUsers: []
+                  kubernetesGroups: []
+                description: "Who may see and change everyone's jobs, and drain nodes."
+                properties:
+                  kubernetesGroups:
+                    description: "Kubernetes groups, whose members call with a kubeconfig."
+                    items:
+                      type: string
+                    type: array
+                  kubernetesUsers:
+                    description: "Kubernetes users, when they call with a kubeconfig."
+                    items:
+                      type: string
+                    type: array
+                  users:
+                    description: "Unix users, when they call from a login node."
+                    items:
+                      type: string
+                    type: array
+                type: object
+              allowedSystemUsers:
+                description: "The Unix users below minimumUid, root among them, who may run jobs all the same."
+                items:
+                  type: string
+                type: array
+              maxProcessesPerJob:
+                default: 32768
+                description: The most processes and threads that a job may have on one node.
+                maximum: 4194304.0
+                minimum: 1.0
+                type: integer
+              minimumUid:
+                default: 1000
+                description: The lowest uid that is not a system user's.
+                maximum: 4.294967294E9
+                minimum: 1.0
+                type: integer
+              mounts:
+                description: "Paths that must be mounted on a node before it takes a job, such as /home."
+                items:
+                  maxLength: 4096
+                  type: string
+                maxItems: 64
+                type: array
+              name:
+                default: karve
+                description: The name that jobs get as SLURM_CLUSTER_NAME.
+                maxLength: 64
+                pattern: "^[A-Za-z0-9_][A-Za-z0-9_.-]*$"
+                type: string
+              tenants:
+                description: "The namespaces in which Jobs may be created, each with the Unix user that they run as. All who may create or read Jobs there are that user."
+                items:
+                  properties:
+                    namespace:
+                      description: The namespace.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    user:
+                      description: "The name of the Unix user, as the hosts know it."
+                      minLength: 1
+                      type: string
+                  required:
+                  - namespace
+                  - user
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - namespace
+                x-kubernetes-list-type: map
+              timeouts:
+                default:
+                  killGraceSeconds: 30
+                  silentNodeSeconds: 300
+                  finishedJobSeconds: 300
+                description: How long Karve waits for things.
+                properties:
+                  finishedJobSeconds:
+                    default: 300
+                    description: Seconds for which the Job of an ended sbatch job is kept. Its accounting record stays.
+                    maximum: 2.147483647E9
+                    minimum: 0.0
+                    type: integer
+                  killGraceSeconds:
+                    default: 30
+                    description: "Seconds from SIGTERM to SIGKILL, when a job is cancelled or passes its time limit."
+                    maximum: 86400.0
+                    minimum: 0.0
+                    type: integer
+                  silentNodeSeconds:
+                    default: 300
+                    description: Seconds of a node's silence after which its jobs that asked for requeue are run elsewhere.
+                    maximum: 2.147483647E9
+                    minimum: 1.0
+                    type: integer
+                type: object
+              users:
+                description: "People who use the commands with a kubeconfig as their own Unix user, as on a login node."
+                items:
+                  properties:
+                    kubernetesUser:
+                      description: The name that the API server knows the person by.
+                      minLength: 1
+                      type: string
+                    user:
+                      description: "The name of their Unix user, as the hosts know it."
+                      minLength: 1
+                      type: string
+                  required:
+                  - kubernetesUser
+                  - user
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - kubernetesUser
+                x-kubernetes-list-type: map
+            type: object
+            x-kubernetes-validations:
+            - fieldPath: .mounts
+              message: each must be an absolute path
+              rule: "!has(self.mounts) || self.mounts.all(m, m.startsWith('/'))"
+          status:
+            default: {}
+            description: Whether the operator has taken the settings.
+            properties:
+              conditions:
+                description: "Whether the settings are in use, and if not, why."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: When the status last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: "Why, in a sentence."
+                      type: string
+                    reason:
+                      description: "Why, in one word."
+                      type: string
+                    status:
+                      description: "True, False or Unknown."
+                      type: string
+                    type:
+                      description: What the condition is about.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+              observedGeneration:
+                default: -1
+                description: The generation that this status is about; -1 until the operator has written one.
+                type: integer
+            type: object
+        type: object
+        x-kubernetes-validations:
+        - message: "there is one Cluster, and its metadata.name must be karve; the name that users see is spec.name"
+          rule: self.metadata.name == 'karve'
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,486 @@
+# Generated from the records in the crds module by its DefinitionsTest.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: jobs.karve.io
+spec:
+  group: karve.io
+  names:
+    kind: Job
+    categories:
+    - karve
+    plural: jobs
+    shortNames:
+    - kjob
+    - kjobs
+    singular: job
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.jobId
+      name: JobID
+      priority: 0
+      type: integer
+    - jsonPath: .status.partition
+      name: Partition
+      priority: 0
+      type: string
+    - jsonPath: .status.owner.name
+      name: User
+      priority: 0
+      type: string
+    - jsonPath: .status.phase
+      name: Phase
+      priority: 0
+      type: string
+    - jsonPath: .status.reason
+      name: Reason
+      priority: 0
+      type: string
+    - jsonPath: .status.exitCode
+      name: Exit
+      priority: 0
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      priority: 0
+      type: date
+    - jsonPath: .status.start.nodeList
+      name: Nodes
+      priority: 1
+      type: string
+    - jsonPath: .status.message
+      name: Message
+      priority: 1
+      type: string
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: "A batch job: a script that runs on the hosts as a Unix user, once its cores, memory and GPUs are free. Deleting a Job cancels it."
+        properties:
+          spec:
+            description: "What to run and what it needs. #SBATCH lines in the script count too, and these fields win over them. Only ttlSecondsAfterFinished can be changed later."
+            properties:
+              account:
+                description: "An account name, which is recorded and shown (--account)."
+                type: string
+              args:
+                description: The script's arguments.
+                items:
+                  type: string
+                type: array
+              array:
+                anyOf:
+                - type: integer
+                - type: string
+                description: "The indices of a job array (--array). Arrays are not supported yet, and a Job that sets this is refused."
+                x-kubernetes-int-or-string: true
+              comment:
+                description: "Any text, which is recorded and shown (--comment)."
+                type: string
+              constraint:
+                description: "Features that each node must have, such as avx512&ib (--constraint)."
+                type: string
+              cpusPerTask:
+                description: "How many CPUs each task gets (--cpus-per-task). Default: 1."
+                maximum: 2.147483647E9
+                minimum: 1.0
+                type: integer
+              env:
+                additionalProperties:
+                  type: string
+                description: "Environment variables, set on top of the user's login environment."
+                type: object
+              error:
+                description: "The file for standard error (--error). Default: the same as output."
+                type: string
+              exclude:
+                description: "Nodes that the job must not get, as a host list (--exclude)."
+                type: string
+              exclusive:
+                description: Whether the job gets its nodes to itself (--exclusive).
+                type: boolean
+              gpusPerNode:
+                anyOf:
+                - type: integer
+                - type: string
+                description: "GPUs on each node: a count such as 2, or a model and a count such as v100:2 (--gpus-per-node)."
+                x-kubernetes-int-or-string: true
+              hold:
+                description: Whether the job waits until scontrol releases it (--hold).
+                type: boolean
+              input:
+                description: "The file that the script reads as standard input (--input). Default: /dev/null."
+                type: string
+              mailType:
+                description: Accepted for scripts that set it; no mail is sent (--mail-type).
+                type: string
+              mailUser:
+                description: Accepted for scripts that set it; no mail is sent (--mail-user).
+                type: string
+              memory:
+                anyOf:
+                - type: integer
+                - type: string
+                description: "Memory on each node: megabytes, such as 500, or a size such as 4G; 0 is all of it (--mem). Default: the partition's default for each CPU."
+                x-kubernetes-int-or-string: true
+              memoryPerCpu:
+                anyOf:
+                - type: integer
+                - type: string
+                description: "Memory for each CPU: megabytes, such as 500, or a size such as 4G (--mem-per-cpu)."
+                x-kubernetes-int-or-string: true
+              name:
+                description: "The name that squeue and sacct show (--job-name). Default: the resource's name."
+                type: string
+              nice:
+                description: How much to lower the job's priority (--nice).
+                maximum: 2.147483647E9
+                minimum: -2.147483648E9
+                type: integer
+              nodeList:
+                description: "Nodes that the job must get, as a host list such as n[1-4] (--nodelist)."
+                type: string
+              nodes:
+                anyOf:
+                - type: integer
+                - type: string
+                description: "How many nodes: a count such as 2, or a range such as 2-4 (--nodes). Default: as few as the tasks need."
+                x-kubernetes-int-or-string: true
+              openMode:
+                description: "What happens to an output file that exists: append or truncate (--open-mode). Default: truncate."
+                pattern: ^(append|truncate)$
+                type: string
+              output:
+                description: "The file for standard output, with patterns such as %j for the job id (--output). Default: slurm-%j.out."
+                type: string
+              partition:
+                description: "The partition to run in, by its Slurm name (--partition). Default: the default partition."
+                type: string
+              requeue:
+                description: Whether the job runs again after one of its nodes fails (--requeue).
+                type: boolean
+              script:
+                description: "The batch script. It is run by the interpreter on its #! line."
+                minLength: 1
+                type: string
+              scriptBase64:
+                description: "The script in base64, for one that is not UTF-8."
+                minLength: 1
+                pattern: "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$"
+                type: string
+              submission:
+                description: Filled in by the gateway for a job that came from sbatch. Leave it out.
+                properties:
+                  dir:
+                    description: The folder that sbatch ran in; absent if it came with a kubeconfig.
+                    type: string
+                  environment:
+                    description: "The exported environment, compressed and in base64."
+                    type: string
+                  host:
+                    description: The host that sbatch ran on.
+                    type: string
+                  jobId:
+                    description: The id that sbatch printed.
+                    maximum: 9.0E18
+                    minimum: 1.0
+                    type: integer
+                  loginEnvironment:
+                    description: Whether the environment goes on top of the user's login environment.
+                    type: boolean
+                  owner:
+                    description: The Unix user who submitted the job.
+                    properties:
+                      gid:
+                        description: The id of the user's primary group.
+                        maximum: 4.294967295E9
+                        minimum: 0.0
+                        type: integer
+                      group:
+                        description: The name of the user's primary group.
+                        type: string
+                      name:
+                        description: The user's name.
+                        type: string
+                      uid:
+                        description: The user's id.
+                        maximum: 4.294967295E9
+                        minimum: 0.0
+                        type: integer
+                    required:
+                    - gid
+                    - group
+                    - name
+                    - uid
+                    type: object
+                  stackBytes:
+                    description: The submitter's stack limit in bytes; -1 is unlimited.
+                    maximum: 9.0E18
+                    minimum: -1.0
+                    type: integer
+                  umask:
+                    description: The submitter's umask.
+                    maximum: 511.0
+                    minimum: 0.0
+                    type: integer
+                required:
+                - host
+                - jobId
+                - owner
+                - stackBytes
+                - umask
+                type: object
+              tasks:
+                description: "How many tasks (MPI ranks) in all (--ntasks). Default: one a node."
+                maximum: 2.147483647E9
+                minimum: 1.0
+                type: integer
+              tasksPerNode:
+                description: How many tasks on each node (--ntasks-per-node).
+                maximum: 2.147483647E9
+                minimum: 1.0
+                type: integer
+              timeLimit:
+                anyOf:
+                - type: integer
+                - type: string
+                description: "How long the job may run: minutes, such as 90, or a time such as 1:30:00 or 2-00:00:00; 0 is unlimited (--time). Default: the partition's."
+                x-kubernetes-int-or-string: true
+              ttlSecondsAfterFinished:
+                description: "Delete the Job this many seconds after it ends. Default: keep it, since a GitOps tool would create and run a deleted Job again."
+                maximum: 2.147483647E9
+                minimum: 0.0
+                type: integer
+              workingDir:
+                description: "The folder that the script starts in (--chdir). Default: the user's home."
+                type: string
+            type: object
+            x-kubernetes-validations:
+            - message: give exactly one of script and scriptBase64
+              rule: has(self.script) != has(self.scriptBase64)
+            - message: "give memory or memoryPerCpu, not both"
+              rule: '!(has(self.memory) && has(self.memoryPerCpu))'
+            - fieldPath: .nodes
+              message: "must be a count from 1, such as 2, or a range such as 2-4"
+              rule: "!has(self.nodes) || string(self.nodes).matches('^0*[1-9][0-9]*(-[0-9]+)?$')"
+            - fieldPath: .memory
+              message: "must be megabytes, such as 500, or a size such as 4G"
+              rule: "!has(self.memory) || string(self.memory).matches('^[0-9]+([.][0-9]+)?(?i:[kmgtp]i?b?)?$')"
+            - fieldPath: .memoryPerCpu
+              message: "must be megabytes, such as 500, or a size such as 4G"
+              rule: "!has(self.memoryPerCpu) || string(self.memoryPerCpu).matches('^[0-9]+([.][0-9]+)?(?i:[kmgtp]i?b?)?$')"
+            - fieldPath: .gpusPerNode
+              message: "must be a count, such as 2, or a model and a count, such as v100:2"
+              rule: "!has(self.gpusPerNode) || string(self.gpusPerNode).matches('^([^:]+:)?[0-9]+$')"
+            - fieldPath: .timeLimit
+              message: "must be minutes, such as 90, or a time such as 1:30:00 or 2-00:00:00"
+              rule: "!has(self.timeLimit) || string(self.timeLimit).matches('^([0-9]+-)?([0-9]+(:[0-9]+){0,2})?$|^(?i:unlimited|infinite|-1)$')"
+            - message: "a Job's spec cannot be changed, except ttlSecondsAfterFinished; create a Job with another name, or use scontrol to hold, release or requeue this one"
+              rule: |-
+                (has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account))
+                && (has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args))
+                && (has(self.array) ? has(oldSelf.array) && self.array == oldSelf.array : !has(oldSelf.array))
+                && (has(self.comment) ? has(oldSelf.comment) && self.comment == oldSelf.comment : !has(oldSelf.comment))
+                && (has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint))
+                && (has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask))
+                && (has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env))
+                && (has(self.error) ? has(oldSelf.error) && self.error == oldSelf.error : !has(oldSelf.error))
+                && (has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude))
+                && (has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive))
+                && (has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode))
+                && (has(self.hold) ? has(oldSelf.hold) && self.hold == oldSelf.hold : !has(oldSelf.hold))
+                && (has(self.input) ? has(oldSelf.input) && self.input == oldSelf.input : !has(oldSelf.input))
+                && (has(self.mailType) ? has(oldSelf.mailType) && self.mailType == oldSelf.mailType : !has(oldSelf.mailType))
+                && (has(self.mailUser) ? has(oldSelf.mailUser) && self.mailUser == oldSelf.mailUser : !has(oldSelf.mailUser))
+                && (has(self.memory) ? has(oldSelf.memory) && self.memory == oldSelf.memory : !has(oldSelf.memory))
+                && (has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu))
+                && (has(self.name) ? has(oldSelf.name) && self.name == oldSelf.name : !has(oldSelf.name))
+                && (has(self.nice) ? has(oldSelf.nice) && self.nice == oldSelf.nice : !has(oldSelf.nice))
+                && (has(self.nodeList) ? has(oldSelf.nodeList) && self.nodeList == oldSelf.nodeList : !has(oldSelf.nodeList))
+                && (has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes))
+                && (has(self.openMode) ? has(oldSelf.openMode) && self.openMode == oldSelf.openMode : !has(oldSelf.openMode))
+                && (has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output))
+                && (has(self.partition) ? has(oldSelf.partition) && self.partition == oldSelf.partition : !has(oldSelf.partition))
+                && (has(self.requeue) ? has(oldSelf.requeue) && self.requeue == oldSelf.requeue : !has(oldSelf.requeue))
+                && (has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script))
+                && (has(self.scriptBase64) ? has(oldSelf.scriptBase64) && self.scriptBase64 == oldSelf.scriptBase64 : !has(oldSelf.scriptBase64))
+                && (has(self.submission) ? has(oldSelf.submission) && self.submission == oldSelf.submission : !has(oldSelf.submission))
+                && (has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks))
+                && (has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode))
+                && (has(self.timeLimit) ? has(oldSelf.timeLimit) && self.timeLimit == oldSelf.timeLimit : !has(oldSelf.timeLimit))
+                && (has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir))
+          status:
+            default: {}
+            description: "What became of the job. Only the operator writes it, and finds here all that it needs after a restart."
+            properties:
+              attempt:
+                description: The number of its latest placement; 0 before the first.
+                type: integer
+              cancelledBy:
+                description: The uid of whoever cancelled the job.
+                type: integer
+              conditions:
+                description: "The job's state as conditions, for kubectl wait and GitOps tools."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: When the status last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: "Why, in a sentence."
+                      type: string
+                    reason:
+                      description: "Why, in one word."
+                      type: string
+                    status:
+                      description: "True, False or Unknown."
+                      type: string
+                    type:
+                      description: What the condition is about.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+              endTime:
+                description: When the job ended.
+                format: date-time
+                type: string
+              exitCode:
+                description: "The script's exit code, or 128 plus the signal that ended it. Absent if the script never ran, or its status was lost."
+                type: integer
+              hold:
+                description: "Who keeps the job from starting: User or Admin. Only an admin releases an admin's hold."
+                type: string
+              jobId:
+                description: The id that squeue and sacct show.
+                type: integer
+              message:
+                description: The reason in a sentence.
+                type: string
+              observedGeneration:
+                default: -1
+                description: The generation that this status is about; -1 until the operator has written one.
+                type: integer
+              outcome:
+                description: "While Completing: the phase that the job is being stopped for."
+                type: string
+              owner:
+                description: The Unix user that the job runs as.
+                properties:
+                  gid:
+                    description: The id of the user's primary group.
+                    maximum: 4.294967295E9
+                    minimum: 0.0
+                    type: integer
+                  group:
+                    description: The name of the user's primary group.
+                    type: string
+                  name:
+                    description: The user's name.
+                    type: string
+                  uid:
+                    description: The user's id.
+                    maximum: 4.294967295E9
+                    minimum: 0.0
+                    type: integer
+                required:
+                - gid
+                - group
+                - name
+                - uid
+                type: object
+              partition:
+                description: The partition that the job is in.
+                type: string
+              phase:
+                description: "Pending, Running, Completing, Completed, Failed, Cancelled, Timeout, OutOfMemory or NodeFail."
+                type: string
+              reason:
+                description: "Why the job waits or how it ended, in one word."
+                type: string
+              requeueKey:
+                description: "The key of the last command that requeued the job, so that a repeat of it counts once."
+                type: string
+              restarts:
+                description: How often it went back to the queue after it had run or ended.
+                type: integer
+              signal:
+                description: "The signal that ended the script, if one did."
+                type: integer
+              start:
+                description: What the latest attempt was given; absent while the job waits.
+                properties:
+                  nodeList:
+                    description: "The nodes, as a host list."
+                    type: string
+                  partition:
+                    description: The partition that they were given in.
+                    type: string
+                  shares:
+                    description: Each node's part of the job. The script runs on the first.
+                    items:
+                      properties:
+                        bootId:
+                          description: The boot of the node that the share was given on; a reboot voids it.
+                          type: string
+                        cores:
+                          description: "The physical cores, by their position in the Node's hardware, such as 0-3,8."
+                          type: string
+                        cpus:
+                          description: "What the job sees as CPUs: its cores, or their threads where the partition counts those."
+                          type: integer
+                        gpus:
+                          description: "The GPUs, by their position in the Node's hardware; empty for none."
+                          type: string
+                        memoryMegabytes:
+                          description: "The memory, in megabytes of 2^20 bytes."
+                          type: integer
+                        node:
+                          description: The node's name.
+                          type: string
+                        tasks:
+                          description: How many tasks.
+                          type: integer
+                      required:
+                      - bootId
+                      - cores
+                      - gpus
+                      - node
+                      type: object
+                    type: array
+                  time:
+                    description: When the nodes were given.
+                    format: date-time
+                    type: string
+                  timeLimitSeconds:
+                    description: "The time limit, with the partition's default filled in; 0 is unlimited."
+                    type: integer
+                required:
+                - nodeList
+                - partition
+                - shares
+                - time
+                type: object
+              submitTime:
+                description: When the job was accepted.
+                format: date-time
+                type: string
+            type: object
+        type: object
+        x-kubernetes-validations:
+        - message: "a Job needs a spec; the smallest is spec: {script: hostname}"
+          rule: has(self.spec)
+    selectableFields:
+    - jsonPath: .status.jobId
+    - jsonPath: .status.phase
+    served: true
+    storage: true
+    subresources:
+      status: {}

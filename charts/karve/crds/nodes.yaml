@@ -1,0 +1,254 @@
+# Generated from the records in the crds module by its DefinitionsTest.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: nodes.karve.io
+spec:
+  group: karve.io
+  names:
+    kind: Node
+    categories:
+    - karve
+    plural: nodes
+    shortNames:
+    - knode
+    - knodes
+    singular: node
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.state
+      name: State
+      priority: 0
+      type: string
+    - jsonPath: .status.hardware.coreCount
+      name: Cores
+      priority: 0
+      type: integer
+    - jsonPath: .status.hardware.memoryMegabytes
+      name: Memory-MB
+      priority: 0
+      type: integer
+    - jsonPath: .status.hardware.gpuCount
+      name: GPUs
+      priority: 0
+      type: integer
+    - jsonPath: .status.reason
+      name: Reason
+      priority: 0
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      priority: 0
+      type: date
+    - jsonPath: .spec.features
+      name: Features
+      priority: 1
+      type: string
+    - jsonPath: .status.address
+      name: Address
+      priority: 1
+      type: string
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: "A host that runs Karve's agent, named like its Kubernetes node. The operator creates it when the agent first registers, unless an admin already has."
+        properties:
+          spec:
+            default: {}
+            description: "An admin's settings for the host. Its hardware is discovered, and is in the status."
+            properties:
+              compute:
+                default: true
+                description: Whether the node runs jobs.
+                type: boolean
+              drain:
+                description: Set this to let the node finish its jobs and take no more.
+                properties:
+                  reason:
+                    description: "Why, as sinfo -R shows it."
+                    minLength: 1
+                    type: string
+                required:
+                - reason
+                type: object
+              features:
+                description: "Words that jobs can ask for with --constraint, such as avx512."
+                items:
+                  maxLength: 4096
+                  type: string
+                maxItems: 64
+                type: array
+              login:
+                default: false
+                description: "Whether this is a login node, which vouches for any user, admins too. Other nodes vouch only for users with a job on them."
+                type: boolean
+              mounts:
+                description: "Paths that must be mounted before the node takes a job, besides the Cluster's."
+                items:
+                  maxLength: 4096
+                  type: string
+                maxItems: 64
+                type: array
+              reserved:
+                description: "What is kept from jobs, for the system and for pods."
+                properties:
+                  cores:
+                    description: How many physical cores.
+                    maximum: 2.147483647E9
+                    minimum: 0.0
+                    type: integer
+                  memory:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: "How much memory: megabytes, such as 500, or a size such as 4G."
+                    x-kubernetes-int-or-string: true
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .memory
+                  message: "must be megabytes, such as 500, or a size such as 4G"
+                  rule: "!has(self.memory) || string(self.memory).matches('^[0-9]+([.][0-9]+)?(?i:[kmgtp]i?b?)?$')"
+            type: object
+            x-kubernetes-validations:
+            - fieldPath: .features
+              message: "each is one word of letters, digits and _ . : = -"
+              rule: "!has(self.features) || self.features.all(f, f.matches('^[A-Za-z0-9_.:=-]+$'))"
+            - fieldPath: .mounts
+              message: each must be an absolute path
+              rule: "!has(self.mounts) || self.mounts.all(m, m.startsWith('/'))"
+          status:
+            default: {}
+            description: The node's hardware and state. Only the operator writes it.
+            properties:
+              address:
+                description: "Where other agents reach this node's agent, as host:port."
+                type: string
+              bootId:
+                description: The boot of the host that its agent last reported.
+                type: string
+              conditions:
+                description: The node's state as conditions.
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: When the status last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: "Why, in a sentence."
+                      type: string
+                    reason:
+                      description: "Why, in one word."
+                      type: string
+                    status:
+                      description: "True, False or Unknown."
+                      type: string
+                    type:
+                      description: What the condition is about.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+              hardware:
+                description: What the agent discovered.
+                properties:
+                  coreCount:
+                    description: How many physical cores.
+                    type: integer
+                  cores:
+                    description: The physical cores. A job's share names them by their position here.
+                    items:
+                      properties:
+                        numa:
+                          description: Its NUMA node.
+                          type: integer
+                        socket:
+                          description: The socket that it is on.
+                          type: integer
+                        threads:
+                          description: "The kernel's numbers for its hardware threads, such as 0,32."
+                          type: string
+                      required:
+                      - threads
+                      type: object
+                    type: array
+                  gpuCount:
+                    description: How many GPUs.
+                    type: integer
+                  gpus:
+                    description: The GPUs. A job's share names them by their position here.
+                    items:
+                      properties:
+                        device:
+                          description: Its device file on the host.
+                          type: string
+                        model:
+                          description: "The model, in lower case."
+                          type: string
+                        numa:
+                          description: The NUMA node that it is attached to.
+                          type: integer
+                      required:
+                      - device
+                      - model
+                      type: object
+                    type: array
+                  memoryMegabytes:
+                    description: "The memory, in megabytes of 2^20 bytes."
+                    type: integer
+                  numaNodes:
+                    description: How many NUMA nodes.
+                    type: integer
+                  sockets:
+                    description: How many processor sockets.
+                    type: integer
+                  threadCount:
+                    description: How many hardware threads.
+                    type: integer
+                required:
+                - cores
+                - gpus
+                type: object
+              observedGeneration:
+                default: -1
+                description: The generation that this status is about; -1 until the operator has written one.
+                type: integer
+              outage:
+                description: "A drain or down set by scontrol, or by the operator after a fault. scontrol resume lifts it."
+                properties:
+                  by:
+                    description: Who set it.
+                    type: string
+                  down:
+                    description: "Whether the node is down and has lost its jobs, rather than draining."
+                    type: boolean
+                  reason:
+                    description: Why.
+                    type: string
+                  since:
+                    description: When it was set.
+                    format: date-time
+                    type: string
+                required:
+                - by
+                - reason
+                - since
+                type: object
+              reason:
+                description: Why the node takes no jobs.
+                type: string
+              state:
+                description: "Whether the node takes jobs, in one word. What jobs hold of it changes too often to be stored: see sinfo."
+                type: string
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

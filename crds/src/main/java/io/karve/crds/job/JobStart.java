@@ -1,0 +1,45 @@
+package io.karve.crds.job;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
+import java.time.Instant;
+import java.util.List;
+
+public record JobStart(
+        @Required @JsonPropertyDescription("When the nodes were given.")
+        Instant time,
+
+        @Required @JsonPropertyDescription("The partition that they were given in.")
+        String partition,
+
+        @JsonPropertyDescription("The time limit, with the partition's default filled in; 0 is unlimited.")
+        long timeLimitSeconds,
+
+        @Required @JsonPropertyDescription("The nodes, as a host list.")
+        String nodeList,
+
+        @Required @JsonPropertyDescription("Each node's part of the job. The script runs on the first.")
+        List<NodeShare> shares) {
+    public record NodeShare(
+            @Required @JsonPropertyDescription("The node's name.")
+            String node,
+
+            @Required @JsonPropertyDescription("The boot of the node that the share was given on; a reboot voids it.")
+            String bootId,
+
+            @Required
+            @JsonPropertyDescription("The physical cores, by their position in the Node's hardware, such as 0-3,8.")
+            String cores,
+
+            @JsonPropertyDescription(
+                    "What the job sees as CPUs: its cores, or their threads where the partition counts those.")
+            int cpus,
+
+            @JsonPropertyDescription("The memory, in megabytes of 2^20 bytes.")
+            long memoryMegabytes,
+
+            @Required @JsonPropertyDescription("The GPUs, by their position in the Node's hardware; empty for none.")
+            String gpus,
+
+            @JsonPropertyDescription("How many tasks.") int tasks) {}
+}

@@ -1,0 +1,53 @@
+package io.karve.crds.job;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class JobSpecTest {
+    private static final KubernetesSerialization JSON = new KubernetesSerialization();
+    private static final JobSubmission SUBMISSION =
+            new JobSubmission(7, new JobOwner("ada", 1000, 1000, "lab"), "login1", "/home/ada", 18, -1, false, "H4sI");
+
+    private static JobSpec stored(JobSpec spec) {
+        return JSON.unmarshal(JSON.asJson(spec), JobSpec.class);
+    }
+
+    @Test
+    void aCommandsRequestComesBackFromTheStoreAsItWas() {
+        var request = Map.of(
+                "nodes", "2-4", "tasks", "8", "memory", "500", "hold", "true", "requeue", "false", "name", "007",
+                "comment", "");
+
+        var spec = stored(JobSpec.submitted(request, "echo é".getBytes(UTF_8), List.of("a b"), SUBMISSION));
+
+        assertThat(spec.request()).isEqualTo(request);
+        assertThat(spec.tasks()).isEqualTo(8);
+        assertThat(spec.script()).isEqualTo("echo é");
+        assertThat(spec.args()).containsExactly("a b");
+        assertThat(spec.submission()).isEqualTo(SUBMISSION);
+    }
+
+    @Test
+    void aScriptThatIsNotUtf8KeepsItsBytes() {
+        byte[] script = "echo é".getBytes(ISO_8859_1);
+
+        var spec = stored(JobSpec.submitted(Map.of(), script, List.of(), SUBMISSION));
+
+        assertThat(spec.script()).isNull();
+        assertThat(spec.scriptBytes()).isEqualTo(script);
+    }
+
+    @Test
+    void numbersInYamlReachTheRequestAsText() {
+        var spec = JSON.unmarshal(
+                "{\"script\": \"hostname\", \"nodes\": 2, \"timeLimit\": 90, \"env\": {\"A\": \"1\"}}", JobSpec.class);
+
+        assertThat(spec.request()).isEqualTo(Map.of("nodes", "2", "timeLimit", "90"));
+    }
+}
