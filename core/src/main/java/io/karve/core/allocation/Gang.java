@@ -1,0 +1,149 @@
+package io.karve.core.allocation;
+
+import io.karve.jobspec.value.HostList;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Chooses a job's nodes from the room that each has, and spreads its tasks over them. */
+public final class Gang {
+    private record Offer(Host host, Room room, int capacity) {}
+
+    private final Demand demand;
+    private final List<Offer> required = new ArrayList<>();
+    private final List<Offer> others = new ArrayList<>();
+
+    private Gang(Demand demand, List<Host> hosts, Function<Host, Room> roomOf) {
+        this.demand = demand;
+        for (Host host : hosts) {
+            Room room = roomOf.apply(host);
+            int capacity = demand.capacity(host, room);
+            if (capacity > 0) {
+                (demand.required().contains(host.name()) ? required : others).add(new Offer(host, room, capacity));
+            }
+        }
+    }
+
+    public static boolean fits(Demand demand, List<Host> hosts, Function<Host, Room> roomOf) {
+        return new Gang(demand, hosts, roomOf).fewestNodes() > 0;
+    }
+
+    /** A range of nodes gets as many as there are; a job that names no count gets the fewest. In host list order. */
+    public static Optional<List<Claim>> choose(Demand demand, List<Host> hosts, Function<Host, Room> roomOf) {
+        var gang = new Gang(demand, hosts, roomOf);
+        int fewest = gang.fewestNodes();
+        return gang.claims(fewest > 0 && demand.shape().nodes().isPresent() ? gang.mostNodes() : fewest);
+    }
+
+    static Optional<List<Claim>> narrowest(Demand demand) {
+        var gang = new Gang(demand, demand.pool().hosts(), Host::offered);
+        return gang.claims(gang.fewestNodes());
+    }
+
+    private int mostNodes() {
+        return Math.min(demand.maxNodes(), required.size() + others.size());
+    }
+
+    /** 0 if no count of nodes will do. */
+    private int fewestNodes() {
+        if (required.size() < demand.required().size() || mostNodes() < demand.minNodes()) {
+            return 0;
+        }
+        int[] capacities = others.stream().mapToInt(Offer::capacity).sorted().toArray();
+        long tasks = capacityOf(required);
+        int nodes = required.size();
+        for (int next = capacities.length - 1; nodes < demand.minNodes() || tasks < demand.leastTasks(); next--) {
+            if (nodes == mostNodes()) {
+                return 0;
+            }
+            tasks += capacities[next];
+            nodes++;
+        }
+        return nodes;
+    }
+
+    private static long capacityOf(List<Offer> offers) {
+        return offers.stream().mapToLong(Offer::capacity).sum();
+    }
+
+    private Optional<List<Claim>> claims(int nodes) {
+        if (nodes == 0) {
+            return Optional.empty();
+        }
+        int tasks = demand.shape().tasks().orElse(nodes * demand.mostTasksPerNode());
+        List<Offer> chosen = new ArrayList<>(required);
+        chosen.addAll(pick(nodes, tasks));
+        chosen.sort(Comparator.comparing(offer -> offer.host().name(), HostList.NATURAL_ORDER));
+        int[] spread = spread(chosen, tasks);
+        return Optional.of(IntStream.range(0, nodes)
+                .mapToObj(i -> claim(chosen.get(i), spread[i]))
+                .toList());
+    }
+
+    /** The tightest nodes that allow an even spread, and failing that the roomiest. */
+    private List<Offer> pick(int nodes, int tasks) {
+        int wanted = nodes - required.size();
+        if (wanted == 0) {
+            return List.of();
+        }
+        int even = Math.ceilDiv(tasks, nodes);
+        long onRequired = required.stream()
+                .mapToLong(offer -> Math.min(even, offer.capacity()))
+                .sum();
+        long each = Math.ceilDiv(tasks - onRequired, wanted);
+        List<Offer> ample =
+                others.stream().filter(offer -> offer.capacity() >= each).toList();
+        if (ample.size() < wanted) {
+            return others.stream()
+                    .sorted(Comparator.comparingInt(Offer::capacity).reversed().thenComparing(tightness()))
+                    .limit(wanted)
+                    .toList();
+        }
+        return wanted == 1
+                ? List.of(Collections.min(ample, tightness()))
+                : ample.stream().sorted(tightness()).limit(wanted).toList();
+    }
+
+    /** Keeps GPU nodes for the jobs that need them, whole nodes whole, and reservations off nodes that are idle now. */
+    private Comparator<Offer> tightness() {
+        boolean wantsGpus = demand.shape().gpus().count() > 0;
+        return Comparator.<Offer>comparingInt(offer -> wantsGpus
+                        ? Long.bitCount(offer.room().gpus())
+                        : Long.bitCount(offer.host().offered().gpus()))
+                .thenComparingInt(offer -> offer.room().cores())
+                .thenComparingInt(offer -> offer.host().free().cores())
+                .thenComparingLong(offer -> offer.room().megabytes());
+    }
+
+    /** Deals the tasks out in turn, passing over the nodes that are full. */
+    private static int[] spread(List<Offer> chosen, int tasks) {
+        int[] counts = new int[chosen.size()];
+        int left = tasks;
+        while (left > 0) {
+            for (int i = 0; i < counts.length && left > 0; i++) {
+                if (counts[i] < chosen.get(i).capacity()) {
+                    counts[i]++;
+                    left--;
+                }
+            }
+        }
+        return counts;
+    }
+
+    private Claim claim(Offer offer, int tasks) {
+        Host host = offer.host();
+        int cores = (int) demand.cores(host, tasks);
+        long gpus = demand.shape().exclusive()
+                ? host.offered().gpus()
+                : Locality.gpus(
+                        host,
+                        demand.gpusOn(host) & offer.room().gpus(),
+                        demand.shape().gpus().count(),
+                        cores);
+        return new Claim(host, tasks, new Room(cores, demand.megabytes(host, tasks), gpus));
+    }
+}

@@ -1,0 +1,31 @@
+package io.karve.core.allocation;
+
+import io.karve.jobspec.value.TimeLimit;
+import java.time.Duration;
+
+/**
+ * Time in a plan, in milliseconds. A job with no limit is taken to last a century: such jobs then end in the order in
+ * which they began, so a job that waits for them waits for a fixed set, which newer ones cannot join.
+ */
+public final class Horizon {
+    private static final long CENTURY = Duration.ofDays(36_500).toMillis();
+
+    private Horizon() {}
+
+    /** How long a job may keep its share. */
+    public static long span(TimeLimit limit, Duration killGrace) {
+        return limit.isUnlimited()
+                ? CENTURY
+                : killGrace.plusSeconds(limit.seconds()).toMillis();
+    }
+
+    /** How long room must be free for a job: without a limit, for longer than any job that has already begun. */
+    public static long window(long span) {
+        return span == CENTURY ? span + 1 : span;
+    }
+
+    /** Whether a planned time hangs on no job without a limit. */
+    public static boolean isKnown(long time, long now) {
+        return time - now < CENTURY / 2;
+    }
+}

@@ -1,0 +1,126 @@
+package io.karve.core.allocation;
+
+import io.karve.core.hardware.Hardware;
+import io.karve.core.hardware.Share;
+import io.karve.core.site.NodeConfig;
+import io.karve.jobspec.value.JobId;
+import java.time.Instant;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** The ledger of one node: what it offers, who holds what, and until when. */
+public final class Host {
+    public enum Service {
+        OPEN,
+        /** Takes no job now, but is planned with, so that a moment's absence costs no job its reserved start. */
+        SOON,
+        OUT
+    }
+
+    /** What a job holds, and when it will have left at the latest, in a plan's time. */
+    public record Tenancy(Share share, Room room, long until) {}
+
+    // Shares may overlap after a restart, until the node has reported the end of the earlier one.
+    private final Map<JobId, Tenancy> tenancies = new LinkedHashMap<>();
+    private NodeConfig config;
+    private Room offered = Room.NONE;
+    private Room free = Room.NONE;
+    private int threadsPerCore;
+    Service service = Service.SOON;
+    String bootId = "";
+
+    Host(NodeConfig config) {
+        this.config = config;
+        configure(config);
+    }
+
+    void configure(NodeConfig changed) {
+        config = changed;
+        Hardware hardware = changed.hardware();
+        offered = new Room(
+                Math.max(0, hardware.cores().size() - changed.reservedCores()),
+                Math.max(
+                        0,
+                        hardware.memory().megabytes() - changed.reservedMemory().megabytes()),
+                Room.bits(IntStream.range(0, hardware.gpus().size())));
+        threadsPerCore = Math.max(
+                1,
+                hardware.cores().stream()
+                        .mapToInt(core -> core.threads().size())
+                        .min()
+                        .orElse(1));
+        recount();
+    }
+
+    public String name() {
+        return config.name();
+    }
+
+    public NodeConfig config() {
+        return config;
+    }
+
+    public Service service() {
+        return service;
+    }
+
+    public Room offered() {
+        return offered;
+    }
+
+    public Room free() {
+        return free;
+    }
+
+    public boolean takesJobsNow() {
+        return service == Service.OPEN && free.cores() > 0;
+    }
+
+    public Set<JobId> tenants() {
+        return Collections.unmodifiableSet(tenancies.keySet());
+    }
+
+    public Collection<Tenancy> tenancies() {
+        return Collections.unmodifiableCollection(tenancies.values());
+    }
+
+    int threadsPerCore() {
+        return threadsPerCore;
+    }
+
+    BitSet freeCores() {
+        var cores = new BitSet();
+        int count = config.hardware().cores().size();
+        cores.set(count - offered.cores(), count);
+        tenancies
+                .values()
+                .forEach(tenancy -> cores.andNot(tenancy.share().cores().toBitSet()));
+        return cores;
+    }
+
+    void occupy(JobId job, Share share, long until) {
+        tenancies.put(job, new Tenancy(share, Room.of(share), until));
+        recount();
+    }
+
+    public void release(JobId job) {
+        tenancies.remove(job);
+        recount();
+    }
+
+    /** Notes that a job is being stopped, and so leaves earlier than its limit says. */
+    public void expectBy(JobId job, Instant time) {
+        tenancies.computeIfPresent(
+                job, (_, held) -> new Tenancy(held.share(), held.room(), Math.min(held.until(), time.toEpochMilli())));
+    }
+
+    private void recount() {
+        free = offered;
+        tenancies.values().forEach(tenancy -> free = free.minus(tenancy.room()));
+    }
+}

@@ -1,0 +1,61 @@
+package io.karve.core.allocation;
+
+import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.value.Constraint;
+import io.karve.jobspec.value.GpuRequest;
+import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.Memory;
+import io.karve.jobspec.value.NodeRange;
+import io.karve.jobspec.value.TimeLimit;
+import java.util.Optional;
+
+/** All of a request that decides where it fits. Jobs of one shape fit, or fail to, together. */
+public record Shape(
+        String partition,
+        Optional<NodeRange> nodes,
+        Optional<Integer> tasks,
+        Optional<Integer> tasksPerNode,
+        int cpusPerTask,
+        Optional<Memory> memory,
+        Optional<Memory> memoryPerCpu,
+        GpuRequest gpus,
+        Optional<TimeLimit> timeLimit,
+        boolean exclusive,
+        Constraint constraint,
+        HostList nodeList,
+        HostList exclude) {
+
+    static Shape of(JobRequest request, String partition) {
+        return new Shape(
+                partition,
+                request.nodes(),
+                request.tasks(),
+                request.tasksPerNode(),
+                request.cpusPerTask().orElse(1),
+                request.memory(),
+                request.memoryPerCpu(),
+                request.gpusPerNode(),
+                request.timeLimit(),
+                request.exclusive(),
+                request.constraint(),
+                request.nodeList(),
+                request.exclude());
+    }
+
+    Shape in(String other) {
+        return new Shape(
+                other,
+                nodes,
+                tasks,
+                tasksPerNode,
+                cpusPerTask,
+                memory,
+                memoryPerCpu,
+                gpus,
+                timeLimit,
+                exclusive,
+                constraint,
+                nodeList,
+                exclude);
+    }
+}

@@ -1,0 +1,164 @@
+package io.karve.core.allocation;
+
+import io.karve.core.hardware.Share;
+import io.karve.core.job.Start;
+import io.karve.core.job.Why;
+import io.karve.core.site.NodeConfig;
+import io.karve.core.site.PartitionConfig;
+import io.karve.core.site.Settings;
+import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.JobId;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The partitions and the nodes' ledgers. */
+public final class Site {
+    private static final int MOST_CACHED_SHAPES = 20_000;
+
+    private final Map<String, PartitionConfig> partitions = new TreeMap<>();
+    private final Map<String, Host> hosts = new HashMap<>();
+    private final Map<String, Pool> pools = new HashMap<>();
+    private final Map<Shape, Demand> demands = new HashMap<>();
+    private Settings settings = Settings.DEFAULT;
+    private String defaultPartition = "";
+    private long layout;
+    private long revision;
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** Grows with each change that voids every {@link Demand}. */
+    public long layout() {
+        return layout;
+    }
+
+    /** Grows with each change that may alter a {@link #standing}. */
+    public long revision() {
+        return revision;
+    }
+
+    public void put(Settings changed) {
+        if (!changed.equals(settings)) {
+            settings = changed;
+            layoutChanged();
+        }
+    }
+
+    public void put(PartitionConfig partition) {
+        if (!partition.equals(partitions.put(partition.name(), partition))) {
+            layoutChanged();
+        }
+    }
+
+    public void removePartition(String name) {
+        partitions.remove(name);
+        layoutChanged();
+    }
+
+    public Host put(NodeConfig config) {
+        Host host = hosts.get(config.name());
+        if (host == null) {
+            host = new Host(config);
+            hosts.put(config.name(), host);
+            layoutChanged();
+        } else if (!config.equals(host.config())) {
+            host.configure(config);
+            layoutChanged();
+        }
+        return host;
+    }
+
+    public void removeHost(String name) {
+        hosts.remove(name);
+        layoutChanged();
+    }
+
+    private void layoutChanged() {
+        layout++;
+        revision++;
+        pools.clear();
+        demands.clear();
+        defaultPartition = partitions.values().stream()
+                .filter(PartitionConfig::isDefault)
+                .map(PartitionConfig::name)
+                .findFirst()
+                .orElse("");
+    }
+
+    public void setService(Host host, Host.Service service, @Nullable String bootId) {
+        if ((host.service == Host.Service.OUT) != (service == Host.Service.OUT)) {
+            revision++;
+        }
+        host.service = service;
+        host.bootId = Objects.requireNonNullElse(bootId, "");
+    }
+
+    /** Enters a job's shares in the ledgers. */
+    public void occupy(JobId job, Start start) {
+        long until = start.at().toEpochMilli() + Horizon.span(start.timeLimit(), settings.killGrace());
+        for (Share share : start.allocation().shares()) {
+            Host host = hosts.get(share.node());
+            if (host != null) {
+                host.occupy(job, share, until);
+            }
+        }
+    }
+
+    public List<Host> hosts() {
+        return inOrder(hosts.keySet());
+    }
+
+    private List<Host> inOrder(Collection<String> names) {
+        return HostList.sorted(names).names().stream()
+                .flatMap(name -> Stream.ofNullable(hosts.get(name)))
+                .toList();
+    }
+
+    /** By name, each with only the nodes that exist. */
+    public List<PartitionConfig> partitions() {
+        return partitions.keySet().stream().map(name -> pool(name).config()).toList();
+    }
+
+    private Pool pool(String name) {
+        PartitionConfig config = partitions.get(name);
+        if (config == null) {
+            return Pool.missing(name);
+        }
+        return pools.computeIfAbsent(name, _ -> {
+            List<Host> members = inOrder(config.nodes());
+            return new Pool(
+                    config.resolved(members.stream().map(Host::name).toList(), name.equals(defaultPartition)),
+                    members,
+                    true);
+        });
+    }
+
+    public Demand demand(JobRequest request) {
+        return demand(Shape.of(request, request.partition().orElse(defaultPartition)));
+    }
+
+    Demand demand(Shape shape) {
+        if (demands.size() > MOST_CACHED_SHAPES) {
+            demands.clear();
+        }
+        return demands.computeIfAbsent(shape, _ -> new Demand(shape, pool(shape.partition()), settings.killGrace()));
+    }
+
+    /** Why such a job cannot start however many others end; empty if it can be planned. */
+    public Optional<Why> standing(Demand demand) {
+        if (demand.standingAt != revision) {
+            demand.standing = Admission.standing(demand, this);
+            demand.standingAt = revision;
+        }
+        return demand.standing;
+    }
+}

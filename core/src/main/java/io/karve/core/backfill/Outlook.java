@@ -1,0 +1,92 @@
+package io.karve.core.backfill;
+
+import io.karve.core.allocation.Horizon;
+import io.karve.core.allocation.Shape;
+import io.karve.core.allocation.Site;
+import io.karve.jobspec.value.JobId;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A plan of the whole queue, made on demand: first the reservations as a pass would make them, then all the rest. */
+final class Outlook {
+    /** Past this many, a new shape is not tried in the gaps before the last one's start, which keeps the cost linear. */
+    private static final int MOST_SHAPES_BACKFILLED = 200;
+
+    private final Site site;
+    private final WaitingJobs queue;
+    private final long now;
+    private final Plan plan;
+    private final Map<JobId, Estimate> estimates = new HashMap<>();
+
+    Outlook(Site site, WaitingJobs queue, Map<JobId, Slot> reservations, Instant now) {
+        this.site = site;
+        this.queue = queue;
+        this.now = now.toEpochMilli();
+        plan = new Plan(this.now);
+        var counts = new HashMap<String, Integer>();
+        queue.walk(job -> {
+            if (site.standing(job.demand()).isPresent()) {
+                return WaitingJobs.Next.OTHER_SHAPES;
+            }
+            if (counts.merge(job.partition(), 1, Integer::sum) > site.settings().reservations()) {
+                return WaitingJobs.Next.OTHER_PARTITIONS;
+            }
+            plan.earliest(this.now, job.demand(), reservations.get(job.id())).ifPresent(slot -> enter(job, slot, true));
+            return WaitingJobs.Next.SAME_SHAPE_TOO;
+        });
+    }
+
+    private void enter(Waiting job, Slot slot, boolean reserved) {
+        plan.take(slot, job.demand());
+        estimates.put(
+                job.id(),
+                new Estimate(
+                        Horizon.isKnown(slot.start(), now) ? Instant.ofEpochMilli(slot.start()) : null,
+                        slot.claims().stream().map(claim -> claim.host().name()).toList(),
+                        job.demand().sizeOf(slot.claims()).cpus(),
+                        reserved));
+    }
+
+    Map<JobId, Estimate> all() {
+        planUpTo(null);
+        return estimates;
+    }
+
+    Optional<Estimate> of(Waiting job) {
+        if (site.standing(job.demand()).isEmpty() && !estimates.containsKey(job.id())) {
+            // Only reservations keep a job from starting now; mere estimates do not.
+            plan.at(now, job.demand(), job.demand().pool().hosts(), null)
+                    .ifPresentOrElse(slot -> enter(job, slot, false), () -> planUpTo(job));
+        }
+        return Optional.ofNullable(estimates.get(job.id()));
+    }
+
+    private void planUpTo(@Nullable Waiting last) {
+        // The plan only fills up, so no job starts before an earlier one of its shape.
+        var latestOfShape = new HashMap<Shape, Long>();
+        var latestInPartition = new HashMap<String, Long>();
+        queue.walk(job -> {
+            if (last != null && job.compareTo(last) > 0) {
+                return WaitingJobs.Next.OTHER_PARTITIONS;
+            }
+            if (site.standing(job.demand()).isPresent()) {
+                return WaitingJobs.Next.OTHER_SHAPES;
+            }
+            if (!estimates.containsKey(job.id())) {
+                long floor = latestOfShape.size() < MOST_SHAPES_BACKFILLED
+                        ? now
+                        : latestInPartition.getOrDefault(job.partition(), now);
+                plan.earliest(latestOfShape.getOrDefault(job.demand().shape(), floor), job.demand(), null)
+                        .ifPresent(slot -> {
+                            enter(job, slot, false);
+                            latestOfShape.put(job.demand().shape(), slot.start());
+                            latestInPartition.merge(job.partition(), slot.start(), Math::max);
+                        });
+            }
+            return WaitingJobs.Next.SAME_SHAPE_TOO;
+        });
+    }
+}

@@ -1,0 +1,99 @@
+package io.karve.core.backfill;
+
+import io.karve.core.allocation.Demand;
+import io.karve.core.allocation.Gang;
+import io.karve.core.allocation.Horizon;
+import io.karve.core.allocation.Host;
+import io.karve.core.allocation.Room;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The running jobs and the reservations made so far, over time. It is built anew for each pass, node by node as needed. */
+final class Plan {
+    private record Change(long time, int host) {}
+
+    private final long now;
+    private final Map<Host, Profile> profiles = new HashMap<>();
+
+    Plan(long now) {
+        this.now = now;
+    }
+
+    private Profile profile(Host host) {
+        return profiles.computeIfAbsent(host, _ -> new Profile(host, now));
+    }
+
+    private Room room(Host host, Demand demand, long start) {
+        if (host.service() == Host.Service.OUT) {
+            return Room.NONE;
+        }
+        if (start == now && !profiles.containsKey(host)) {
+            return host.takesJobsNow() ? host.free() : Room.NONE;
+        }
+        return profile(host).during(start, start + Horizon.window(demand.span()));
+    }
+
+    /**
+     * A job keeps the claims that it had in the last plan where they still serve. Choosing anew could move it onto nodes
+     * that the next reservation counts on, and so let a backfilled job delay that one.
+     */
+    Optional<Slot> at(long start, Demand demand, List<Host> hosts, @Nullable Slot before) {
+        if (before != null
+                && before.claims().stream()
+                        .allMatch(claim -> room(claim.host(), demand, start).covers(claim.room()))) {
+            return Optional.of(new Slot(start, before.claims()));
+        }
+        return Gang.choose(demand, hosts, host -> room(host, demand, start)).map(claims -> new Slot(start, claims));
+    }
+
+    /**
+     * The first slot from a time on. A node gains room only at a change of its own, so its capacity as of its last change
+     * is an upper bound, and nodes are chosen only at times when those bounds add up.
+     */
+    Optional<Slot> earliest(long from, Demand demand, @Nullable Slot before) {
+        List<Host> hosts = demand.pool().hosts().stream()
+                .filter(host -> host.service() != Host.Service.OUT && demand.capacity(host, host.offered()) > 0)
+                .toList();
+        var changes = new PriorityQueue<>(Comparator.comparingLong(Change::time));
+        IntStream.range(0, hosts.size()).forEach(host -> changes.add(new Change(from, host)));
+        int[] bounds = new int[hosts.size()];
+        long tasks = 0;
+        int nodes = 0;
+        while (!changes.isEmpty()) {
+            long time = changes.element().time();
+            boolean gained = false;
+            while (!changes.isEmpty() && changes.element().time() == time) {
+                int index = changes.remove().host();
+                Host host = hosts.get(index);
+                int bound = demand.capacity(host, room(host, demand, time));
+                gained |= bound > 0;
+                tasks += bound - bounds[index];
+                nodes += Integer.signum(bound) - Integer.signum(bounds[index]);
+                bounds[index] = bound;
+                Long next = profile(host).changeAfter(time);
+                if (next != null) {
+                    changes.add(new Change(next, index));
+                }
+            }
+            if (gained && nodes >= demand.minNodes() && tasks >= demand.leastTasks()) {
+                Optional<Slot> slot = at(time, demand, hosts, before);
+                if (slot.isPresent()) {
+                    return slot;
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** For a job that starts, this comes before its shares are entered in the ledgers. */
+    void take(Slot slot, Demand demand) {
+        slot.claims()
+                .forEach(claim -> profile(claim.host()).take(claim.room(), slot.start(), slot.start() + demand.span()));
+    }
+}

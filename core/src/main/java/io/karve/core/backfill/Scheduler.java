@@ -1,0 +1,124 @@
+package io.karve.core.backfill;
+
+import io.karve.core.allocation.Demand;
+import io.karve.core.allocation.Host;
+import io.karve.core.allocation.Site;
+import io.karve.core.job.Job;
+import io.karve.core.job.Start;
+import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.value.JobId;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Holds the jobs that may start, and decides which of them do. */
+public final class Scheduler {
+    private static final JobId IMAGINED = new JobId(Long.MAX_VALUE);
+
+    private final Site site;
+    private final Map<JobId, Slot> reservations = new HashMap<>();
+    private final Map<String, Optional<JobId>> firstByPartition = new HashMap<>();
+    private WaitingJobs queue = new WaitingJobs();
+
+    public Scheduler(Site site) {
+        this.site = site;
+    }
+
+    /** A job that is already in the queue stays as it is. */
+    public void add(Job job) {
+        if (queue.find(job.id()).isEmpty()) {
+            queue.add(waiting(job.id(), job.request(), job.submitted()));
+        }
+    }
+
+    private Waiting waiting(JobId id, JobRequest request, Instant submitted) {
+        Demand demand = site.demand(request);
+        return new Waiting(id, Priority.of(request, submitted, demand.partition()), demand);
+    }
+
+    public void remove(JobId id) {
+        queue.remove(id);
+        reservations.remove(id);
+    }
+
+    /** For when the site's layout has changed, after which every job must be added again. */
+    public void clear() {
+        queue = new WaitingJobs();
+        reservations.clear();
+    }
+
+    /** The jobs that start now. They have left the queue, and their shares are in the ledgers. */
+    public Map<JobId, Start> pass(Instant now) {
+        Map<JobId, Start> started = new Pass(site, reservations, now).over(queue);
+        started.keySet().forEach(this::remove);
+        firstByPartition.clear();
+        return started;
+    }
+
+    /** As of the last pass, each partition's first job that waits only for others to end. */
+    public List<JobId> firstInLine() {
+        return queue.partitions().stream()
+                .flatMap(partition -> firstIn(partition).stream())
+                .toList();
+    }
+
+    public boolean isFirstInLine(JobId id) {
+        return queue.find(id)
+                .flatMap(job -> firstIn(job.partition()))
+                .filter(id::equals)
+                .isPresent();
+    }
+
+    private Optional<JobId> firstIn(String partition) {
+        return firstByPartition.computeIfAbsent(
+                partition,
+                _ -> queue.headsOf(partition).stream()
+                        .filter(this::isPlanned)
+                        .map(Waiting::id)
+                        .findFirst());
+    }
+
+    private boolean isPlanned(Waiting job) {
+        return site.standing(job.demand()).isEmpty();
+    }
+
+    /** The jobs of higher priority in the partitions that share nodes with this job's, in order. */
+    public List<JobId> ahead(JobId id) {
+        return queue.find(id)
+                .map(job -> {
+                    Set<Host> hosts = Set.copyOf(job.demand().pool().hosts());
+                    var overlaps = new HashMap<String, Boolean>();
+                    return queue.all().stream()
+                            .filter(other -> other.compareTo(job) < 0 && isPlanned(other))
+                            .filter(other -> overlaps.computeIfAbsent(
+                                    other.partition(),
+                                    _ -> !Collections.disjoint(
+                                            hosts, other.demand().pool().hosts())))
+                            .sorted()
+                            .map(Waiting::id)
+                            .toList();
+                })
+                .orElse(List.of());
+    }
+
+    public Map<JobId, Estimate> estimates(Instant now) {
+        return new Outlook(site, queue, reservations, now).all();
+    }
+
+    public Optional<Estimate> estimate(JobId id, Instant now) {
+        return queue.find(id).flatMap(job -> new Outlook(site, queue, reservations, now).of(job));
+    }
+
+    public Optional<Estimate> forecast(JobRequest request, Instant now) {
+        queue.add(waiting(IMAGINED, request, now));
+        try {
+            return estimate(IMAGINED, now);
+        } finally {
+            queue.remove(IMAGINED);
+        }
+    }
+}

@@ -1,0 +1,169 @@
+package io.karve.core.cluster;
+
+import io.karve.core.allocation.Admission;
+import io.karve.core.allocation.Demand;
+import io.karve.core.allocation.Site;
+import io.karve.core.backfill.Estimate;
+import io.karve.core.backfill.Scheduler;
+import io.karve.core.explain.EndExplanation;
+import io.karve.core.explain.RunExplanation;
+import io.karve.core.explain.WaitExplanation;
+import io.karve.core.job.JobReport;
+import io.karve.core.job.JobStatus;
+import io.karve.core.job.Phase;
+import io.karve.core.job.Why;
+import io.karve.core.site.PartitionConfig;
+import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.value.JobId;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Every decision of the cluster, as a function of the events and times that it is given. One thread owns it, feeds it
+ * whatever has arrived as one batch, and carries out the effects. The questions change nothing.
+ */
+public final class ClusterMachine {
+    private final Site site = new Site();
+    private final Scheduler scheduler = new Scheduler(site);
+    private final Outbox outbox;
+    private final Nodes nodes;
+    private final Jobs jobs;
+    private final Reports reports;
+    private final List<Event> early = new ArrayList<>();
+    private boolean loaded;
+
+    /** The term must be higher than that of every earlier machine. */
+    public ClusterMachine(long term) {
+        outbox = new Outbox(term);
+        var jobAgenda = new Agenda<JobId>();
+        nodes = new Nodes(site, outbox, jobAgenda);
+        reports = new Reports(site, scheduler);
+        jobs = new Jobs(site, scheduler, nodes, reports, outbox, jobAgenda);
+    }
+
+    /** Takes in the events, which may be none, and then decides once. */
+    public List<Effect> on(List<? extends Event> events, Instant now) {
+        if (loaded) {
+            events.forEach(event -> apply(event, now));
+        } else {
+            early.addAll(events);
+            if (events.stream().noneMatch(Event.Loaded.class::isInstance)) {
+                return List.of();
+            }
+            loaded = true;
+            early.sort(Comparator.comparingInt(ClusterMachine::loadOrder));
+            early.forEach(event -> apply(event, now));
+            early.clear();
+        }
+        nodes.noteSilence(now);
+        jobs.advance(now);
+        nodes.settle(jobs::runOf, now);
+        jobs.startWhatFits(now);
+        return outbox.drain();
+    }
+
+    /** When {@link #on} is due even if no event comes. */
+    public Optional<Instant> nextWakeUp() {
+        return Stream.concat(jobs.nextAlarm().stream(), nodes.nextAlarm().stream())
+                .min(Comparator.naturalOrder());
+    }
+
+    private static int loadOrder(Event event) {
+        return switch (event) {
+            case Event.SettingsPut _,
+                    Event.PartitionPut _,
+                    Event.PartitionRemoved _,
+                    Event.NodePut _,
+                    Event.NodeRemoved _ -> 0;
+            case Event.JobPut _ -> 1;
+            default -> 2;
+        };
+    }
+
+    private void apply(Event event, Instant now) {
+        switch (event) {
+            case Event.Loaded _ -> {}
+            case Event.SettingsPut put -> {
+                site.put(put.settings());
+                nodes.reviewAll();
+            }
+            case Event.PartitionPut put -> site.put(put.partition());
+            case Event.PartitionRemoved removed -> site.removePartition(removed.name());
+            case Event.NodePut put -> nodes.put(put.node(), put.stored(), now);
+            case Event.NodeRemoved removed -> nodes.remove(removed.node());
+            case Event.NodeSaid said -> nodes.hear(said.node(), said.message(), now);
+            case Event.NodeHealth health -> nodes.health(health.node(), health.problem(), now);
+            case Event.NodeDisconnected gone -> nodes.disconnect(gone.node(), now);
+            case Event.ChangeNode change -> nodes.change(change);
+            case Event.NodeWritten written -> nodes.written(written.node());
+            case Event.JobPut put -> jobs.put(put.job(), put.stored());
+            case Event.JobDeleted deleted -> jobs.delete(deleted.job());
+            case Event.ChangeJob change -> jobs.change(change);
+            case Event.JobWritten written -> jobs.written(written.job());
+            case Event.RecordStored stored -> jobs.recorded(stored.job());
+        }
+    }
+
+    /** Why a command's job is refused, with the numbers; empty if it could run some day. */
+    public Optional<String> refusal(JobRequest request) {
+        Demand demand = site.demand(request);
+        return Admission.draining(demand)
+                .or(() -> site.standing(demand).filter(why -> why.reason().isRefusal()))
+                .map(Why::message);
+    }
+
+    /** Where a job submitted now would start; empty if its partition or too many of its nodes are out of service. */
+    public Optional<Estimate> forecast(JobRequest request, Instant now) {
+        return scheduler.forecast(request, now);
+    }
+
+    /** The partition that a request goes to; empty if it names none and there is no default. */
+    public String partitionOf(JobRequest request) {
+        return site.demand(request).partition().name();
+    }
+
+    /** Plans the whole queue. A job that is held, or lacks nodes in service, has no estimate. */
+    public Map<JobId, Estimate> estimates(Instant now) {
+        return scheduler.estimates(now);
+    }
+
+    public Optional<JobReport> job(JobId id, Instant now) {
+        return jobs.find(id).map(entry -> reports.of(entry, now));
+    }
+
+    /** By id. */
+    public List<JobReport> jobs(Instant now) {
+        return jobs.all().stream().map(entry -> reports.of(entry, now)).toList();
+    }
+
+    /** In host list order. */
+    public List<NodeReport> nodes() {
+        return site.hosts().stream()
+                .flatMap(host -> nodes.find(host.name()).stream())
+                .map(NodeEntry::report)
+                .toList();
+    }
+
+    /** By name, each with the nodes that exist, in host list order. */
+    public List<PartitionConfig> partitions() {
+        return site.partitions();
+    }
+
+    /** Whole sentences. For a job that only accounting knows, see {@link EndExplanation}. */
+    public Optional<List<String>> explain(JobId id, Instant now) {
+        return job(id, now).map(report -> {
+            JobStatus status = report.status();
+            if (status.phase() == Phase.PENDING) {
+                return WaitExplanation.of(report, site, scheduler, now);
+            }
+            return status.phase().isFinal()
+                    ? EndExplanation.of(id, status.phase(), status.why().message(), status.exit(), report.nodes())
+                    : RunExplanation.of(report, now);
+        });
+    }
+}

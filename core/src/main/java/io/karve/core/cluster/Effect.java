@@ -1,0 +1,46 @@
+package io.karve.core.cluster;
+
+import io.karve.core.job.JobReport;
+import io.karve.core.job.JobStatus;
+import io.karve.core.job.Step;
+import io.karve.core.node.ToNode;
+import io.karve.core.site.Outage;
+import io.karve.jobspec.value.JobId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that the machine's owner must do. Writes and records are tried until they succeed, and then confirmed by
+ * an event; a job or node has at most one of them under way.
+ */
+public sealed interface Effect {
+    /** Confirmed by {@link Event.JobWritten}. It must be conditional, so that it cannot land after a later one. */
+    record WriteJob(JobId job, JobStatus status) implements Effect {}
+
+    /**
+     * An applied job's status with a new reason. It may be written late or never, is not confirmed, and must not land
+     * after a later {@link WriteJob}.
+     */
+    record ShowReason(JobId job, JobStatus status) implements Effect {}
+
+    /** The outage that a command or a failed launch set, or none. Confirmed by {@link Event.NodeWritten}. */
+    record WriteNode(String node, @Nullable Outage outage) implements Effect {}
+
+    /**
+     * Comes before the write that ends an attempt, and replaces any record with the same job id and number of restarts.
+     * Confirmed by {@link Event.RecordStored}.
+     */
+    record StoreRecord(JobReport report, List<Step> steps) implements Effect {}
+
+    /**
+     * For the node's stream, in order; dropped if there is none. Until the next event, {@link ClusterMachine#job} has
+     * the start that each order to hold or run belongs to.
+     */
+    record Send(String node, ToNode message) implements Effect {}
+
+    /** The command's change is stored, or was refused with these words. */
+    record Answer(long ticket, @Nullable String refusal) implements Effect {}
+
+    /** The job's end is in accounting and in its status. A deleted job is unknown to the machine from here on. */
+    record Ended(JobReport report) implements Effect {}
+}

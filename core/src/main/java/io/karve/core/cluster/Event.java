@@ -1,0 +1,77 @@
+package io.karve.core.cluster;
+
+import io.karve.core.job.Job;
+import io.karve.core.job.JobStatus;
+import io.karve.core.node.FromNode;
+import io.karve.core.site.NodeConfig;
+import io.karve.core.site.Outage;
+import io.karve.core.site.PartitionConfig;
+import io.karve.core.site.Settings;
+import io.karve.jobspec.value.JobId;
+import org.jspecify.annotations.Nullable;
+
+/** Something that the cluster's state machine is told. */
+public sealed interface Event {
+    /** Every stored partition, node and job has been given, in any order. Nothing is decided before this. */
+    record Loaded() implements Event {}
+
+    record SettingsPut(Settings settings) implements Event {}
+
+    record PartitionPut(PartitionConfig partition) implements Event {}
+
+    record PartitionRemoved(String name) implements Event {}
+
+    /** The stored outage is the last {@link Effect.WriteNode}'s, and is read only when the node is new to this machine. */
+    record NodePut(NodeConfig node, @Nullable Outage stored) implements Event {}
+
+    /** Its jobs end as NODE_FAIL. Close its stream too, since a node that is put again must report anew. */
+    record NodeRemoved(String node) implements Event {}
+
+    /**
+     * From the node's newest stream only, and after its {@link NodePut}. {@link FromNode.AllHoldings} is what makes a
+     * node connected.
+     */
+    record NodeSaid(String node, FromNode message) implements Event {}
+
+    /** On each stream, a node takes jobs only after one of these without a problem. */
+    record NodeHealth(String node, @Nullable String problem) implements Event {}
+
+    /** Its stream has closed, or is about to be replaced. */
+    record NodeDisconnected(String node) implements Event {}
+
+    /** A job that is in the store, with the status last written for it, if any. A known id is passed over. */
+    record JobPut(Job job, @Nullable JobStatus stored) implements Event {}
+
+    /** Its resource is gone. The job is cancelled and recorded with no further write, and none need be confirmed. */
+    record JobDeleted(JobId job) implements Event {}
+
+    /**
+     * A command that the caller may give. An {@link Effect.Answer} with the same ticket follows.
+     *
+     * @param uid the caller's; absent for an admin with no Unix user
+     * @param key makes a repeated requeue count once
+     */
+    record ChangeJob(
+            long ticket,
+            JobId job,
+            JobChange change,
+            @Nullable Long uid,
+            boolean admin,
+            String key) implements Event {}
+
+    enum JobChange {
+        CANCEL,
+        HOLD,
+        RELEASE,
+        REQUEUE
+    }
+
+    /** Drains a node or marks it down, or with no outage resumes it. An {@link Effect.Answer} follows. */
+    record ChangeNode(long ticket, String node, @Nullable Outage outage) implements Event {}
+
+    record JobWritten(JobId job) implements Event {}
+
+    record NodeWritten(String node) implements Event {}
+
+    record RecordStored(JobId job) implements Event {}
+}

@@ -1,0 +1,179 @@
+package io.karve.core.cluster;
+
+import io.karve.core.allocation.Admission;
+import io.karve.core.allocation.Site;
+import io.karve.core.backfill.Scheduler;
+import io.karve.core.job.Attempt;
+import io.karve.core.job.Hold;
+import io.karve.core.job.Job;
+import io.karve.core.job.JobStatus;
+import io.karve.core.job.Phase;
+import io.karve.core.job.Reason;
+import io.karve.core.job.Start;
+import io.karve.core.job.Why;
+import io.karve.jobspec.value.JobId;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The table of jobs. It moves on those that an event has touched, and keeps the queue and the shown reasons in step. */
+final class Jobs {
+    private final Site site;
+    private final Scheduler scheduler;
+    private final Nodes nodes;
+    private final Reports reports;
+    private final Outbox outbox;
+    private final Agenda<JobId> agenda;
+    private final LifeCycle lifeCycle;
+    private final Map<JobId, JobEntry> entries = new TreeMap<>();
+    private final Set<JobId> confirmed = new HashSet<>();
+    private final Agenda<JobId> reasonsToCheck = new Agenda<>();
+    private final Set<JobId> appliedWaiting = new TreeSet<>();
+    private List<JobId> firstInLine = List.of();
+    private long layout;
+    private long revision;
+
+    Jobs(Site site, Scheduler scheduler, Nodes nodes, Reports reports, Outbox outbox, Agenda<JobId> agenda) {
+        this.site = site;
+        this.scheduler = scheduler;
+        this.nodes = nodes;
+        this.reports = reports;
+        this.outbox = outbox;
+        this.agenda = agenda;
+        lifeCycle = new LifeCycle(site, nodes, reports, outbox, agenda);
+    }
+
+    Optional<JobEntry> find(JobId id) {
+        return Optional.ofNullable(entries.get(id));
+    }
+
+    Collection<JobEntry> all() {
+        return entries.values();
+    }
+
+    Optional<Run> runOf(JobId id) {
+        return find(id).map(entry -> entry.run);
+    }
+
+    Optional<Instant> nextAlarm() {
+        return agenda.nextAlarm();
+    }
+
+    void put(Job job, @Nullable JobStatus stored) {
+        if (entries.containsKey(job.id())) {
+            return;
+        }
+        var entry = new JobEntry(
+                job, stored != null ? stored : JobStatus.submitted(job.request().hold() ? Hold.USER : Hold.NONE));
+        entry.barred = job.applied() && (stored == null || stored.why().reason() == Reason.PARTITION_INACTIVE);
+        Start start = entry.status.start();
+        if (start != null && !entry.status.phase().isFinal()) {
+            entry.run = new Run(new Attempt(job.id(), entry.status.attempt()), start, nodes, true);
+            site.occupy(job.id(), start);
+        }
+        entries.put(job.id(), entry);
+        agenda.add(job.id());
+    }
+
+    void delete(JobId id) {
+        touch(id, entry -> entry.deleted = true);
+    }
+
+    void change(Event.ChangeJob command) {
+        if (!entries.containsKey(command.job())) {
+            outbox.add(new Effect.Answer(command.ticket(), "there is no job " + command.job()));
+        }
+        touch(command.job(), entry -> entry.commands.add(command));
+    }
+
+    void written(JobId id) {
+        touch(id, _ -> confirmed.add(id));
+    }
+
+    void recorded(JobId id) {
+        touch(id, lifeCycle::recorded);
+    }
+
+    private void touch(JobId id, Consumer<JobEntry> action) {
+        find(id).ifPresent(action);
+        agenda.add(id);
+    }
+
+    void advance(Instant now) {
+        if (layout != site.layout()) {
+            layout = site.layout();
+            scheduler.clear();
+            all().stream()
+                    .filter(entry -> entry.status.phase() == Phase.PENDING)
+                    .forEach(entry -> agenda.add(entry.id()));
+        }
+        for (List<JobId> due = agenda.take(now); !due.isEmpty(); due = agenda.take(now)) {
+            due.forEach(id -> find(id).ifPresent(entry -> advance(entry, now)));
+        }
+    }
+
+    private void advance(JobEntry entry, Instant now) {
+        JobId id = entry.id();
+        if ((confirmed.remove(id) || entry.deleted) && entry.awaiting == JobEntry.Awaiting.WRITE) {
+            lifeCycle.written(entry, now);
+        }
+        lifeCycle.advance(entry, now);
+        entry.barred = entry.barred
+                && Admission.draining(site.demand(entry.job.request())).isPresent();
+        if (entry.mayStart()) {
+            scheduler.add(entry.job);
+        } else {
+            scheduler.remove(id);
+        }
+        if (entry.deleted && entry.isIdle() && entry.status.phase().isFinal()) {
+            entries.remove(id);
+        }
+        if (entry.job.applied()) {
+            reasonsToCheck.add(id);
+        }
+    }
+
+    void startWhatFits(Instant now) {
+        scheduler.pass(now).forEach((id, start) -> find(id).ifPresent(entry -> lifeCycle.start(entry, start)));
+        showReasons(now);
+    }
+
+    /** A waiting job's reason changes only with the job, the site, or who is first in line. */
+    private void showReasons(Instant now) {
+        List<JobId> first = appliedWaiting.isEmpty() ? List.of() : scheduler.firstInLine();
+        if (!first.equals(firstInLine)) {
+            Stream.concat(first.stream(), firstInLine.stream()).forEach(reasonsToCheck::add);
+        }
+        if (revision != site.revision()) {
+            revision = site.revision();
+            appliedWaiting.forEach(reasonsToCheck::add);
+        }
+        for (JobId id : reasonsToCheck.take(now)) {
+            appliedWaiting.remove(id);
+            find(id).filter(entry -> entry.job.applied() && entry.isIdle() && !entry.deleted)
+                    .ifPresent(this::showReason);
+        }
+        firstInLine = appliedWaiting.isEmpty() ? List.of() : scheduler.firstInLine();
+    }
+
+    private void showReason(JobEntry entry) {
+        if (entry.status.phase() == Phase.PENDING) {
+            appliedWaiting.add(entry.id());
+        }
+        Why why = reports.why(entry);
+        // A stopping job's stored reason is the one that it will end with.
+        if (entry.status.outcome() == null && !why.equals(entry.shown)) {
+            entry.shown = why;
+            outbox.add(new Effect.ShowReason(entry.id(), entry.status.shownAs(entry.status.phase(), why)));
+        }
+    }
+}

@@ -1,0 +1,245 @@
+package io.karve.core.cluster;
+
+import io.karve.core.allocation.Site;
+import io.karve.core.job.Attempt;
+import io.karve.core.job.Hold;
+import io.karve.core.job.JobStatus;
+import io.karve.core.job.Phase;
+import io.karve.core.job.Reason;
+import io.karve.core.job.Start;
+import io.karve.core.job.Why;
+import io.karve.core.node.Order;
+import io.karve.jobspec.value.JobId;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A job's life: from what is known of it now to the next write, record or orders. Nothing is ordered while a write is awaited. */
+final class LifeCycle {
+    private final Site site;
+    private final Nodes nodes;
+    private final Reports reports;
+    private final Outbox outbox;
+    private final Agenda<JobId> agenda;
+
+    LifeCycle(Site site, Nodes nodes, Reports reports, Outbox outbox, Agenda<JobId> agenda) {
+        this.site = site;
+        this.nodes = nodes;
+        this.reports = reports;
+        this.outbox = outbox;
+        this.agenda = agenda;
+    }
+
+    void start(JobEntry entry, Start start) {
+        JobStatus status = entry.status.started(start);
+        entry.run = new Run(new Attempt(entry.id(), status.attempt()), start, nodes, false);
+        write(entry, status);
+    }
+
+    void advance(JobEntry entry, Instant now) {
+        Run run = entry.run;
+        if (run != null) {
+            // A share is free once its node says so, whatever is being written: the node keeps that end until it is
+            // stored.
+            run.parts().forEach(Part::observe);
+        }
+        while (entry.isIdle() && !entry.commands.isEmpty()) {
+            obey(entry, entry.commands.removeFirst(), now);
+        }
+        if (entry.deleted
+                && entry.isIdle()
+                && !entry.status.phase().isFinal()
+                && entry.status.outcome() != Phase.CANCELLED) {
+            cancel(entry, "Its Job resource was deleted.", null, now);
+        }
+        if (run == null) {
+            return;
+        }
+        if (entry.isIdle()) {
+            giveUpWhatIsLost(entry, run, now);
+        }
+        if (entry.isIdle() && run.isClear()) {
+            close(entry, new Verdict(entry.job, entry.status, run, now).closing(), now);
+        } else if (entry.isIdle()) {
+            order(run, entry.status.outcome() != null || run.isEnding(), now);
+        }
+        run.parts().stream().flatMap(part -> Stream.ofNullable(part.node)).forEach(nodes::touch);
+    }
+
+    private void obey(JobEntry entry, Event.ChangeJob command, Instant now) {
+        Optional<String> refusal = refusal(entry.status, command);
+        JobStatus status = entry.status;
+        if (refusal.isEmpty()) {
+            switch (command.change()) {
+                case CANCEL ->
+                    cancel(
+                            entry,
+                            command.uid() == null
+                                    ? "An admin cancelled it."
+                                    : "The user with uid " + command.uid() + " cancelled it.",
+                            command.uid(),
+                            now);
+                case HOLD -> {
+                    // As in Slurm, an admin's hold of their own job is an ordinary one.
+                    boolean ofAnother = command.admin()
+                            && !Objects.equals(command.uid(), entry.job.owner().uid());
+                    write(entry, status.withHold(ofAnother || status.hold() == Hold.ADMIN ? Hold.ADMIN : Hold.USER));
+                }
+                case RELEASE -> write(entry, status.withHold(Hold.NONE));
+                case REQUEUE -> {
+                    if (!isRepeat(status, command)) {
+                        JobStatus keyed = status.withRequeueKey(command.key());
+                        write(
+                                entry,
+                                status.phase().isFinal()
+                                        ? keyed.requeued()
+                                        : keyed.stopping(
+                                                Phase.REQUEUED, new Why(Reason.NONE, "It was requeued by a command.")));
+                    }
+                }
+            }
+        }
+        if (entry.isIdle()) {
+            outbox.add(new Effect.Answer(
+                    command.ticket(),
+                    refusal.map(text -> "job " + entry.id() + " " + text).orElse(null)));
+        } else {
+            entry.ticket = command.ticket();
+        }
+    }
+
+    private static boolean isRepeat(JobStatus status, Event.ChangeJob command) {
+        return !command.key().isEmpty() && command.key().equals(status.requeueKey());
+    }
+
+    private static Optional<String> refusal(JobStatus status, Event.ChangeJob command) {
+        return Optional.ofNullable(
+                switch (command.change()) {
+                    case CANCEL -> null;
+                    case HOLD -> status.phase().isFinal() ? "has already ended" : null;
+                    case RELEASE ->
+                        status.hold() == Hold.ADMIN && !command.admin()
+                                ? "was held by an admin, and only an admin can release it"
+                                : null;
+                    case REQUEUE -> {
+                        if (isRepeat(status, command)) {
+                            yield null;
+                        }
+                        if (status.outcome() == Phase.CANCELLED) {
+                            yield "is being cancelled; requeue it once it has ended";
+                        }
+                        yield status.phase() == Phase.PENDING ? "is already waiting" : null;
+                    }
+                });
+    }
+
+    private void cancel(JobEntry entry, String message, @Nullable Long uid, Instant now) {
+        JobStatus status = entry.status.withCanceller(uid);
+        var why = new Why(Reason.NONE, message);
+        if (status.phase() == Phase.PENDING) {
+            JobStatus cancelled = status.finished(Phase.CANCELLED, why, now, null);
+            close(entry, new Verdict.Closing(cancelled, cancelled), now);
+        } else if (!status.phase().isFinal() && status.outcome() != Phase.CANCELLED) {
+            write(entry, status.stopping(Phase.CANCELLED, why));
+        }
+    }
+
+    /** A script that may be running is stopped, or written off, only for an outcome that is stored. */
+    private void giveUpWhatIsLost(JobEntry entry, Run run, Instant now) {
+        for (Part part : run.parts()) {
+            Optional<Silence.Patience> patience =
+                    Silence.patience(entry, run, part, site.settings(), nodes.calmSince());
+            if (patience.isPresent() && now.isBefore(patience.get().until())) {
+                agenda.addAt(patience.get().until(), entry.id());
+            } else if (patience.isPresent()) {
+                switch (patience.get()) {
+                    case Silence.WriteOff _ -> part.lose("stopped responding");
+                    case Silence.Stop stop -> write(entry, entry.status.stopping(stop.outcome(), stop.why()));
+                }
+            }
+            if (entry.isIdle() && part.lost != null && entry.status.outcome() == null && !run.isEnding()) {
+                write(entry, entry.status.stopping(Phase.NODE_FAIL, Verdict.nodeFailure(part.share.node(), part.lost)));
+            }
+            if (!entry.isIdle()) {
+                return;
+            }
+        }
+    }
+
+    private void order(Run run, boolean stopping, Instant now) {
+        for (Part part : run.parts()) {
+            Order.Want want = run.wantOf(part, stopping);
+            NodeEntry node = part.node;
+            if (part.isClear() || part.want == want || node == null) {
+                continue;
+            }
+            part.want = want;
+            if (stopping) {
+                node.host.expectBy(run.attempt.job(), now.plus(site.settings().killGrace()));
+            }
+            if (node.isConnected() && !node.owedAllOrders) {
+                part.order().ifPresent(order -> outbox.order(node.name(), order));
+            }
+        }
+    }
+
+    /** The record comes first, so an end that is in a Job's status is in accounting too. */
+    private void close(JobEntry entry, Verdict.Closing closing, Instant now) {
+        entry.closing = true;
+        JobStatus recorded = closing.recorded();
+        if (recorded == null) {
+            write(entry, closing.next());
+            return;
+        }
+        entry.awaiting = JobEntry.Awaiting.RECORD;
+        entry.afterRecord = closing.next();
+        Run run = entry.run;
+        outbox.add(new Effect.StoreRecord(
+                reports.of(entry.job, recorded, now), run == null ? List.of() : Steps.of(run, recorded)));
+    }
+
+    void recorded(JobEntry entry) {
+        JobStatus next = entry.afterRecord;
+        if (next != null) {
+            entry.afterRecord = null;
+            write(entry, next);
+        }
+    }
+
+    private void write(JobEntry entry, JobStatus status) {
+        if (status.equals(entry.status)) {
+            return;
+        }
+        entry.status = status;
+        entry.shown = status.why();
+        entry.awaiting = JobEntry.Awaiting.WRITE;
+        if (entry.deleted) {
+            agenda.add(entry.id());
+        } else {
+            outbox.add(new Effect.WriteJob(entry.id(), status));
+        }
+    }
+
+    void written(JobEntry entry, Instant now) {
+        entry.awaiting = JobEntry.Awaiting.NOTHING;
+        if (entry.ticket != null) {
+            outbox.add(new Effect.Answer(entry.ticket, null));
+            entry.ticket = null;
+        }
+        if (entry.closing) {
+            entry.closing = false;
+            if (entry.run != null) {
+                entry.run.parts().stream()
+                        .flatMap(part -> Stream.ofNullable(part.node))
+                        .forEach(nodes::touch);
+                entry.run = null;
+            }
+            if (entry.status.phase().isFinal()) {
+                outbox.add(new Effect.Ended(reports.of(entry, now)));
+            }
+        }
+    }
+}

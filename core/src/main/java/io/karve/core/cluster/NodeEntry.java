@@ -1,0 +1,95 @@
+package io.karve.core.cluster;
+
+import io.karve.core.allocation.Host;
+import io.karve.core.allocation.Room;
+import io.karve.core.job.Attempt;
+import io.karve.core.node.Holding;
+import io.karve.core.site.Outage;
+import io.karve.jobspec.value.Memory;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the cluster knows of one node, beside what its {@link Host} has given out. */
+final class NodeEntry {
+    final Host host;
+
+    /** As last reported, on this stream or an earlier one. */
+    final Map<Attempt, Holding> holdings = new LinkedHashMap<>();
+
+    @Nullable
+    String bootId;
+
+    @Nullable
+    Instant silentSince;
+
+    /** Silent, and not merely yet to find a restarted operator. */
+    boolean unreachable;
+
+    boolean owedAllOrders;
+    boolean healthKnown;
+    boolean completing;
+    boolean removed;
+
+    @Nullable
+    Outage illness;
+
+    /** The outage from commands and failed launches: the latest, and that which is known to be stored. */
+    @Nullable
+    Outage outage;
+
+    @Nullable
+    Outage storedOutage;
+
+    NodeEntry(Host host, @Nullable Outage stored, Instant now) {
+        this.host = host;
+        outage = stored;
+        storedOutage = stored;
+        silentSince = now;
+    }
+
+    String name() {
+        return host.name();
+    }
+
+    boolean isConnected() {
+        return silentSince == null;
+    }
+
+    /** Jobs are lost only to a mark that is stored. */
+    Optional<Outage> downMark() {
+        return present(host.config().outage(), storedOutage)
+                .filter(Outage::down)
+                .findFirst();
+    }
+
+    Optional<Outage> anyOutage() {
+        return downMark()
+                .or(() -> present(outage, storedOutage, host.config().outage(), illness)
+                        .findFirst());
+    }
+
+    private static Stream<Outage> present(@Nullable Outage... outages) {
+        return Arrays.stream(outages).flatMap(Stream::ofNullable);
+    }
+
+    NodeReport report() {
+        Room offered = host.offered();
+        Room allocated = offered.minus(host.free());
+        return new NodeReport(
+                host.config(),
+                amount(offered),
+                amount(allocated),
+                isConnected(),
+                completing,
+                anyOutage().orElse(null));
+    }
+
+    private static NodeReport.Amount amount(Room room) {
+        return new NodeReport.Amount(room.cores(), new Memory(room.megabytes()), room.gpuSet());
+    }
+}

@@ -1,0 +1,98 @@
+package io.karve.core.cluster;
+
+import io.karve.core.allocation.Admission;
+import io.karve.core.allocation.Demand;
+import io.karve.core.allocation.Site;
+import io.karve.core.backfill.Priority;
+import io.karve.core.backfill.Scheduler;
+import io.karve.core.job.Hold;
+import io.karve.core.job.Job;
+import io.karve.core.job.JobReport;
+import io.karve.core.job.JobStatus;
+import io.karve.core.job.Phase;
+import io.karve.core.job.Reason;
+import io.karve.core.job.Size;
+import io.karve.core.job.Start;
+import io.karve.core.job.Why;
+import io.karve.jobspec.value.HostList;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Works out what is shown of a job and never stored: its present phase and reason, its priority and size. */
+final class Reports {
+    private static final Why HELD_BY_USER =
+            new Why(Reason.JOB_HELD_USER, "It is held. Release it with scontrol release.");
+    private static final Why HELD_BY_ADMIN =
+            new Why(Reason.JOB_HELD_ADMIN, "An admin has held it, and only an admin can release it.");
+    private static final Why RESOURCES =
+            new Why(Reason.RESOURCES, "It is first in its partition, and waits for enough to come free.");
+    private static final Why PRIORITY =
+            new Why(Reason.PRIORITY, "Jobs of higher priority are ahead of it, and it does not fit beside them.");
+
+    private final Site site;
+    private final Scheduler scheduler;
+
+    Reports(Site site, Scheduler scheduler) {
+        this.site = site;
+        this.scheduler = scheduler;
+    }
+
+    JobReport of(JobEntry entry, Instant now) {
+        Phase phase = entry.status.phase();
+        // An end is shown only once it is stored.
+        boolean clearing = entry.closing ? phase != Phase.PENDING : entry.run != null && entry.run.isEnding();
+        return of(entry.job, entry.status.shownAs(clearing ? Phase.COMPLETING : phase, why(entry)), now);
+    }
+
+    JobReport of(Job job, JobStatus status, Instant now) {
+        Demand demand = site.demand(job.request());
+        Start start = status.start();
+        long priority = status.hold() == Hold.NONE
+                ? Priority.of(job.request(), job.submitted(), demand.partition())
+                        .at(start == null ? now : start.at())
+                : 0;
+        return start == null
+                ? new JobReport(
+                        job, status, demand.partition().name(), demand.timeLimit(), priority, demand.leastSize())
+                : new JobReport(
+                        job, status, start.partition(), start.timeLimit(), priority, Size.of(start.allocation()));
+    }
+
+    Why why(JobEntry entry) {
+        JobStatus status = entry.status;
+        if (status.phase() == Phase.PENDING) {
+            return whyWaiting(entry);
+        }
+        if (entry.run == null || status.phase().isFinal()) {
+            return status.why();
+        }
+        List<String> silent = entry.run.parts().stream()
+                .filter(part -> !part.isClear() && part.node != null && part.node.unreachable)
+                .map(part -> part.share.node())
+                .toList();
+        if (silent.isEmpty()) {
+            return status.outcome() == null ? Why.NONE : status.why();
+        }
+        return new Why(
+                Reason.NODE_UNREACHABLE,
+                "There is no word from " + new HostList(silent)
+                        + ", where the job may well be running on. Wait for that, cancel the job, or have an admin mark the node down.");
+    }
+
+    private Why whyWaiting(JobEntry entry) {
+        Demand demand = site.demand(entry.job.request());
+        Optional<Why> barred = entry.barred ? Admission.draining(demand) : Optional.empty();
+        return barred.orElseGet(() -> switch (entry.status.hold()) {
+            case USER -> HELD_BY_USER;
+            case ADMIN -> HELD_BY_ADMIN;
+            case NONE ->
+                site.standing(demand).orElseGet(() -> {
+                    if (!entry.mayStart()) {
+                        return Why.NONE;
+                    }
+                    return scheduler.isFirstInLine(entry.id()) ? RESOURCES : PRIORITY;
+                });
+        });
+    }
+}

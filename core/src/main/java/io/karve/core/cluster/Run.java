@@ -1,0 +1,94 @@
+package io.karve.core.cluster;
+
+import io.karve.core.hardware.Share;
+import io.karve.core.job.Attempt;
+import io.karve.core.job.Start;
+import io.karve.core.node.End;
+import io.karve.core.node.Holding;
+import io.karve.core.node.Order;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** One attempt, from its placement until its end is stored. */
+final class Run {
+    private static final Set<End.Cause> BEFORE_THE_SCRIPT =
+            Set.of(End.Cause.STOPPED, End.Cause.REFUSED, End.Cause.NODE_FAULT, End.Cause.TIME_LIMIT);
+
+    final Attempt attempt;
+    final Start start;
+    private final Map<String, Part> parts = new LinkedHashMap<>();
+    private final boolean restored;
+    private boolean runOrdered;
+
+    /** A restored run is one whose orders an earlier machine may have sent. */
+    Run(Attempt attempt, Start start, Nodes nodes, boolean restored) {
+        this.attempt = attempt;
+        this.start = start;
+        this.restored = restored;
+        for (Share share : start.allocation().shares()) {
+            var part = new Part(attempt, share, nodes.find(share.node()).orElse(null));
+            part.want = restored ? Order.Want.HOLD : null;
+            parts.put(share.node(), part);
+        }
+    }
+
+    Collection<Part> parts() {
+        return parts.values();
+    }
+
+    Part first() {
+        return parts.values().iterator().next();
+    }
+
+    Optional<Part> partOn(String node) {
+        return Optional.ofNullable(parts.get(node));
+    }
+
+    Optional<Instant> limitReached() {
+        return start.timeLimit().isUnlimited()
+                ? Optional.empty()
+                : Optional.of(start.at().plusSeconds(start.timeLimit().seconds()));
+    }
+
+    boolean isClear() {
+        return parts().stream().allMatch(Part::isClear);
+    }
+
+    /** Whether a node has itself ended the attempt. Nodes keep such facts, so acting on them needs no write. */
+    boolean isEnding() {
+        return first().stage == Holding.Stage.STOPPING || parts().stream().anyMatch(part -> part.end != null);
+    }
+
+    /** Whether it is certain that the script has not run. */
+    boolean neverBegan() {
+        End end = first().end;
+        return end == null
+                ? !restored && !runOrdered
+                : end.started() == null && BEFORE_THE_SCRIPT.contains(end.cause());
+    }
+
+    /** Whether the script is not known to have been ordered, so that giving up costs nothing. */
+    boolean isGathering() {
+        return neverBegan() || (!runOrdered && first().isConnected() && !first().isPastHeld());
+    }
+
+    /** What each node should be told now. */
+    Order.Want wantOf(Part part, boolean stopping) {
+        if (stopping) {
+            return Order.Want.STOP;
+        }
+        if (part.share.equals(start.allocation().first())) {
+            runOrdered |= parts().stream()
+                    .allMatch(
+                            other -> other.isConnected() && (other.equals(part) || other.stage == Holding.Stage.HELD));
+            if (runOrdered) {
+                return Order.Want.RUN;
+            }
+        }
+        return Order.Want.HOLD;
+    }
+}

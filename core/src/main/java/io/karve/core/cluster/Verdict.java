@@ -1,0 +1,172 @@
+package io.karve.core.cluster;
+
+import io.karve.core.job.Exit;
+import io.karve.core.job.Job;
+import io.karve.core.job.JobStatus;
+import io.karve.core.job.Phase;
+import io.karve.core.job.Reason;
+import io.karve.core.job.Why;
+import io.karve.core.node.End;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** How an attempt ended as a whole, once every node is clear of it. */
+final class Verdict {
+    /** What accounting gets, unless nothing ran and the job simply waits again, and the job's next status. */
+    record Closing(@Nullable JobStatus recorded, JobStatus next) {}
+
+    private record Result(Phase phase, Why why) {
+        Result(Phase phase, Reason reason, String message) {
+            this(phase, new Why(reason, message));
+        }
+    }
+
+    private final Job job;
+    private final JobStatus status;
+    private final Run run;
+    private final @Nullable End script;
+    private final Instant now;
+
+    Verdict(Job job, JobStatus status, Run run, Instant now) {
+        this.job = job;
+        this.status = status;
+        this.run = run;
+        this.now = now;
+        script = run.first().end;
+    }
+
+    static Why nodeFailure(String node, String what) {
+        return new Why(
+                Reason.NODE_DOWN,
+                "Node " + node + " " + what
+                        + ". That is no fault of the job; submit it again, with --requeue if it can safely restart by itself.");
+    }
+
+    Closing closing() {
+        Optional<Result> regardless = stoppedFor(Phase.CANCELLED).or(this::launchFailure);
+        if (regardless.isEmpty() && run.neverBegan()) {
+            return new Closing(null, status.unplaced());
+        }
+        Result result = regardless
+                .or(() -> stoppedFor(Phase.REQUEUED))
+                .or(this::outOfMemory)
+                .or(this::timeout)
+                .or(this::success)
+                .or(this::nodeFailure)
+                .orElseGet(this::failure);
+        // A node's clock may be behind the operator's.
+        Instant at = script == null ? now : Collections.max(List.of(script.at(), run.start.at()));
+        JobStatus ended = status.finished(result.phase(), result.why(), at, exit());
+        boolean again = (status.outcome() == Phase.REQUEUED)
+                || (result.phase() == Phase.NODE_FAIL && job.request().requeue().orElse(false));
+        return new Closing(ended, again ? ended.requeued() : ended);
+    }
+
+    private @Nullable Exit exit() {
+        return script == null ? null : script.exit();
+    }
+
+    private Optional<Result> stoppedFor(Phase outcome) {
+        return status.outcome() == outcome ? Optional.of(new Result(outcome, status.why())) : Optional.empty();
+    }
+
+    private Optional<Result> on(End.Cause cause, BiFunction<Part, End, Result> result) {
+        for (Part part : run.parts()) {
+            if (part.end != null && part.end.cause() == cause) {
+                return Optional.of(result.apply(part, part.end));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Result> launchFailure() {
+        return on(
+                End.Cause.LAUNCH_FAILED,
+                (part, end) -> new Result(
+                        Phase.FAILED,
+                        Reason.JOB_LAUNCH_FAILURE,
+                        "It could not start on " + part.share.node() + ": " + end.message()));
+    }
+
+    private Optional<Result> outOfMemory() {
+        return on(
+                End.Cause.OUT_OF_MEMORY,
+                (part, _) -> new Result(
+                        Phase.OUT_OF_MEMORY,
+                        Reason.OUT_OF_MEMORY,
+                        "It used more than its " + part.share.memory() + " of memory on " + part.share.node()
+                                + ", and the kernel killed a process of it. Ask for more with --mem."));
+    }
+
+    private Optional<Result> timeout() {
+        // With the operator away, nobody tells a gang's other nodes that the script is done, and they run into the
+        // limit.
+        if (script != null
+                && script.cause() == End.Cause.EXITED
+                && run.limitReached().filter(script.at()::isBefore).isPresent()) {
+            return Optional.empty();
+        }
+        return on(
+                        End.Cause.TIME_LIMIT,
+                        (_, _) -> new Result(
+                                Phase.TIMEOUT,
+                                Reason.TIME_LIMIT,
+                                "It reached its time limit of "
+                                        + run.start.timeLimit().compact()
+                                        + " and was stopped. Ask for more with --time."))
+                .or(() -> stoppedFor(Phase.TIMEOUT));
+    }
+
+    private Optional<Result> success() {
+        boolean succeeded = script != null && script.cause() == End.Cause.EXITED && Exit.SUCCESS.equals(script.exit());
+        return succeeded ? Optional.of(new Result(Phase.COMPLETED, Why.NONE)) : Optional.empty();
+    }
+
+    private Optional<Result> nodeFailure() {
+        return stoppedFor(Phase.NODE_FAIL)
+                .or(() -> run.parts().stream()
+                        .flatMap(part ->
+                                trouble(part)
+                                        .map(what -> new Result(Phase.NODE_FAIL, nodeFailure(part.share.node(), what)))
+                                        .stream())
+                        .findFirst())
+                .or(() -> script != null && script.cause() == End.Cause.STOPPED
+                        ? Optional.of(new Result(
+                                Phase.NODE_FAIL,
+                                nodeFailure(
+                                        run.first().share.node(),
+                                        "stopped the job after one of its nodes was given up")))
+                        : Optional.empty());
+    }
+
+    private static Optional<String> trouble(Part part) {
+        if (part.end == null) {
+            return Optional.ofNullable(part.lost);
+        }
+        return switch (part.end.cause()) {
+            case NODE_DOWN -> Optional.of("shut down or rebooted");
+            case NODE_FAULT, REFUSED -> Optional.of("could not keep the job (" + part.end.message() + ")");
+            default -> Optional.empty();
+        };
+    }
+
+    private Result failure() {
+        Exit exit = exit();
+        if (exit == null) {
+            return new Result(
+                    Phase.FAILED,
+                    Reason.EXIT_STATUS_LOST,
+                    "The keeper on " + run.first().share.node()
+                            + " died while the job ran on, so its exit status is not known. Check its output.");
+        }
+        return exit.signal() == 0
+                ? new Result(
+                        Phase.FAILED, Reason.NON_ZERO_EXIT_CODE, "Its script exited with code " + exit.code() + ".")
+                : new Result(
+                        Phase.FAILED, Reason.RAISED_SIGNAL, "Its script was killed by signal " + exit.signal() + ".");
+    }
+}

@@ -1,0 +1,39 @@
+package io.karve.core.explain;
+
+import io.karve.core.job.JobReport;
+import io.karve.core.job.JobStatus;
+import io.karve.core.job.Phase;
+import io.karve.core.job.Start;
+import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.TimeLimit;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** How a job that holds nodes is doing. */
+public final class RunExplanation {
+    private RunExplanation() {}
+
+    public static List<String> of(JobReport report, Instant now) {
+        JobStatus status = report.status();
+        Start start = status.start();
+        String job = "Job " + report.job().id();
+        var lines = new ArrayList<String>();
+        if (status.phase() == Phase.COMPLETING || start == null) {
+            lines.add(job + " is ending. What it holds is given to others once all its processes are gone.");
+        } else {
+            lines.add(job + " has been running for " + Sentences.between(start.at(), now) + " on "
+                    + new HostList(report.nodes()) + ", with " + Sentences.amount(report.size()) + ".");
+            TimeLimit limit = start.timeLimit();
+            lines.add(
+                    limit.isUnlimited()
+                            ? "It has no time limit."
+                            : "Its time limit of " + limit.compact() + " is reached in "
+                                    + Sentences.between(now, start.at().plusSeconds(limit.seconds())) + ".");
+        }
+        if (!status.why().message().isEmpty()) {
+            lines.add(status.why().message());
+        }
+        return lines;
+    }
+}

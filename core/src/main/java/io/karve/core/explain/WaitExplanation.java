@@ -1,0 +1,155 @@
+package io.karve.core.explain;
+
+import io.karve.core.allocation.Count;
+import io.karve.core.allocation.Demand;
+import io.karve.core.allocation.Gang;
+import io.karve.core.allocation.Host;
+import io.karve.core.allocation.Room;
+import io.karve.core.allocation.Site;
+import io.karve.core.backfill.Estimate;
+import io.karve.core.backfill.Scheduler;
+import io.karve.core.job.JobReport;
+import io.karve.core.job.Why;
+import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.JobId;
+import io.karve.jobspec.value.Memory;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Why a job waits: what it needs, what is free, who is ahead, when it should start, and what would help. */
+public final class WaitExplanation {
+    private final JobReport report;
+    private final Demand demand;
+    private final List<Host> suitable;
+    private final List<String> lines = new ArrayList<>();
+
+    private WaitExplanation(JobReport report, Demand demand) {
+        this.report = report;
+        this.demand = demand;
+        suitable = demand.pool().hosts().stream()
+                .filter(host -> demand.capacity(host, host.offered()) > 0)
+                .toList();
+    }
+
+    public static List<String> of(JobReport report, Site site, Scheduler scheduler, Instant now) {
+        return new WaitExplanation(report, site.demand(report.job().request())).tell(scheduler, now);
+    }
+
+    private List<String> tell(Scheduler scheduler, Instant now) {
+        JobId id = report.job().id();
+        Why why = report.status().why();
+        lines.add("Job " + id + " has been waiting for "
+                + Sentences.between(report.job().submitted(), now) + " ("
+                + why.reason().word() + ").");
+        if (why.reason().isRefusal()) {
+            lines.add("It cannot run on the cluster as it is: " + why.message() + ".");
+            lines.add("It starts by itself once the cluster allows it; or cancel it and ask for something else.");
+            return lines;
+        }
+        if (!why.message().isEmpty()) {
+            lines.add(why.message());
+        }
+        lines.add("It needs " + Count.of(report.size().nodes(), "node")
+                + (demand.shape().exclusive() ? " to itself" : "") + " in partition " + report.partition() + ", with "
+                + Sentences.amount(report.size()) + " in all, "
+                + (report.timeLimit().isUnlimited()
+                        ? "with no time limit."
+                        : "for up to " + report.timeLimit().compact() + "."));
+        List<String> out = suitable.stream()
+                .filter(host -> host.service() != Host.Service.OPEN)
+                .map(Host::name)
+                .toList();
+        if (!out.isEmpty()) {
+            lines.add("Of the nodes that would do, these take no jobs now: " + new HostList(out) + ".");
+        }
+        scheduler.estimate(id, now).ifPresent(estimate -> {
+            List<Host> open = suitable.stream()
+                    .filter(host -> host.service() == Host.Service.OPEN)
+                    .toList();
+            tellWhatIsFree(open);
+            List<JobId> ahead = scheduler.ahead(id);
+            lines.add(
+                    ahead.isEmpty() ? "No waiting job is ahead of it." : "Ahead of it: " + Sentences.jobs(ahead) + ".");
+            tellWhen(estimate, now);
+            advise(open);
+        });
+        return lines;
+    }
+
+    private void tellWhatIsFree(List<Host> open) {
+        int cpus = open.stream()
+                .mapToInt(host -> host.free().cores() * demand.cpusPerCore(host))
+                .sum();
+        long megabytes =
+                open.stream().mapToLong(host -> host.free().megabytes()).sum();
+        int gpus = open.stream().mapToInt(this::freeGpus).sum();
+        long withRoom = open.stream()
+                .filter(host -> demand.capacity(host, host.free()) > 0)
+                .count();
+        String free = wantsGpus() && gpus == 0
+                ? Sentences.amount(cpus, new Memory(megabytes), 0) + ", and no GPU"
+                : Sentences.amount(cpus, new Memory(megabytes), wantsGpus() ? gpus : 0);
+        lines.add("Free now on the " + Count.of(open.size(), "node") + " that would do: " + free
+                + ". There is room for a part of it on " + (withRoom == 0 ? "none" : withRoom) + " of them.");
+    }
+
+    private int freeGpus(Host host) {
+        return Long.bitCount(host.free().gpus() & demand.gpusOn(host));
+    }
+
+    private boolean wantsGpus() {
+        return demand.shape().gpus().count() > 0;
+    }
+
+    private void tellWhen(Estimate estimate, Instant now) {
+        var nodes = new HostList(estimate.nodes());
+        Set<String> names = Set.copyOf(estimate.nodes());
+        List<JobId> running = suitable.stream()
+                .filter(host -> names.contains(host.name()))
+                .flatMap(host -> host.tenants().stream())
+                .distinct()
+                .sorted()
+                .toList();
+        if (!running.isEmpty()) {
+            lines.add("It is planned for " + nodes + ", now in use by " + Sentences.jobs(running) + ".");
+        }
+        Instant start = estimate.start();
+        if (start == null) {
+            lines.add("When it should start is not known, since it waits for jobs that have no time limit.");
+        } else if (estimate.reserved()) {
+            lines.add("It should start within " + Sentences.between(now, start) + " on " + nodes
+                    + ". That start is reserved: no job behind it may delay it.");
+        } else {
+            lines.add("It should start in about " + Sentences.between(now, start) + " on " + nodes
+                    + ", if all jobs run to their limits.");
+        }
+    }
+
+    private void advise(List<Host> open) {
+        if (Gang.fits(demand, open, Host::free)) {
+            lines.add(
+                    "What is free is kept for jobs ahead of it. With a shorter --time it could run before they start.");
+        } else if (wantsGpus()
+                && open.stream()
+                                .filter(host ->
+                                        freeGpus(host) >= demand.shape().gpus().count())
+                                .count()
+                        < demand.minNodes()) {
+            lines.add("It is short of GPUs. Asking for fewer, or for any model, may start it sooner.");
+        } else if (demand.shape().exclusive()) {
+            lines.add("Without --exclusive it could share nodes, and may start sooner.");
+        } else if (Gang.fits(
+                demand,
+                open,
+                host -> new Room(
+                        host.free().cores(),
+                        host.offered().megabytes(),
+                        host.free().gpus()))) {
+            lines.add("It is short of memory only. Asking for less with --mem may start it sooner.");
+        } else {
+            lines.add("It is short of CPUs. Asking for fewer, or for a shorter --time, may start it sooner.");
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package io.karve.core.job;
+
+import io.karve.jobspec.value.TimeLimit;
+import java.util.List;
+
+/**
+ * A job as it stands now.
+ *
+ * @param status with the present phase and reason, which the stored one may lack
+ * @param partition with the default filled in, as is the time limit; empty if there is no default
+ * @param size what it holds or held, and before that the least it could start with
+ */
+public record JobReport(Job job, JobStatus status, String partition, TimeLimit timeLimit, long priority, Size size) {
+    /** Those it holds or held. */
+    public List<String> nodes() {
+        Start start = status.start();
+        return start == null ? List.of() : start.allocation().nodes();
+    }
+}

@@ -1,0 +1,54 @@
+package io.karve.core.job;
+
+import java.util.stream.Stream;
+
+/** Why a job waits or failed, in one word. All but NodeUnreachable and ExitStatusLost are Slurm's. */
+public enum Reason {
+    NONE("None"),
+    RESOURCES("Resources"),
+    PRIORITY("Priority"),
+    JOB_HELD_USER("JobHeldUser"),
+    JOB_HELD_ADMIN("JobHeldAdmin"),
+    REQ_NODE_NOT_AVAIL("ReqNodeNotAvail"),
+    PARTITION_DOWN("PartitionDown"),
+    PARTITION_INACTIVE("PartitionInactive"),
+    PARTITION_CONFIG("PartitionConfig"),
+    PARTITION_NODE_LIMIT("PartitionNodeLimit"),
+    PARTITION_TIME_LIMIT("PartitionTimeLimit"),
+    BAD_CONSTRAINTS("BadConstraints"),
+    NODE_UNREACHABLE("NodeUnreachable"),
+    NON_ZERO_EXIT_CODE("NonZeroExitCode"),
+    RAISED_SIGNAL("RaisedSignal"),
+    JOB_LAUNCH_FAILURE("JobLaunchFailure"),
+    EXIT_STATUS_LOST("ExitStatusLost"),
+    TIME_LIMIT("TimeLimit"),
+    OUT_OF_MEMORY("OutOfMemory"),
+    NODE_DOWN("NodeDown");
+
+    private final String word;
+
+    Reason(String word) {
+        this.word = word;
+    }
+
+    public String word() {
+        return word;
+    }
+
+    /** The reason with this word, or NONE for a word that the core did not write. */
+    public static Reason of(String word) {
+        return Stream.of(values())
+                .filter(reason -> reason.word.equals(word))
+                .findFirst()
+                .orElse(NONE);
+    }
+
+    /** Whether the job cannot run until an admin changes the cluster. */
+    public boolean isRefusal() {
+        return switch (this) {
+            case PARTITION_INACTIVE, PARTITION_CONFIG, PARTITION_NODE_LIMIT, PARTITION_TIME_LIMIT, BAD_CONSTRAINTS ->
+                true;
+            default -> false;
+        };
+    }
+}
