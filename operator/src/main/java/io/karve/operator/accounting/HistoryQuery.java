@@ -1,0 +1,64 @@
+package io.karve.operator.accounting;
+
+import io.karve.core.job.Phase;
+import io.karve.jobspec.value.JobId;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobFilter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The query for a {@link GatewayCall.History}. It may give too many rows: {@link JobFilter#matches} has the last word. */
+final class HistoryQuery {
+    /** Longer lists are left to the filter, since a statement's parameters are limited. */
+    private static final int LONGEST_LIST = 5000;
+
+    private static final String SELECT = """
+            SELECT a.*, s.step_id, s.name AS step_name, s.phase AS step_phase, s.nodes AS step_nodes,
+                s.tasks AS step_tasks, s.cpus AS step_cpus, s.started_at AS step_started_at,
+                s.ended_at AS step_ended_at, s.exit_code AS step_exit_code, s.exit_signal AS step_exit_signal
+            FROM job_attempts a LEFT JOIN job_steps s ON s.job_id = a.job_id AND s.restarts = a.restarts
+            """;
+    // The unary plus stops SQLite from reading the whole table in key order to spare itself a sort.
+    private static final String ORDER = " ORDER BY +a.job_id, a.restarts, s.ordinal";
+    private static final Sql IS_LAST = new Sql(
+            "NOT EXISTS (SELECT 1 FROM job_attempts later WHERE later.job_id = a.job_id AND later.restarts > a.restarts)",
+            List.of());
+
+    private HistoryQuery() {}
+
+    static Sql of(GatewayCall.History history) {
+        JobFilter filter = history.filter();
+        var conditions = new ArrayList<Sql>();
+        conditions.add(history.allAttempts() ? new Sql("TRUE", List.of()) : IS_LAST);
+        in("a.job_id", filter.ids().stream().map(JobId::value).toList()).ifPresent(conditions::add);
+        in("a.name", filter.names()).ifPresent(conditions::add);
+        in("a.partition_name", filter.partitions()).ifPresent(conditions::add);
+        in("a.account", filter.accounts()).ifPresent(conditions::add);
+        in("a.phase", filter.phases().stream().map(Phase::name).toList()).ifPresent(conditions::add);
+        users(filter.users()).ifPresent(conditions::add);
+        if (history.from() != null) {
+            conditions.add(new Sql("a.ended_at >= ? OR a.ended_at IS NULL", List.of(Rows.nanos(history.from()))));
+        }
+        if (history.to() != null) {
+            conditions.add(new Sql("a.submitted_at <= ?", List.of(Rows.nanos(history.to()))));
+        }
+        Sql where = Sql.join(" AND ", conditions);
+        return new Sql(SELECT + "WHERE " + where.text() + ORDER, where.parameters());
+    }
+
+    private static Optional<Sql> users(List<String> users) {
+        List<Long> uids = users.stream()
+                .filter(user -> user.matches("[0-9]{1,18}"))
+                .map(Long::valueOf)
+                .toList();
+        return in("a.user_name", users)
+                .map(byName -> uids.isEmpty() ? byName : Sql.join(" OR ", List.of(byName, Sql.in("a.uid", uids))));
+    }
+
+    private static Optional<Sql> in(String column, List<?> values) {
+        return values.isEmpty() || values.size() > LONGEST_LIST
+                ? Optional.empty()
+                : Optional.of(Sql.in(column, values));
+    }
+}

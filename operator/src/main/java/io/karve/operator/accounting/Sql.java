@@ -1,0 +1,50 @@
+package io.karve.operator.accounting;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A statement and its parameters. No value ever becomes part of the text. */
+record Sql(String text, List<? extends @Nullable Object> parameters) {
+    static Sql insert(String table, Map<String, @Nullable Object> row) {
+        return new Sql(
+                "INSERT INTO " + table + " (" + String.join(", ", row.keySet()) + ") VALUES "
+                        + placeholders(row.size()),
+                new ArrayList<@Nullable Object>(row.values()));
+    }
+
+    static Sql in(String column, List<?> values) {
+        return new Sql(column + " IN " + placeholders(values.size()), values);
+    }
+
+    static Sql join(String separator, List<Sql> parts) {
+        var parameters = new ArrayList<@Nullable Object>();
+        parts.forEach(part -> parameters.addAll(part.parameters()));
+        return new Sql(
+                parts.stream().map(part -> "(" + part.text() + ")").collect(Collectors.joining(separator)), parameters);
+    }
+
+    private static String placeholders(int count) {
+        return "(" + String.join(", ", Collections.nCopies(count, "?")) + ")";
+    }
+
+    PreparedStatement prepare(Connection connection) throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(text);
+        for (int i = 0; i < parameters.size(); i++) {
+            statement.setObject(i + 1, parameters.get(i));
+        }
+        return statement;
+    }
+
+    void update(Connection connection) throws SQLException {
+        try (var statement = prepare(connection)) {
+            statement.executeUpdate();
+        }
+    }
+}

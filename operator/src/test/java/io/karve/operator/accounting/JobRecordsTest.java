@@ -1,0 +1,280 @@
+package io.karve.operator.accounting;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.karve.core.job.Exit;
+import io.karve.core.job.Owner;
+import io.karve.core.job.Phase;
+import io.karve.jobspec.value.JobId;
+import io.karve.jobspec.value.Memory;
+import io.karve.jobspec.value.TimeLimit;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobFilter;
+import io.karve.protocol.gateway.JobRecord;
+import io.karve.protocol.gateway.JobView;
+import io.karve.protocol.launch.JobFiles;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JobRecordsTest {
+    private static final Instant NOON = Instant.parse("2027-01-01T12:00:00.123456789Z");
+    private static final Owner ADA = new Owner("ada", 4_000_000_000L, 100, "lab");
+    private static final Owner BOB = new Owner("bob", 1001, 100, "lab");
+
+    @TempDir
+    Path dir;
+
+    private JobRecords records;
+
+    @BeforeEach
+    void open() {
+        records = JobRecords.open(dir.resolve("data ?#%"));
+    }
+
+    @AfterEach
+    void close() {
+        records.close();
+    }
+
+    /** Job N is submitted N hours after noon, runs on node nN, and ends 30 minutes later. */
+    private static JobRecord record(long id, int restarts, Owner owner, String name, Phase phase, String... steps) {
+        Instant submitted = NOON.plus(Duration.ofHours(id));
+        var times = new JobView.Times(submitted, submitted.plusSeconds(1), submitted.plusSeconds(1800));
+        var job = new JobView(
+                new JobId(id),
+                "karve-jobs/j" + id,
+                name,
+                owner,
+                "p" + id,
+                phase,
+                "None",
+                "said é",
+                -3,
+                Map.of("account", "a" + id, "comment", "\"quoted\"\n"),
+                new JobView.Size(2, 3, 4, new Memory(5), 6),
+                new TimeLimit(7),
+                times,
+                List.of("n" + id, "shared"),
+                null,
+                new Exit(0, 15),
+                0L,
+                restarts,
+                new JobFiles("/w", "in", "out", "err", true),
+                "login1");
+        return new JobRecord(
+                job,
+                Stream.of(steps)
+                        .map(step -> new JobRecord.Step(
+                                step,
+                                "prog",
+                                Phase.FAILED,
+                                List.of("n1"),
+                                8,
+                                9,
+                                submitted,
+                                times.ended(),
+                                new Exit(143, 0)))
+                        .toList());
+    }
+
+    private static JobRecord record(long id, String... steps) {
+        return record(id, 0, ADA, "job" + id, Phase.COMPLETED, steps);
+    }
+
+    private List<Long> ids(JobFilter filter, Instant from, Instant to) {
+        return records.find(new GatewayCall.History(filter, from, to, false)).stream()
+                .map(found -> found.job().id().value())
+                .toList();
+    }
+
+    private List<JobRecord> all() {
+        return records.find(new GatewayCall.History(JobFilter.ALL, null, null, true));
+    }
+
+    @Test
+    void aRecordComesBackAsStoredAfterARestart() {
+        var stored = record(1, "batch", "0", "2", "10");
+        records.store(List.of(stored));
+        records.close();
+
+        open();
+
+        assertThat(records.last(new JobId(1))).contains(stored);
+        assertThat(records.last(new JobId(2))).isEmpty();
+    }
+
+    @Test
+    void aJobThatNeverRanHasNoStartAndNoExit() {
+        var job = new JobView(
+                new JobId(1),
+                "r",
+                "n",
+                ADA,
+                "p",
+                Phase.CANCELLED,
+                "",
+                "",
+                0,
+                Map.of(),
+                new JobView.Size(1, 1, 1, Memory.NONE, 0),
+                TimeLimit.UNLIMITED,
+                new JobView.Times(NOON, null, NOON),
+                List.of(),
+                null,
+                null,
+                null,
+                0,
+                new JobFiles("", "", "", "", false),
+                "");
+        var stored = new JobRecord(job, List.of());
+
+        records.store(List.of(stored));
+
+        assertThat(all()).containsExactly(stored);
+    }
+
+    @Test
+    void storingAnAttemptAgainReplacesIt() {
+        var later = record(1, 0, ADA, "job1", Phase.CANCELLED, "batch");
+
+        records.store(List.of(record(1, "batch", "0")));
+        records.store(List.of(later, later));
+
+        assertThat(all()).containsExactly(later);
+    }
+
+    @Test
+    void earlierAttemptsShowOnlyWhenAskedFor() {
+        var first = record(1, 0, ADA, "j", Phase.REQUEUED, "batch");
+        var second = record(1, 1, ADA, "j", Phase.COMPLETED, "batch");
+
+        records.store(List.of(record(2), second, first));
+
+        assertThat(all()).containsExactly(first, second, record(2));
+        assertThat(records.find(new GatewayCall.History(JobFilter.ALL, null, null, false)))
+                .containsExactly(second, record(2));
+    }
+
+    @Test
+    void aFailedStoreKeepsNoneOfItsRecordsAndTheNextOneWorks() {
+        var nameless = record(2, 0, ADA, null, Phase.COMPLETED);
+
+        assertThatThrownBy(() -> records.store(List.of(record(1), nameless))).isInstanceOf(AccountingException.class);
+        records.store(List.of(record(3)));
+
+        assertThat(all()).containsExactly(record(3));
+    }
+
+    @Test
+    void aStoreWorksAgainAfterSqliteRolledBackByItself() throws SQLException {
+        // SQLite does so when the disk is full.
+        try (var other = DriverManager.getConnection(
+                        "jdbc:sqlite:" + dir.resolve("data ?#%/accounting.db").toUri());
+                var statement = other.createStatement()) {
+            statement.execute(
+                    "CREATE TRIGGER fault BEFORE INSERT ON job_attempts WHEN NEW.job_id = 2 BEGIN SELECT RAISE(ROLLBACK, 'disk is full'); END");
+        }
+
+        assertThatThrownBy(() -> records.store(List.of(record(1), record(2)))).hasMessageContaining("disk is full");
+        records.store(List.of(record(3)));
+
+        assertThat(all()).containsExactly(record(3));
+    }
+
+    @Test
+    void eachListOfTheFilterPicksJobs() {
+        String odd = "x'); DROP TABLE job_attempts; --";
+        records.store(List.of(record(1), record(2, 0, BOB, odd, Phase.TIMEOUT), record(3)));
+        List<String> any = List.of();
+
+        assertThat(List.of(
+                        JobFilter.of(List.of(new JobId(2))),
+                        new JobFilter(List.of(), List.of("bob"), any, any, any, List.of(), any),
+                        new JobFilter(List.of(), List.of("eve", "1001"), any, any, any, List.of(), any),
+                        new JobFilter(List.of(), any, List.of(odd), any, any, List.of(), any),
+                        new JobFilter(List.of(), any, any, List.of("p2"), any, List.of(), any),
+                        new JobFilter(List.of(), any, any, any, List.of("a2"), List.of(), any),
+                        new JobFilter(List.of(), any, any, any, any, List.of(Phase.TIMEOUT), any),
+                        new JobFilter(List.of(), any, any, any, any, List.of(), List.of("n2"))))
+                .allSatisfy(filter -> assertThat(ids(filter, null, null)).containsExactly(2L));
+        assertThat(ids(
+                        JobFilter.of(LongStream.range(3, 300_000)
+                                .mapToObj(JobId::new)
+                                .toList()),
+                        null,
+                        null))
+                .containsExactly(3L);
+    }
+
+    @Test
+    void aTimeWindowPicksJobsThatWaitedOrRanInIt() {
+        records.store(List.of(record(1), record(2), record(3), record(4)));
+
+        assertThat(ids(JobFilter.ALL, NOON.plus(Duration.ofMinutes(150)), NOON.plus(Duration.ofHours(3))))
+                .containsExactly(2L, 3L);
+        assertThat(ids(JobFilter.ALL, NOON.plus(Duration.ofMinutes(151)), null)).containsExactly(3L, 4L);
+        assertThat(ids(JobFilter.ALL, Instant.MIN, Instant.MAX)).hasSize(4);
+    }
+
+    @Test
+    void theUsualQuestionsUseAnIndex() throws SQLException {
+        var mine = new JobFilter(List.of(), List.of("ada"), List.of(), List.of(), List.of(), List.of(), List.of());
+        try (var other = DriverManager.getConnection(
+                "jdbc:sqlite:" + dir.resolve("data ?#%/accounting.db").toUri())) {
+            for (var filter : List.of(JobFilter.ALL, mine, JobFilter.of(List.of(new JobId(1))))) {
+                Sql query = HistoryQuery.of(new GatewayCall.History(filter, NOON, NOON, false));
+                try (var statement = new Sql("EXPLAIN QUERY PLAN " + query.text(), query.parameters()).prepare(other);
+                        var plan = statement.executeQuery()) {
+                    var steps = new ArrayList<String>();
+                    while (plan.next()) {
+                        steps.add(plan.getString("detail"));
+                    }
+                    assertThat(steps).isNotEmpty().noneMatch(step -> step.startsWith("SCAN"));
+                }
+            }
+        }
+    }
+
+    @Test
+    void anAnswerPastTheLimitIsRefused() {
+        try (var limited = new JobRecords(dir.resolve("limited"), 3)) {
+            limited.store(List.of(record(1, "batch"), record(2, "batch")));
+
+            assertThatThrownBy(() -> limited.find(new GatewayCall.History(JobFilter.ALL, null, null, false)))
+                    .hasMessageContaining("more than 3 jobs and steps");
+            assertThat(limited.last(new JobId(2))).isPresent();
+        }
+    }
+
+    @Test
+    void threadsStoreAndReadAtOnce() throws Exception {
+        List<Callable<Boolean>> work = LongStream.rangeClosed(1, 40)
+                .<Callable<Boolean>>mapToObj(id -> () -> {
+                    records.store(List.of(record(id, "batch")));
+                    return records.last(new JobId(id)).equals(Optional.of(record(id, "batch")));
+                })
+                .toList();
+
+        try (var threads = Executors.newFixedThreadPool(8)) {
+            assertThat(threads.invokeAll(work)).allMatch(Future::resultNow);
+        }
+        assertThat(all()).hasSize(40);
+    }
+}
