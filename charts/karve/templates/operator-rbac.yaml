@@ -1,0 +1,92 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: karve-operator
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "karve.labels" . | nindent 4 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: karve-operator
+  labels: {{- include "karve.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [karve.io]
+    resources: [jobs, partitions, nodes, clusters]
+    verbs: [get, list, watch]
+  - apiGroups: [karve.io]
+    resources: [jobs/status, partitions/status, nodes/status, clusters/status]
+    verbs: [update, patch]
+  - apiGroups: [karve.io]
+    resources: [jobs]
+    verbs: [create, update, patch, delete]
+  # A host's Node is made when its agent first registers.
+  - apiGroups: [karve.io]
+    resources: [nodes]
+    verbs: [create]
+  # Labels, and the out-of-service taint.
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+  # An agent's token says which node it is.
+  - apiGroups: [authentication.k8s.io]
+    resources: [tokenreviews]
+    verbs: [create]
+  # To set caBundle.
+  - apiGroups: [apiregistration.k8s.io]
+    resources: [apiservices]
+    resourceNames: [v1.gateway.karve.io]
+    verbs: [get, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: karve-operator
+  labels: {{- include "karve.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: karve-operator}
+subjects:
+  - {kind: ServiceAccount, name: karve-operator, namespace: {{ .Release.Namespace | quote }}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: karve-operator
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "karve.labels" . | nindent 4 }}
+rules:
+  # RBAC cannot limit a create by name.
+  - apiGroups: [""]
+    resources: [secrets, configmaps]
+    verbs: [create]
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [karve-ca]
+    verbs: [get]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [karve-ca, karve-counters]
+    verbs: [get, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: karve-operator
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "karve.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: karve-operator}
+subjects:
+  - {kind: ServiceAccount, name: karve-operator, namespace: {{ .Release.Namespace | quote }}}
+---
+# The gateway reads there how to tell the API server from any other caller.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: karve-operator-authentication-reader
+  namespace: kube-system
+  labels: {{- include "karve.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: extension-apiserver-authentication-reader}
+subjects:
+  - {kind: ServiceAccount, name: karve-operator, namespace: {{ .Release.Namespace | quote }}}
