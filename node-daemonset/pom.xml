@@ -16,6 +16,11 @@
       <groupId>io.karve</groupId>
       <artifactId>karve-protocol</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

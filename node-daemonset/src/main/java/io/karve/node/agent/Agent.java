@@ -1,0 +1,122 @@
+package io.karve.node.agent;
+
+import io.karve.core.hardware.Hardware;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.node.agent.commands.CommandService;
+import io.karve.node.agent.discovery.Confiner;
+import io.karve.node.agent.discovery.Discovery;
+import io.karve.node.agent.environment.JobEnvironment;
+import io.karve.node.agent.held.HeldJobs;
+import io.karve.node.agent.identity.Credentials;
+import io.karve.node.agent.identity.Tls;
+import io.karve.node.agent.jobs.KeeperOrders;
+import io.karve.node.agent.jobs.NodeLoop;
+import io.karve.node.agent.keeping.KeeperLink;
+import io.karve.node.agent.network.Endpoint;
+import io.karve.node.agent.network.Listener;
+import io.karve.node.agent.steps.LocalSteps;
+import io.karve.node.agent.steps.PeerService;
+import io.karve.node.agent.steps.Peers;
+import io.karve.node.agent.steps.StepRouter;
+import io.karve.node.agent.uplink.Uplink;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+
+/** A node's agent. It holds nothing that cannot be had again from keeper and operator, so it may be killed at any time. */
+public final class Agent implements AutoCloseable {
+    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+
+    private Agent() {}
+
+    public static void main(String[] args) throws InterruptedException {
+        System.setProperty("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT.%1$tL%1$tz %4$s %5$s%6$s%n");
+        try (var _ = start(System.getenv())) {
+            Thread.currentThread().join();
+        } catch (IOException | InvalidInputException e) {
+            System.err.println("karve agent: " + (e instanceof InvalidInputException ? e.getMessage() : e));
+            System.exit(1);
+        }
+    }
+
+    /** Returns once the sockets listen. The keeper and the operator are reached in the background. */
+    public static Agent start(Map<String, String> variables) throws IOException {
+        var agent = new Agent();
+        try {
+            agent.assemble(new AgentSettings(variables));
+            return agent;
+        } catch (IOException | RuntimeException e) {
+            agent.close();
+            throw e;
+        }
+    }
+
+    private void assemble(AgentSettings settings) throws IOException {
+        Uplink.Settings operator = settings.operator();
+        Endpoint peerAddress = settings.peerAddress();
+        Path caFile = settings.caFile();
+        Discovery discovery = settings.discovery();
+        Hardware hardware = discovery.hardware();
+        var environment = new JobEnvironment(hardware, settings.socket(), settings.siteVariables());
+        Path stateDir = Files.createDirectories(settings.stateDir());
+        lock(stateDir);
+
+        var jobs = new HeldJobs();
+        Confiner confiner = settings.foldCpus() ? Confiner.folded(hardware) : Confiner.of(hardware);
+        var orders = new KeeperOrders(confiner, environment, jobs);
+        NodeLoop node = own(new NodeLoop(discovery.bootId(), hardware.memory(), stateDir, orders));
+        KeeperLink keeper = own(new KeeperLink(settings.keeper(), node));
+        node.start();
+        keeper.start();
+
+        var credentials = new Credentials(stateDir);
+        var tls = new Tls(caFile, credentials);
+        var steps = new StepRouter(jobs, new LocalSteps(keeper, environment), own(new Peers(tls)));
+        Listener peers = own(Listener.on(peerAddress));
+        var self = new Uplink.Self(new Endpoint(peerAddress.host(), peers.port()), hardware, credentials);
+        Uplink uplink = own(new Uplink(operator, self, tls, keeper, node));
+        own(Listener.forEveryone(settings.socket())).start(new CommandService(keeper, uplink, steps));
+        peers.start(new PeerService(tls, steps));
+        uplink.start();
+        log("found " + hardware.cores().size() + " cores, " + hardware.memory().megabytes() + " MB and "
+                + hardware.gpus().size() + " GPUs; listening on " + settings.socket() + " and " + self.address());
+        Thread.ofVirtual().name("rehearsal").start(() -> Rehearsal.run(environment));
+    }
+
+    /** Two agents would take the keeper from each other for ever. */
+    private void lock(Path stateDir) throws IOException {
+        FileChannel file = own(
+                FileChannel.open(stateDir.resolve("agent.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE));
+        if (file.tryLock() == null) {
+            log("waiting for the other agent that uses " + stateDir + " to end");
+            file.lock();
+        }
+    }
+
+    private <T extends AutoCloseable> T own(T part) {
+        parts.push(part);
+        return part;
+    }
+
+    private static void log(String message) {
+        System.getLogger(Agent.class.getName()).log(Level.INFO, message);
+    }
+
+    /** Leaves the keeper, its jobs and their steps as they are. */
+    @Override
+    public void close() {
+        while (!parts.isEmpty()) {
+            try {
+                parts.pop().close();
+            } catch (Exception e) {
+                log("while stopping: " + e);
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package io.karve.node.agent;
+
+import io.karve.jobspec.value.Environment;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.node.agent.discovery.Discovery;
+import io.karve.node.agent.environment.SiteVariables;
+import io.karve.node.agent.keeping.KeeperProcess;
+import io.karve.node.agent.network.Endpoint;
+import io.karve.node.agent.uplink.Uplink;
+import io.karve.node.keeper.KeeperCommand;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The agent's variables, each read once. */
+record AgentSettings(Map<String, String> variables) {
+    private static final List<String> FOR_KEEPER =
+            List.of("PATH", "KARVE_COMMANDS_DIR", "KARVE_CGROUP", "KARVE_ALLOW_UNENFORCED");
+
+    Uplink.Settings operator() {
+        return new Uplink.Settings(
+                endpoint("KARVE_OPERATOR", "the operator's host:port"),
+                required("KARVE_OPERATOR_NAME", "the name in the operator's certificate"),
+                Path.of(required("KARVE_TOKEN_FILE", "the file with this pod's token")),
+                flag("KARVE_ALLOW_UNENFORCED"));
+    }
+
+    Path caFile() {
+        return Path.of(required("KARVE_CA_FILE", "the file with the operator's CA"));
+    }
+
+    Endpoint peerAddress() {
+        return endpoint("KARVE_PEER_ADDRESS", "the host:port at which other agents reach this one");
+    }
+
+    Path socket() {
+        return path("KARVE_SOCKET", "/run/karve/agent.sock");
+    }
+
+    Path stateDir() {
+        return path("KARVE_STATE_DIR", "/var/lib/karve");
+    }
+
+    Discovery discovery() {
+        return new Discovery(path("KARVE_HOST_ROOT", "/"), path("KARVE_DEVICE_DIR", "/dev"));
+    }
+
+    boolean foldCpus() {
+        return flag("KARVE_FOLD_CPUS");
+    }
+
+    Environment siteVariables() throws IOException {
+        Optional<String> file = optional("KARVE_JOB_ENV");
+        return file.isEmpty() ? Environment.EMPTY : SiteVariables.read(Path.of(file.get()));
+    }
+
+    KeeperProcess keeper() {
+        Stream<String> wrapper = optional("KARVE_KEEPER_WRAPPER").stream()
+                .flatMap(words -> Stream.of(words.strip().split("\\s+")));
+        // A JVM in the C locale cannot name files outside ASCII.
+        var passed = new HashMap<>(Map.of("KARVE_STATE_DIR", stateDir().toString(), "LC_ALL", "C.UTF-8"));
+        FOR_KEEPER.forEach(name -> optional(name).ifPresent(value -> passed.put(name, value)));
+        return new KeeperProcess(
+                stateDir(),
+                Stream.concat(wrapper, KeeperCommand.words().stream()).toList(),
+                passed);
+    }
+
+    private Optional<String> optional(String name) {
+        return Optional.ofNullable(variables.get(name)).filter(value -> !value.isBlank());
+    }
+
+    private String required(String name, String meaning) {
+        return optional(name).orElseThrow(() -> new InvalidInputException(name + " is not set; set it to " + meaning));
+    }
+
+    private Path path(String name, String fallback) {
+        return Path.of(optional(name).orElse(fallback)).toAbsolutePath();
+    }
+
+    private Endpoint endpoint(String name, String meaning) {
+        String text = required(name, meaning);
+        try {
+            return Endpoint.parse(text);
+        } catch (InvalidInputException e) {
+            throw new InvalidInputException(name + ": " + e.getMessage());
+        }
+    }
+
+    private boolean flag(String name) {
+        String text = optional(name).orElse("false");
+        return switch (text) {
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw new InvalidInputException(name + " is \"" + text + "\"; set it to true or false");
+        };
+    }
+}

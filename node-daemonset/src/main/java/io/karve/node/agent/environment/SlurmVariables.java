@@ -1,0 +1,134 @@
+package io.karve.node.agent.environment;
+
+import io.karve.core.hardware.Allocation;
+import io.karve.core.hardware.Share;
+import io.karve.jobspec.request.Field;
+import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.Memory;
+import io.karve.jobspec.value.Numbers;
+import io.karve.node.agent.held.HeldJob;
+import io.karve.protocol.launch.Launch;
+import io.karve.protocol.step.StepCall;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The variables by which Slurm describes a job, a step and a task. Scripts and MPI launchers read them. */
+final class SlurmVariables {
+    private final Map<String, String> variables = new LinkedHashMap<>();
+
+    private SlurmVariables() {}
+
+    static Map<String, String> ofJob(HeldJob job) {
+        Launch launch = job.launch();
+        List<Share> shares = launch.allocation().shares();
+        var all = new SlurmVariables()
+                .set(job.id(), "SLURM_JOB_ID", "SLURM_JOBID")
+                .set(launch.name(), "SLURM_JOB_NAME")
+                .set(launch.partition(), "SLURM_JOB_PARTITION")
+                .set(launch.cluster(), "SLURM_CLUSTER_NAME")
+                .set(launch.owner().name(), "SLURM_JOB_USER")
+                .set(launch.owner().uid(), "SLURM_JOB_UID")
+                .set(launch.owner().gid(), "SLURM_JOB_GID")
+                .set(launch.submitHost(), "SLURM_SUBMIT_HOST")
+                .set(launch.submitDir(), "SLURM_SUBMIT_DIR")
+                .set(new HostList(launch.allocation().nodes()), "SLURM_JOB_NODELIST", "SLURM_NODELIST")
+                .set(shares.size(), "SLURM_JOB_NUM_NODES")
+                .set(Numbers.counts(shares.stream().map(Share::cpus).toList()), "SLURM_JOB_CPUS_PER_NODE")
+                .set(job.share().node(), "SLURMD_NODENAME", "HOSTNAME");
+        if (launch.restarts() > 0) {
+            all.set(launch.restarts(), "SLURM_RESTART_COUNT");
+        }
+        return all.requested(JobRequest.fromMap(launch.options()), job.share()).variables;
+    }
+
+    private SlurmVariables requested(JobRequest request, Share share) {
+        request.get(Field.ACCOUNT).ifPresent(account -> set(account, "SLURM_JOB_ACCOUNT"));
+        request.tasksPerNode().ifPresent(tasks -> set(tasks, "SLURM_NTASKS_PER_NODE"));
+        request.cpusPerTask().ifPresent(cpus -> set(cpus, "SLURM_CPUS_PER_TASK"));
+        if (request.memory().isPresent()) {
+            set(share.memory().megabytes(), "SLURM_MEM_PER_NODE");
+        } else {
+            long perCpu = request.memoryPerCpu()
+                    .map(Memory::megabytes)
+                    .filter(megabytes -> megabytes > 0)
+                    .orElse(share.memory().megabytes() / share.cpus());
+            set(perCpu, "SLURM_MEM_PER_CPU");
+        }
+        if (request.gpusPerNode().count() > 0) {
+            set(request.gpusPerNode(), "SLURM_GPUS_PER_NODE");
+        }
+        if (!share.gpus().isEmpty()) {
+            set(listed(share.gpus().stream()), "SLURM_JOB_GPUS")
+                    .set(share.gpus().size(), "SLURM_GPUS_ON_NODE");
+        }
+        return this;
+    }
+
+    static Map<String, String> ofScript(HeldJob job) {
+        Allocation allocation = job.launch().allocation();
+        JobRequest request = JobRequest.fromMap(job.launch().options());
+        boolean countsTasks =
+                request.tasks().isPresent() || request.tasksPerNode().isPresent();
+        // A job that named no number of tasks may run as many as fit, which is how many ranks mpirun then starts.
+        List<Integer> tasks = allocation.shares().stream()
+                .map(share -> countsTasks
+                        ? share.tasks()
+                        : share.cpus() / request.cpusPerTask().orElse(1))
+                .toList();
+        var all = new SlurmVariables()
+                .set("BATCH", "ENVIRONMENT")
+                .set(allocation.shares().size(), "SLURM_NNODES")
+                .set(Numbers.counts(tasks), "SLURM_TASKS_PER_NODE")
+                .set(job.share().cpus(), "SLURM_CPUS_ON_NODE")
+                .set(0, "SLURM_NODEID", "SLURM_GTIDS", "SLURM_PROCID", "SLURM_LOCALID");
+        if (countsTasks) {
+            all.set(allocation.tasks(), "SLURM_NTASKS", "SLURM_NPROCS");
+        }
+        return all.variables;
+    }
+
+    static Map<String, String> ofStep(HeldJob job, StepCall.Layout layout, int index) {
+        List<StepCall.Part> parts = layout.parts();
+        List<Integer> tasks = parts.stream().map(part -> part.ranks().size()).toList();
+        var all = new SlurmVariables()
+                .set(layout.step().number(), "SLURM_STEP_ID", "SLURM_STEPID")
+                .set(new HostList(parts.stream().map(StepCall.Part::node).toList()), "SLURM_STEP_NODELIST")
+                .set(parts.size(), "SLURM_STEP_NUM_NODES", "SLURM_NNODES")
+                .set(
+                        tasks.stream().mapToInt(Integer::intValue).sum(),
+                        "SLURM_STEP_NUM_TASKS",
+                        "SLURM_NTASKS",
+                        "SLURM_NPROCS")
+                .set(Numbers.counts(tasks), "SLURM_STEP_TASKS_PER_NODE", "SLURM_TASKS_PER_NODE")
+                .set(parts.get(index).cpus(), "SLURM_CPUS_ON_NODE")
+                .set(listed(parts.get(index).ranks().stream()), "SLURM_GTIDS")
+                .set(index, "SLURM_NODEID");
+        JobRequest request = JobRequest.fromMap(layout.options());
+        request.tasksPerNode().ifPresent(count -> all.set(count, "SLURM_NTASKS_PER_NODE"));
+        request.cpusPerTask().ifPresent(cpus -> all.set(cpus, "SLURM_CPUS_PER_TASK"));
+        if (!job.share().gpus().isEmpty()) {
+            all.set(listed(job.share().gpus().stream()), "SLURM_STEP_GPUS");
+        }
+        return all.variables;
+    }
+
+    static Map<String, String> ofTask(int rank, int localRank) {
+        return new SlurmVariables().set(rank, "SLURM_PROCID").set(localRank, "SLURM_LOCALID").variables;
+    }
+
+    /** With commas and no ranges. */
+    static String listed(IntStream numbers) {
+        return numbers.mapToObj(Integer::toString).collect(Collectors.joining(","));
+    }
+
+    private SlurmVariables set(Object value, String... names) {
+        for (String name : names) {
+            variables.put(name, value.toString());
+        }
+        return this;
+    }
+}

@@ -1,0 +1,66 @@
+package io.karve.node.agent.jobs;
+
+import io.karve.core.hardware.Share;
+import io.karve.core.job.Attempt;
+import io.karve.jobspec.value.Environment;
+import io.karve.node.agent.discovery.Confiner;
+import io.karve.node.agent.environment.JobEnvironment;
+import io.karve.node.agent.held.HeldJob;
+import io.karve.node.agent.held.HeldJobs;
+import io.karve.protocol.agent.ToAgent;
+import io.karve.protocol.keeper.FromKeeper;
+import io.karve.protocol.keeper.ToKeeper;
+import io.karve.protocol.launch.Batch;
+import io.karve.protocol.launch.Launch;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Fills the state machine's orders out with what a keeper needs, and keeps the held jobs in step with them. */
+public final class KeeperOrders {
+    private final Confiner confiner;
+    private final JobEnvironment environment;
+    private final HeldJobs published;
+    private Map<Attempt, HeldJob> jobs = new ConcurrentHashMap<>();
+    private boolean enforced;
+
+    public KeeperOrders(Confiner confiner, JobEnvironment environment, HeldJobs published) {
+        this.confiner = confiner;
+        this.environment = environment;
+        this.published = published;
+    }
+
+    void resume(FromKeeper.Inventory inventory) {
+        enforced = inventory.unenforced() == null;
+        jobs = new ConcurrentHashMap<>();
+        inventory.attempts().forEach(kept -> note(kept.launch(), kept.holding().share()));
+        published.publish(jobs);
+    }
+
+    void suspend() {
+        published.publish(null);
+    }
+
+    ToKeeper hold(Launch launch, Share share) {
+        note(launch, share);
+        return new ToKeeper.Hold(launch, share, confiner.confine(share));
+    }
+
+    ToKeeper run(ToAgent.Payload payload) {
+        Attempt attempt = payload.launch().attempt();
+        Batch batch = Objects.requireNonNull(
+                payload.batch(), () -> "job " + attempt + ": the order to run came without its script");
+        Environment variables = environment.forScript(published.get(attempt), batch.environment());
+        return new ToKeeper.Run(
+                attempt, new Batch(batch.script(), batch.args(), variables, batch.loginEnvironment(), batch.limits()));
+    }
+
+    ToKeeper drop(Attempt attempt) {
+        jobs.remove(attempt);
+        return new ToKeeper.Drop(attempt);
+    }
+
+    private void note(Launch launch, Share share) {
+        jobs.put(launch.attempt(), new HeldJob(launch, share, enforced));
+    }
+}

@@ -1,0 +1,183 @@
+package io.karve.node.agent.jobs;
+
+import io.karve.core.hardware.Share;
+import io.karve.core.job.Attempt;
+import io.karve.core.node.End;
+import io.karve.core.node.FromNode;
+import io.karve.core.node.Holding;
+import io.karve.core.node.NodeEffect;
+import io.karve.core.node.NodeEvent;
+import io.karve.core.node.NodeMachine;
+import io.karve.jobspec.value.Memory;
+import io.karve.node.agent.keeping.KeeperLink;
+import io.karve.node.agent.state.StateFile;
+import io.karve.protocol.agent.ToAgent;
+import io.karve.protocol.agent.ToOperator;
+import io.karve.protocol.keeper.FromKeeper;
+import io.karve.protocol.keeper.ToKeeper;
+import io.karve.protocol.link.Link;
+import io.karve.protocol.link.Notice;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The one thread that owns the node's state machine, and the two links that its effects go out on. */
+public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(NodeLoop.class.getName());
+
+    private interface Task {
+        void run() throws IOException;
+    }
+
+    private final BlockingQueue<Task> tasks = new LinkedBlockingQueue<>();
+    private final Thread thread = Thread.ofVirtual().name("node-loop").unstarted(this::runTasks);
+    private final String bootId;
+    private final Memory memory;
+    private final StateFile<Long> termFile;
+    private final KeeperOrders orders;
+    private long term;
+    private NodeMachine machine;
+    private @Nullable Link keeper;
+    private @Nullable Link operator;
+
+    public NodeLoop(String bootId, Memory memory, Path stateDir, KeeperOrders orders) throws IOException {
+        this.bootId = bootId;
+        this.memory = memory;
+        this.orders = orders;
+        termFile = new StateFile<>(stateDir.resolve("term"), Long.class);
+        term = termFile.read().orElse(0L);
+        machine = new NodeMachine(bootId, memory, term);
+    }
+
+    public void start() {
+        thread.start();
+    }
+
+    @Override
+    public void keeperReported(Link link, FromKeeper report) {
+        tasks.add(() -> {
+            switch (report) {
+                case FromKeeper.Inventory inventory -> {
+                    keeper = link;
+                    orders.resume(inventory);
+                    apply(
+                            new NodeEvent.KeeperInventory(inventory.attempts().stream()
+                                    .map(FromKeeper.Kept::holding)
+                                    .toList()),
+                            List.of());
+                }
+                case FromKeeper.Progress(Holding holding) -> {
+                    apply(new NodeEvent.KeeperProgress(holding), List.of());
+                    log(holding);
+                }
+            }
+        });
+    }
+
+    @Override
+    public void keeperLost() {
+        tasks.add(this::startOver);
+    }
+
+    /** The stream was registered with the facts of one connection to the keeper, and is ended if that has gone. */
+    public void operatorConnected(Link link, Link keeperThen) {
+        tasks.add(() -> {
+            if (!keeperThen.equals(keeper)) {
+                link.close();
+                return;
+            }
+            operator = link;
+            apply(new NodeEvent.OperatorConnected(), List.of());
+        });
+    }
+
+    public void instruct(Link link, ToAgent.Instruct instruct) {
+        tasks.add(() -> {
+            if (link.equals(operator)) {
+                apply(new NodeEvent.OperatorSaid(instruct.message()), instruct.payloads());
+            }
+        });
+    }
+
+    public void operatorLost(Link link) {
+        tasks.add(() -> {
+            if (link.equals(operator)) {
+                operator = null;
+                apply(new NodeEvent.OperatorLost(), List.of());
+            }
+        });
+    }
+
+    private void runTasks() {
+        try {
+            while (true) {
+                Task task = tasks.take();
+                try {
+                    task.run();
+                } catch (IOException | RuntimeException e) {
+                    LOG.log(Level.ERROR, "starting over from the keeper's inventory, after a failure", e);
+                    startOver();
+                }
+            }
+        } catch (InterruptedException e) {
+            LOG.log(Level.DEBUG, "the node's loop has ended");
+        }
+    }
+
+    /** Both links are made again, and both ends then give their whole state, so nothing half done is left. */
+    private void startOver() {
+        Stream.of(keeper, operator).filter(Objects::nonNull).forEach(Link::close);
+        keeper = null;
+        operator = null;
+        orders.suspend();
+        machine = new NodeMachine(bootId, memory, term);
+    }
+
+    private void apply(NodeEvent event, List<ToAgent.Payload> payloads) throws IOException {
+        for (NodeEffect effect : machine.on(event, Instant.now())) {
+            switch (effect) {
+                case NodeEffect.PersistTerm(long highest) -> {
+                    termFile.write(highest);
+                    term = highest;
+                }
+                case NodeEffect.Hold(Attempt attempt, Share share) ->
+                    send(keeper, orders.hold(payload(payloads, attempt).launch(), share));
+                case NodeEffect.Run(Attempt attempt) -> send(keeper, orders.run(payload(payloads, attempt)));
+                case NodeEffect.Stop(Attempt attempt) -> send(keeper, new ToKeeper.Stop(attempt));
+                case NodeEffect.Drop(Attempt attempt) -> send(keeper, orders.drop(attempt));
+                case NodeEffect.Report(FromNode message) -> send(operator, new ToOperator.Report(message));
+            }
+        }
+    }
+
+    private static ToAgent.Payload payload(List<ToAgent.Payload> payloads, Attempt attempt) {
+        return payloads.stream()
+                .filter(payload -> payload.launch().attempt().equals(attempt))
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("job " + attempt + ": the order came without its launch"));
+    }
+
+    private static void send(@Nullable Link link, Notice notice) {
+        if (link != null) {
+            link.send(notice);
+        }
+    }
+
+    private static void log(Holding holding) {
+        End end = holding.end();
+        String outcome = end == null ? "" : " " + end.cause() + (end.exit() == null ? "" : " " + end.exit());
+        LOG.log(Level.INFO, "job " + holding.attempt() + ": " + holding.stage() + outcome);
+    }
+
+    @Override
+    public void close() {
+        thread.interrupt();
+    }
+}

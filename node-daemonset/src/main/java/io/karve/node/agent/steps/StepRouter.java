@@ -1,0 +1,74 @@
+package io.karve.node.agent.steps;
+
+import io.karve.core.job.Owner;
+import io.karve.node.agent.held.HeldJob;
+import io.karve.node.agent.held.HeldJobs;
+import io.karve.protocol.link.CallException;
+import io.karve.protocol.step.PeerCall;
+import io.karve.protocol.step.StepCall;
+import io.karve.protocol.step.StepIo;
+
+/** Decides whether a step's call is allowed, and which node answers it. */
+public final class StepRouter {
+    private final HeldJobs jobs;
+    private final LocalSteps local;
+    private final Peers peers;
+
+    public StepRouter(HeldJobs jobs, LocalSteps local, Peers peers) {
+        this.jobs = jobs;
+        this.local = local;
+        this.peers = peers;
+    }
+
+    /** The uid is the kernel's word. */
+    Object fromCommand(long uid, StepCall<?> call) {
+        HeldJob job = ownedJob(uid, call);
+        String node = destination(job, call);
+        if (node.equals(job.share().node())) {
+            return local.answer(job, call);
+        }
+        String address = job.launch().agents().get(node);
+        if (address == null) {
+            throw new CallException(CallException.Kind.INVALID, node + " is not a node of job " + job.id());
+        }
+        return peers.call(node, address, new PeerCall<>(uid, call));
+    }
+
+    /** The uid is the peer's word, which counts only for a job that the peer is part of. */
+    Object fromPeer(String peer, PeerCall<?> call) {
+        HeldJob job = ownedJob(call.uid(), call.call());
+        if (!job.launch().agents().containsKey(peer)) {
+            throw new CallException(CallException.Kind.FORBIDDEN, peer + " is not a node of job " + job.id());
+        }
+        String node = destination(job, call.call());
+        if (!node.equals(job.share().node())) {
+            throw new CallException(
+                    CallException.Kind.INVALID,
+                    "a call for " + node + " came to " + job.share().node());
+        }
+        return local.answer(job, call.call());
+    }
+
+    private HeldJob ownedJob(long uid, StepCall<?> call) {
+        HeldJob job = switch (call) {
+            case StepCall.PlaceStep place -> jobs.latest(place.job());
+            case StepCall.StartStep start -> jobs.get(start.layout().step().attempt());
+            case StepIo<?> io -> jobs.get(io.step().attempt());
+        };
+        Owner owner = job.launch().owner();
+        if (owner.uid() != uid) {
+            throw new CallException(
+                    CallException.Kind.FORBIDDEN,
+                    "job " + job.id() + " belongs to " + owner.name() + ", and only its owner may use its steps");
+        }
+        return job;
+    }
+
+    private static String destination(HeldJob job, StepCall<?> call) {
+        return switch (call) {
+            case StepCall.PlaceStep _ -> job.launch().allocation().first().node();
+            case StepCall.StartStep start -> start.node();
+            case StepIo<?> io -> io.node();
+        };
+    }
+}

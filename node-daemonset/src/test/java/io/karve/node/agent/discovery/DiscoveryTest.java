@@ -1,0 +1,114 @@
+package io.karve.node.agent.discovery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.karve.core.hardware.Hardware;
+import io.karve.core.hardware.Hardware.Core;
+import io.karve.core.hardware.Hardware.Gpu;
+import io.karve.core.hardware.Share;
+import io.karve.jobspec.value.IndexSet;
+import io.karve.jobspec.value.Memory;
+import io.karve.protocol.keeper.ToKeeper;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DiscoveryTest {
+    @TempDir
+    Path root;
+
+    private Hardware discover() throws IOException {
+        return new Discovery(root, Path.of("/dev")).hardware();
+    }
+
+    /** Two sockets of two cores of two threads, numbered across the sockets as many servers do. */
+    private HostTree server(String online) throws IOException {
+        var tree = new HostTree(root)
+                .online(online)
+                .memory(8 << 20)
+                .numa(0, "0,2,4,6")
+                .numa(1, "1,3,5,7")
+                .numa(2, "");
+        for (int cpu : IndexSet.parse(online).stream().toArray()) {
+            tree.cpu(cpu, cpu % 2, cpu % 4 / 2, cpu % 4 + "," + (cpu % 4 + 4));
+        }
+        return tree;
+    }
+
+    private static Share share(String cores, String gpus) {
+        return new Share("n1", HostTree.BOOT, IndexSet.parse(cores), 1, new Memory(1), IndexSet.parse(gpus), 1);
+    }
+
+    @Test
+    void threadsFoldIntoCoresListedSocketBySocket() throws IOException {
+        server("0-7");
+        assertThat(discover().cores())
+                .containsExactly(
+                        new Core(0, 0, IndexSet.of(0, 4)), new Core(0, 0, IndexSet.of(2, 6)),
+                        new Core(1, 1, IndexSet.of(1, 5)), new Core(1, 1, IndexSet.of(3, 7)));
+        assertThat(discover().memory()).isEqualTo(new Memory(8192));
+    }
+
+    @Test
+    void offlineCpusAreLeftOut() throws IOException {
+        server("0-2,5-6");
+        assertThat(discover().cores())
+                .containsExactly(
+                        new Core(0, 0, IndexSet.of(0)),
+                        new Core(0, 0, IndexSet.of(2, 6)),
+                        new Core(1, 1, IndexSet.of(1, 5)));
+    }
+
+    @Test
+    void coresWithOneIdOnDifferentDiesStayApart() throws IOException {
+        new HostTree(root).online("0-1").memory(1 << 20).cpu(0, -1, 0, "0").cpu(1, -1, 0, "1");
+        assertThat(discover().cores()).containsExactly(new Core(0, 0, IndexSet.of(0)), new Core(0, 0, IndexSet.of(1)));
+    }
+
+    @Test
+    void gpusComeInBusOrderWithTheirOwnMinors() throws IOException {
+        server("0-7")
+                .gpu("0000:af:00.0", "NVIDIA GeForce RTX 4090", 0, 1)
+                .gpu("0000:3b:00.0", "Tesla V100-SXM2-16GB", 2, -1)
+                .gpu("0000:86:00.0", "NVIDIA H100 80GB HBM3", 1, 1);
+        assertThat(discover().gpus())
+                .containsExactly(
+                        new Gpu("v100-sxm2-16gb", 0, "/dev/nvidia2"),
+                        new Gpu("h100-80gb-hbm3", 1, "/dev/nvidia1"),
+                        new Gpu("rtx-4090", 1, "/dev/nvidia0"));
+    }
+
+    @Test
+    void aShareGetsAllThreadsOfItsCoresAndIsDeniedTheOtherGpus() throws IOException {
+        server("0-7").gpu("0000:3b:00.0", "Tesla T4", 1, 0).gpu("0000:86:00.0", "Tesla T4", 0, 1);
+        var confiner = Confiner.of(discover());
+        assertThat(confiner.confine(share("0-1", "0")))
+                .isEqualTo(new ToKeeper.Confinement(IndexSet.of(0, 2, 4, 6), List.of("/dev/nvidia0")));
+        assertThat(confiner.confine(share("3", "")).deniedDevices()).containsExactly("/dev/nvidia1", "/dev/nvidia0");
+    }
+
+    @Test
+    void aLabsCoresFoldOntoTheRealCpus() throws IOException {
+        IndexSet real = Discovery.ownCpus();
+        HostTree.plain(root, 2 * real.size());
+        var confiner = Confiner.folded(discover());
+        assertThat(confiner.confine(share("0-" + (2 * real.size() - 1), "")).cpus())
+                .isEqualTo(real);
+        assertThat(confiner.confine(share(Integer.toString(real.size()), "")).cpus())
+                .isEqualTo(IndexSet.of(real.stream().limit(1)));
+    }
+
+    @Test
+    void thisMachineHasEveryCpuThatTheTestRunsOnInOneCoreEach() throws IOException {
+        var discovery = new Discovery(Path.of("/"), Path.of("/dev"));
+        Hardware real = discovery.hardware();
+        assertThat(real.cores().stream().flatMap(core -> core.threads().stream().boxed()))
+                .doesNotHaveDuplicates()
+                .containsAll(Discovery.ownCpus().stream().boxed().toList());
+        assertThat(real.memory().bytes()).isGreaterThan(Runtime.getRuntime().totalMemory());
+        assertThat(UUID.fromString(discovery.bootId())).hasToString(discovery.bootId());
+    }
+}
