@@ -1,0 +1,157 @@
+package io.karve.node.keeper;
+
+import io.karve.node.keeper.cgroup.Cgroups;
+import io.karve.node.keeper.jobs.Host;
+import io.karve.node.keeper.jobs.Jobs;
+import io.karve.node.keeper.journal.Journal;
+import io.karve.node.keeper.launch.BatchLauncher;
+import io.karve.node.keeper.launch.CommandPath;
+import io.karve.node.keeper.linux.ThisProcess;
+import io.karve.node.keeper.steps.Steps;
+import io.karve.protocol.link.CallException;
+import io.karve.protocol.link.Link;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.System.Logger.Level;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.FileChannel;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** The keeper's program. It takes no arguments, and reads its settings from the environment. */
+public final class Keeper {
+    private static final Duration STEP_PATIENCE = Duration.ofMinutes(10);
+
+    private final Path stateDir;
+    private final Path socket;
+    private final Path pidFile;
+
+    private Keeper(Path stateDir) {
+        this.stateDir = stateDir;
+        socket = stateDir.resolve("keeper.sock");
+        pidFile = stateDir.resolve("keeper.pid");
+    }
+
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        System.setProperty("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT %4$s %5$s%6$s%n");
+        Path stateDir = Files.createDirectories(Path.of(setting("KARVE_STATE_DIR", "/var/lib/karve")))
+                .toRealPath();
+        ThisProcess.detach(stateDir.resolve("keeper.log"));
+        ThisProcess.resetLimits();
+        Path lockFile = stateDir.resolve("keeper.lock");
+        var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+        try (var lock =
+                FileChannel.open(lockFile, Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE), ownerOnly)) {
+            if (lock.tryLock() == null) {
+                log("another keeper serves " + stateDir);
+                System.exit(1);
+            }
+            new Keeper(stateDir).serve();
+        }
+    }
+
+    private void serve() throws IOException, InterruptedException {
+        Files.writeString(pidFile, ProcessHandle.current().pid() + "\n");
+        letUsersReachTheirScripts();
+        resistOutOfMemory();
+        Cgroups cgroups = Cgroups.open(stateDir, setting("KARVE_CGROUP", "karve"));
+        var jobs = new Jobs(host(cgroups, "attempts"));
+        var rehearsal = new Jobs(host(cgroups, emptied("rehearsal")));
+        var shutdown = new Thread(() -> shutDown(List.of(jobs, rehearsal), cgroups));
+        Runtime.getRuntime().addShutdownHook(shutdown);
+        try (ServerSocketChannel server = listen()) {
+            rehearse(rehearsal);
+            log("serving " + socket + (cgroups.unenforced() == null ? "" : "; " + cgroups.unenforced()));
+            var desk = new Desk(jobs);
+            while (true) {
+                SocketChannel agent = server.accept();
+                desk.serve(Link.Streams.of(agent));
+            }
+        } finally {
+            // A keeper that fails leaves its jobs to the next one.
+            Runtime.getRuntime().removeShutdownHook(shutdown);
+        }
+    }
+
+    private Host host(Cgroups cgroups, String journals) throws IOException {
+        var commands = new CommandPath(System.getenv("KARVE_COMMANDS_DIR"));
+        return new Host(
+                Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip(),
+                stateDir.resolve(journals),
+                cgroups,
+                Boolean.parseBoolean(setting("KARVE_ALLOW_UNENFORCED", "false")),
+                new BatchLauncher(stateDir.resolve("scripts"), commands),
+                new Steps.Site(commands, STEP_PATIENCE));
+    }
+
+    private String emptied(String journals) throws IOException {
+        for (Journal journal : Journal.allIn(stateDir.resolve(journals))) {
+            journal.delete();
+        }
+        return journals;
+    }
+
+    /** The socket is made in a folder that others cannot enter, and is only then moved to where they could reach it. */
+    private ServerSocketChannel listen() throws IOException {
+        Path hidden = stateDir.resolve("attempts/s");
+        Files.deleteIfExists(hidden);
+        var server = ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(hidden));
+        Files.setPosixFilePermissions(hidden, PosixFilePermissions.fromString("rw-------"));
+        Files.move(hidden, socket, StandardCopyOption.ATOMIC_MOVE);
+        return server;
+    }
+
+    private void letUsersReachTheirScripts() throws IOException {
+        if (ThisProcess.IS_ROOT) {
+            var permissions = new HashSet<>(Files.getPosixFilePermissions(stateDir));
+            permissions.addAll(PosixFilePermissions.fromString("--x--x--x"));
+            Files.setPosixFilePermissions(stateDir, permissions);
+        }
+    }
+
+    private static void resistOutOfMemory() {
+        try {
+            Files.writeString(Path.of("/proc/self/oom_score_adj"), "-900");
+        } catch (IOException e) {
+            log("the keeper may not lower its out-of-memory score");
+        }
+    }
+
+    private static void rehearse(Jobs jobs) throws IOException, InterruptedException {
+        try {
+            Rehearsal.perform(jobs);
+        } catch (CallException e) {
+            log("a trial job did not run: " + e.getMessage());
+        }
+    }
+
+    private void shutDown(List<Jobs> all, Cgroups cgroups) {
+        all.forEach(Jobs::shutDown);
+        cgroups.remove();
+        try {
+            Files.deleteIfExists(socket);
+            Files.deleteIfExists(pidFile);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String setting(String name, String otherwise) {
+        return Objects.requireNonNullElse(System.getenv(name), otherwise);
+    }
+
+    private static void log(String message) {
+        System.getLogger(Keeper.class.getName()).log(Level.INFO, message);
+    }
+}

@@ -1,0 +1,134 @@
+package io.karve.node.keeper;
+
+import io.karve.core.hardware.Allocation;
+import io.karve.core.hardware.Share;
+import io.karve.core.job.Attempt;
+import io.karve.core.job.Owner;
+import io.karve.core.node.Holding;
+import io.karve.jobspec.value.Bytes;
+import io.karve.jobspec.value.Environment;
+import io.karve.jobspec.value.IndexSet;
+import io.karve.jobspec.value.JobId;
+import io.karve.jobspec.value.Memory;
+import io.karve.jobspec.value.TimeLimit;
+import io.karve.node.keeper.jobs.Jobs;
+import io.karve.node.keeper.linux.ThisProcess;
+import io.karve.protocol.keeper.FromKeeper;
+import io.karve.protocol.keeper.HostCall;
+import io.karve.protocol.keeper.KeeperCall;
+import io.karve.protocol.keeper.ToKeeper;
+import io.karve.protocol.launch.Batch;
+import io.karve.protocol.launch.JobFiles;
+import io.karve.protocol.launch.Launch;
+import io.karve.protocol.launch.ProcessLimits;
+import io.karve.protocol.link.Link;
+import io.karve.protocol.link.Notice;
+import io.karve.protocol.link.Receiver;
+import io.karve.protocol.link.Vocabulary;
+import io.karve.protocol.step.StepId;
+import io.karve.protocol.step.StepIo;
+import io.karve.protocol.step.StepProgram;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Runs an empty job and step through the whole keeper before any real one, so that the first job does not wait for
+ * classes to load and call sites to link.
+ */
+final class Rehearsal implements Receiver {
+    private static final int ROUNDS = 3;
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private final BlockingQueue<Holding> ends = new LinkedBlockingQueue<>();
+
+    private Rehearsal() {}
+
+    /** The jobs must have a journal of their own. */
+    static void perform(Jobs jobs) throws IOException, InterruptedException {
+        Pipe orders = Pipe.open();
+        Pipe reports = Pipe.open();
+        new Desk(jobs).serve(streams(orders, reports));
+        var rehearsal = new Rehearsal();
+        try (var link = Link.open(streams(reports, orders), Link.Limits.TRUSTED, rehearsal)) {
+            Owner self = link.call(new HostCall.FindUser(Long.toString(ThisProcess.UID)));
+            for (int round = 0; round < ROUNDS; round++) {
+                // No real job has the id 0.
+                rehearsal.run(link, hold(new Attempt(new JobId(0), round), self));
+            }
+        } finally {
+            jobs.shutDown();
+        }
+    }
+
+    private void run(Link link, ToKeeper.Hold hold) throws InterruptedException {
+        Attempt attempt = hold.launch().attempt();
+        var step = new StepId(attempt, 0);
+        var environment = Environment.of(Map.of("A", "b"));
+        var program = new StepProgram(List.of("echo"), environment, "/", false, ProcessLimits.DEFAULT);
+        link.send(hold);
+        link.call(new KeeperCall.NumberStep(attempt, ""));
+        link.call(new KeeperCall.SpawnStep(
+                step, "", 1, program, List.of(new KeeperCall.Task(0, environment, true, null, null, null))));
+        link.call(new StepIo.WriteStep("", step, 0, Bytes.EMPTY, true));
+        link.call(new StepIo.ReadStep("", step, 0));
+        link.send(new ToKeeper.Run(
+                attempt, new Batch(Bytes.of("#!/bin/sh\n"), List.of(), environment, false, ProcessLimits.DEFAULT)));
+        ends.poll(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        link.send(new ToKeeper.Drop(attempt));
+    }
+
+    private static ToKeeper.Hold hold(Attempt attempt, Owner self) throws IOException {
+        IndexSet cpus = Files.readAllLines(Path.of("/proc/self/status")).stream()
+                .filter(line -> line.startsWith("Cpus_allowed_list:"))
+                .map(line -> IndexSet.parse(line.substring(line.indexOf(':') + 1)))
+                .findFirst()
+                .orElseThrow();
+        var share = new Share("", "", cpus, 1, new Memory(64), IndexSet.EMPTY, 1);
+        var files = new JobFiles("/", "/dev/null", "/dev/null", "/dev/null", false);
+        var launch = new Launch(
+                attempt,
+                self,
+                "",
+                "",
+                "",
+                Map.of("", ""),
+                new Allocation(List.of(share)),
+                Map.of(),
+                new TimeLimit(PATIENCE.toSeconds()),
+                Duration.ZERO,
+                64,
+                0,
+                files,
+                "",
+                "");
+        return new ToKeeper.Hold(launch, share, new ToKeeper.Confinement(cpus, List.of()));
+    }
+
+    private static Link.Streams streams(Pipe in, Pipe out) {
+        return new Link.Streams(Channels.newInputStream(in.source()), Channels.newOutputStream(out.sink()), () -> {
+            in.source().close();
+            out.sink().close();
+        });
+    }
+
+    @Override
+    public Vocabulary vocabulary() {
+        return new Vocabulary(FromKeeper.class);
+    }
+
+    @Override
+    public void receive(Link link, Notice notice) {
+        if (notice instanceof FromKeeper.Progress(Holding holding) && holding.stage() == Holding.Stage.ENDED) {
+            ends.add(holding);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package io.karve.node.keeper.cgroup;
+
+import io.karve.node.keeper.linux.Device;
+import io.karve.node.keeper.linux.Processes;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Under cgroup v1. Parts have their own cgroups for memory and pids, and share the job's for CPUs and devices. */
+record V1Group(Folder cpuset, Folder devices, Folder memory, Folder pids) implements Group {
+    static final List<String> CONTROLLERS = List.of("cpuset", "devices", "memory", "pids");
+
+    /** From a folder for each of the controllers, in their order. */
+    static V1Group of(List<Folder> folders) {
+        return new V1Group(folders.get(0), folders.get(1), folders.get(2), folders.get(3));
+    }
+
+    /** Makes the cgroups that hold all jobs. */
+    void prepare() throws IOException {
+        make();
+        // A new cpuset is empty, and takes no child with CPUs of its own.
+        Folder parent = cpuset.child("..");
+        cpuset.write("cpuset.cpus", parent.read("cpuset.effective_cpus"));
+        cpuset.write("cpuset.mems", parent.read("cpuset.effective_mems"));
+    }
+
+    @Override
+    public void create(Limits limits) throws IOException {
+        make();
+        cpuset.write("cpuset.cpus", limits.cpus());
+        cpuset.write("cpuset.mems", cpuset.child("..").read("cpuset.mems"));
+        memory.write("memory.limit_in_bytes", limits.memory().bytes());
+        memory.writeIfPresent("memory.memsw.limit_in_bytes", limits.memory().bytes());
+        memory.write("memory.swappiness", 0);
+        // Inherited from above, where it may be set to pause processes instead of killing one.
+        memory.write("memory.oom_control", 0);
+        pids.write("pids.max", limits.processes());
+        for (Device device : limits.denied()) {
+            devices.write(
+                    "devices.deny", (device.block() ? "b " : "c ") + device.major() + ":" + device.minor() + " rwm");
+        }
+    }
+
+    @Override
+    public Group part(int number) {
+        return new V1Group(cpuset, devices, memory.part(number), pids.part(number));
+    }
+
+    @Override
+    public String entrance() throws IOException {
+        memory.make();
+        pids.make();
+        // A shell has one thread, and moving a thread spares the kernel the lock that moving a process takes.
+        return folders().stream().map(folder -> folder.entrance("tasks")).collect(Collectors.joining(" && "));
+    }
+
+    @Override
+    public Set<Long> processes() throws IOException {
+        return pids.processes();
+    }
+
+    @Override
+    public void kill() throws IOException {
+        // With forks forbidden, no process can keep ahead of the list.
+        pids.writeIfPresent("pids.max", 0);
+        processes().forEach(pid -> Processes.signal(pid, Processes.KILL));
+    }
+
+    @Override
+    public boolean ranOutOfMemory() throws IOException {
+        // Only the victim's own cgroup counts a kill.
+        for (Folder folder : memory.tree()) {
+            if (folder.countsOomKill("memory.oom_control")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public void remove() throws IOException {
+        boolean wholeJob = pids.path().getFileName().equals(cpuset.path().getFileName());
+        for (Folder folder : wholeJob ? folders() : List.of(memory, pids)) {
+            folder.remove();
+        }
+    }
+
+    private void make() throws IOException {
+        for (Folder folder : folders()) {
+            folder.make();
+        }
+    }
+
+    private List<Folder> folders() {
+        return List.of(cpuset, devices, memory, pids);
+    }
+}

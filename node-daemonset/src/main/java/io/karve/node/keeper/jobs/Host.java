@@ -1,0 +1,74 @@
+package io.karve.node.keeper.jobs;
+
+import io.karve.core.job.Attempt;
+import io.karve.node.keeper.cgroup.Cgroups;
+import io.karve.node.keeper.cgroup.Group;
+import io.karve.node.keeper.launch.BatchLauncher;
+import io.karve.node.keeper.launch.Enclosure;
+import io.karve.node.keeper.launch.Users;
+import io.karve.node.keeper.linux.Device;
+import io.karve.node.keeper.linux.Spawner;
+import io.karve.node.keeper.steps.Steps;
+import io.karve.protocol.keeper.ToKeeper;
+import io.karve.protocol.launch.Launch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** What all of a keeper's jobs share. */
+public record Host(
+        String bootId,
+        Path journals,
+        Cgroups cgroups,
+        boolean allowUnenforced,
+        BatchLauncher launcher,
+        Steps.Site site) {
+
+    /**
+     * Makes an attempt's cgroups.
+     *
+     * @throws InvalidInputException if it cannot run here through the job's fault
+     */
+    void confine(ToKeeper.Hold order) throws IOException {
+        Launch launch = order.launch();
+        Users.checkCanBecome(launch.owner());
+        if (cgroups.unenforced() != null && !allowUnenforced) {
+            throw new IOException(cgroups.unenforced() + "; set KARVE_ALLOW_UNENFORCED to run jobs even so");
+        }
+        var limits = new Group.Limits(
+                order.confinement().cpus(), order.share().memory(), launch.maxProcesses(), denied(order));
+        Group group = cgroups.of(launch.attempt());
+        try {
+            group.create(limits);
+        } catch (IOException e) {
+            throw new IOException("cannot confine the job: " + e.getMessage(), e);
+        }
+    }
+
+    /** With a /dev/shm of its own, where the keeper may make one. */
+    Enclosure enclose(Attempt attempt) throws IOException {
+        return new Enclosure(cgroups.of(attempt), cgroups.isPrivileged() ? Spawner.mountsWithOwnSharedMemory() : null);
+    }
+
+    /** For an attempt in which nothing is to start. */
+    Enclosure remains(Attempt attempt) {
+        return new Enclosure(cgroups.of(attempt), null);
+    }
+
+    private List<Device> denied(ToKeeper.Hold order) throws IOException {
+        var devices = new ArrayList<Device>();
+        for (String path : order.confinement().deniedDevices()) {
+            Optional<Device> device = Device.at(Path.of(path));
+            if (cgroups.isPrivileged()) {
+                devices.add(device.orElseThrow(
+                        () -> new IOException("cannot keep the job from " + path + ", which is not a device node")));
+            } else if (device.isPresent() && !allowUnenforced) {
+                throw new IOException(
+                        "only root can keep a job from " + path + "; set KARVE_ALLOW_UNENFORCED to run jobs even so");
+            }
+        }
+        return devices;
+    }
+}

@@ -1,0 +1,231 @@
+package io.karve.node.keeper.jobs;
+
+import io.karve.core.job.Exit;
+import io.karve.core.node.End;
+import io.karve.core.node.End.Cause;
+import io.karve.core.node.Holding;
+import io.karve.core.node.Holding.Stage;
+import io.karve.node.keeper.cgroup.Group;
+import io.karve.node.keeper.jobs.Script.Ending;
+import io.karve.node.keeper.journal.Entry;
+import io.karve.node.keeper.journal.History;
+import io.karve.node.keeper.journal.Journal;
+import io.karve.node.keeper.launch.Enclosure;
+import io.karve.node.keeper.launch.Waits;
+import io.karve.node.keeper.linux.Processes;
+import io.karve.node.keeper.steps.Steps;
+import io.karve.protocol.launch.Batch;
+import io.karve.protocol.launch.Launch;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt on this node. Its life is one thread's straight path, which orders reach through futures. */
+final class Job {
+    // The first node's clock starts with its script, later than the other nodes' holds, and it is the one that decides.
+    private static final Duration SLACK = Duration.ofMinutes(1);
+
+    final CompletableFuture<Batch> run = new CompletableFuture<>();
+    /** Empty if the attempt ended before it could have steps, or under an earlier keeper. */
+    final CompletableFuture<Optional<Steps>> steps = new CompletableFuture<>();
+
+    private final CompletableFuture<Cause> stop = new CompletableFuture<>();
+    private final Host host;
+    private final Reports reports;
+    private final Entry.Held held;
+    private final Launch launch;
+    private final Journal journal;
+    private final History history;
+    private volatile boolean shuttingDown;
+    private Enclosure enclosure;
+    private @Nullable Script script;
+
+    Job(Host host, Reports reports, Entry.Held held, History history) {
+        this.host = host;
+        this.reports = reports;
+        this.held = held;
+        this.history = history;
+        launch = held.order().launch();
+        journal = Journal.of(host.journals(), launch.attempt());
+        enclosure = host.remains(launch.attempt());
+        history.first(Entry.Stopping.class).ifPresent(stopping -> stop.complete(stopping.cause()));
+        if (!held.bootId().equals(host.bootId())) {
+            shutDown();
+        }
+        reports.list(
+                launch,
+                history.first(Entry.Ended.class)
+                        .map(ended -> holding(
+                                Stage.ENDED,
+                                withSteps(
+                                        ended.end(),
+                                        history.all(Entry.StepEnded.class).stream()
+                                                .map(Entry.StepEnded::end)
+                                                .toList())))
+                        .orElseGet(() -> holding(stageOnRecord(), null)));
+    }
+
+    void stop() {
+        stop.complete(Cause.STOPPED);
+    }
+
+    /** A stop with no grace. */
+    void shutDown() {
+        shuttingDown = true;
+        stop.complete(Cause.NODE_DOWN);
+    }
+
+    /** Returns when no process is left, with the end written down but not yet reported; empty if an earlier keeper did. */
+    Optional<Holding> live() {
+        if (history.first(Entry.Ended.class).isPresent()) {
+            steps.complete(Optional.empty());
+            return Optional.empty();
+        }
+        Optional<Ending> refusal = settleIn();
+        Ending ending = refusal.orElseGet(this::watch);
+        steps.join().ifPresent(all -> all.stop(Cause.STOPPED));
+        enclosure.seal();
+        if (!enclosure.isEmpty()) {
+            announce(Stage.STOPPING);
+            enclosure.clear();
+        }
+        End end = conclude(ending);
+        journal.note(new Entry.Ended(withSteps(end, List.of())));
+        return Optional.of(holding(Stage.ENDED, end));
+    }
+
+    void cleanUp() throws IOException {
+        enclosure.remove();
+        host.launcher().discard(launch.attempt());
+        journal.force();
+    }
+
+    /** Makes or finds the attempt's cgroups, or says why it cannot. */
+    private Optional<Ending> settleIn() {
+        boolean inUse = history.first(Entry.Launching.class).isPresent()
+                || history.first(Entry.StepBegan.class).isPresent();
+        try {
+            if (history.entries().isEmpty()) {
+                journal.write(held);
+            } else if (!inUse) {
+                // The keeper may have died halfway through making them.
+                enclosure.remove();
+            }
+            if (!inUse && !shuttingDown) {
+                host.confine(held.order());
+            }
+            enclosure = host.enclose(launch.attempt());
+        } catch (IOException | RuntimeException e) {
+            if (!inUse) {
+                steps.complete(Optional.empty());
+                return Optional.of(Ending.failed(e));
+            }
+        }
+        var all = new Steps(launch, enclosure, journal, host.site());
+        all.adopt(history);
+        steps.complete(Optional.of(all));
+        if (history.first(Entry.Launching.class).isPresent()) {
+            script = Script.adopt(enclosure.part(Group.SCRIPT), history.first(Entry.Started.class), held.at());
+        } else if (stageOnRecord() == Stage.HELD) {
+            announce(Stage.HELD);
+        }
+        return Optional.empty();
+    }
+
+    /** Waits for the script's end, a stop or the time limit. */
+    private Ending watch() {
+        Instant limit = limitFrom(held.at().plus(SLACK).plus(launch.killGrace()));
+        if (script == null) {
+            if (!Waits.forAny(limit, run, stop) || stop.isDone()) {
+                return terminate();
+            }
+            script = Script.start(host.launcher(), enclosure.part(Group.SCRIPT), journal, launch, run.join());
+        }
+        Waits.forAny(limit, script.started, script.ended, stop);
+        if (script.started.isDone()) {
+            if (!stop.isDone()) {
+                announce(Stage.RUNNING);
+            }
+            Waits.forAny(limitFrom(script.started.join()), script.ended, stop);
+        }
+        boolean stoppedEarlier =
+                shuttingDown || history.first(Entry.Stopping.class).isPresent();
+        return script.ended.isDone() && !stoppedEarlier ? script.ended.join() : terminate();
+    }
+
+    /** Sends TERM, and gives every process the grace, even after the script has gone: it may be saving its work. */
+    private Ending terminate() {
+        Optional<Entry.Stopping> earlier = history.first(Entry.Stopping.class);
+        var stopping = earlier.orElse(new Entry.Stopping(stop.getNow(Cause.TIME_LIMIT), Instant.now()));
+        steps.join().ifPresent(all -> all.stop(stopping.cause()));
+        enclosure.seal();
+        if (!enclosure.isEmpty()) {
+            announce(Stage.STOPPING);
+            if (earlier.isEmpty()) {
+                journal.note(stopping);
+                if (startedAt() != null) {
+                    Epitaph.write(held.order(), stopping.cause());
+                }
+                enclosure.signal(Processes.TERM);
+                enclosure.signal(Processes.CONT);
+            }
+            Waits.until(stopping.at().plus(launch.killGrace()), () -> shuttingDown || enclosure.isEmpty());
+        }
+        String message = stopping.cause() != Cause.NODE_DOWN
+                ? ""
+                : held.order().share().node() + (held.bootId().equals(host.bootId()) ? " was shut down" : " rebooted");
+        return new Ending(stopping.cause(), null, message);
+    }
+
+    private End conclude(Ending ending) {
+        Exit exit = script == null ? null : script.ended.join().exit();
+        // Read before the steps' records are, since a step's count goes with its cgroup once it is on record.
+        boolean outOfMemory = enclosure.ranOutOfMemory();
+        List<End.StepEnd> stepEnds = steps.join().map(Steps::ends).orElse(List.of());
+        outOfMemory |= stepEnds.stream().anyMatch(step -> step.cause() == Cause.OUT_OF_MEMORY);
+        if (!outOfMemory || ending.cause() == Cause.NODE_DOWN) {
+            return new End(ending.cause(), exit, ending.message(), startedAt(), Instant.now(), stepEnds);
+        }
+        Epitaph.write(held.order(), Cause.OUT_OF_MEMORY);
+        return new End(
+                Cause.OUT_OF_MEMORY,
+                exit,
+                Epitaph.outOfMemory(held.order().share()),
+                startedAt(),
+                Instant.now(),
+                stepEnds);
+    }
+
+    private @Nullable Instant startedAt() {
+        return script != null && script.started.isDone() ? script.started.join() : null;
+    }
+
+    private Instant limitFrom(Instant start) {
+        return launch.timeLimit().isUnlimited()
+                ? Waits.NEVER
+                : start.plusSeconds(launch.timeLimit().seconds());
+    }
+
+    private Stage stageOnRecord() {
+        if (history.first(Entry.Stopping.class).isPresent()) {
+            return Stage.STOPPING;
+        }
+        return history.first(Entry.Launching.class).isPresent() ? Stage.RUNNING : Stage.HELD;
+    }
+
+    private void announce(Stage stage) {
+        reports.announce(launch, holding(stage, null));
+    }
+
+    private Holding holding(Stage stage, @Nullable End end) {
+        return new Holding(launch.attempt(), held.order().share(), stage, end);
+    }
+
+    private static End withSteps(End end, List<End.StepEnd> steps) {
+        return new End(end.cause(), end.exit(), end.message(), end.started(), end.at(), steps);
+    }
+}

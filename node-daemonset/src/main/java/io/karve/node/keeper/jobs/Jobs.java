@@ -1,0 +1,114 @@
+package io.karve.node.keeper.jobs;
+
+import io.karve.core.job.Attempt;
+import io.karve.core.node.Holding;
+import io.karve.node.keeper.journal.Entry;
+import io.karve.node.keeper.journal.History;
+import io.karve.node.keeper.journal.Journal;
+import io.karve.node.keeper.launch.Waits;
+import io.karve.node.keeper.steps.Steps;
+import io.karve.protocol.keeper.ToKeeper;
+import io.karve.protocol.launch.Launch;
+import io.karve.protocol.link.CallException;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** All attempts that a keeper holds. */
+public final class Jobs {
+    private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(15);
+
+    private record Kept(Job job, CompletableFuture<?> ended) {}
+
+    private final Host host;
+    private final Reports reports;
+    private final Janitor janitor = new Janitor();
+    private final Map<Attempt, Kept> attempts = new HashMap<>();
+    private boolean shuttingDown;
+
+    /** Takes over what earlier keepers left in the journals. */
+    public Jobs(Host host) throws IOException {
+        this.host = host;
+        reports = new Reports(host.cgroups().unenforced());
+        for (Journal journal : Journal.allIn(host.journals())) {
+            var history = new History(journal.read());
+            Optional<Entry.Held> held = history.first(Entry.Held.class);
+            if (held.isPresent()) {
+                keep(held.get(), history);
+            } else {
+                journal.delete();
+            }
+        }
+    }
+
+    public Reports reports() {
+        return reports;
+    }
+
+    /** Never waits for an order to be carried out. */
+    public synchronized void obey(ToKeeper order) {
+        switch (order) {
+            case ToKeeper.Hold hold -> {
+                if (!shuttingDown && !attempts.containsKey(hold.launch().attempt())) {
+                    keep(new Entry.Held(hold, host.bootId(), Instant.now()), History.NONE);
+                }
+            }
+            case ToKeeper.Run run -> find(run.attempt()).ifPresent(job -> job.run.complete(run.batch()));
+            case ToKeeper.Stop stop -> find(stop.attempt()).ifPresent(Job::stop);
+            case ToKeeper.Drop drop -> drop(drop.attempt());
+        }
+    }
+
+    /** Waits until the attempt's hold has been carried out. */
+    public Steps steps(Attempt attempt) {
+        return find(attempt)
+                .flatMap(job -> job.steps.join())
+                .orElseThrow(() -> new CallException(
+                        CallException.Kind.NOT_FOUND, "job " + attempt.job() + " is not running on this node"));
+    }
+
+    /** Kills every job, and returns when their ends are on disk and their cgroups gone. */
+    public void shutDown() {
+        List<Kept> all;
+        synchronized (this) {
+            shuttingDown = true;
+            all = List.copyOf(attempts.values());
+        }
+        all.forEach(kept -> kept.job().shutDown());
+        Instant deadline = Instant.now().plus(SHUTDOWN_PATIENCE);
+        all.forEach(kept -> Waits.forAny(deadline, kept.ended()));
+        Waits.forAny(deadline.plus(SHUTDOWN_PATIENCE), janitor.later(() -> {}));
+    }
+
+    private synchronized void keep(Entry.Held held, History history) {
+        Launch launch = held.order().launch();
+        var job = new Job(host, reports, held, history);
+        attempts.put(launch.attempt(), new Kept(job, Waits.inBackground(() -> {
+            Optional<Holding> end = job.live();
+            // Queued first, so that it comes before the drop that answers the report.
+            var _ = janitor.later(job::cleanUp);
+            end.ifPresent(holding -> reports.announce(launch, holding));
+            return end;
+        })));
+    }
+
+    private void drop(Attempt attempt) {
+        if (reports.forget(attempt)) {
+            Kept kept = Objects.requireNonNull(attempts.remove(attempt));
+            var _ = kept.ended().thenRun(() -> {
+                kept.job().steps.join().ifPresent(Steps::closeAll);
+                var _ = janitor.later(Journal.of(host.journals(), attempt)::delete);
+            });
+        }
+    }
+
+    private synchronized Optional<Job> find(Attempt attempt) {
+        return Optional.ofNullable(attempts.get(attempt)).map(Kept::job);
+    }
+}

@@ -1,0 +1,44 @@
+package io.karve.node.keeper.jobs;
+
+import io.karve.core.job.Attempt;
+import io.karve.core.node.Holding;
+import io.karve.protocol.keeper.FromKeeper;
+import io.karve.protocol.launch.Launch;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The latest word on each attempt, and who hears it. A new listener misses nothing between the inventory and the news. */
+public final class Reports {
+    private final @Nullable String unenforced;
+    private final Map<Attempt, FromKeeper.Kept> kept = new LinkedHashMap<>();
+    private Consumer<FromKeeper> listener = _ -> {};
+
+    Reports(@Nullable String unenforced) {
+        this.unenforced = unenforced;
+    }
+
+    /** Replaces the listener. */
+    public synchronized void sendTo(Consumer<FromKeeper> next) {
+        listener = next;
+        next.accept(new FromKeeper.Inventory(List.copyOf(kept.values()), unenforced));
+    }
+
+    /** For later inventories only. */
+    synchronized void list(Launch launch, Holding holding) {
+        kept.put(holding.attempt(), new FromKeeper.Kept(launch, holding));
+    }
+
+    synchronized void announce(Launch launch, Holding holding) {
+        list(launch, holding);
+        listener.accept(new FromKeeper.Progress(holding));
+    }
+
+    /** Whether the attempt had ended, without which it is not forgotten. */
+    synchronized boolean forget(Attempt attempt) {
+        FromKeeper.Kept known = kept.get(attempt);
+        return known != null && known.holding().stage() == Holding.Stage.ENDED && kept.remove(attempt) != null;
+    }
+}

@@ -1,0 +1,86 @@
+package io.karve.node.keeper.jobs;
+
+import io.karve.core.job.Exit;
+import io.karve.core.node.End;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.node.keeper.journal.Entry;
+import io.karve.node.keeper.journal.Journal;
+import io.karve.node.keeper.launch.BatchLauncher;
+import io.karve.node.keeper.launch.Enclosure;
+import io.karve.node.keeper.launch.Waits;
+import io.karve.node.keeper.linux.Child;
+import io.karve.node.keeper.linux.Processes;
+import io.karve.protocol.launch.Batch;
+import io.karve.protocol.launch.Launch;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A job's script, from the order to run it until its process has ended. */
+final class Script {
+    /** How the script or the whole job ended, and why in words if the cause does not say all. */
+    record Ending(End.Cause cause, @Nullable Exit exit, String message) {
+        static Ending failed(Exception cause) {
+            boolean jobsFault = cause instanceof InvalidInputException;
+            String message = jobsFault || cause.getClass() == IOException.class
+                    ? String.valueOf(cause.getMessage())
+                    : cause.toString();
+            return new Ending(jobsFault ? End.Cause.LAUNCH_FAILED : End.Cause.NODE_FAULT, null, message);
+        }
+    }
+
+    private static final Ending LOST = new Ending(
+            End.Cause.EXIT_LOST, null, "the node's keeper died while the job ran, so its exit status is not known");
+
+    final CompletableFuture<Instant> started = new CompletableFuture<>();
+    final CompletableFuture<Ending> ended = new CompletableFuture<>();
+
+    private Script() {}
+
+    /** Does not wait, since the user's folders and profile may hang. */
+    static Script start(BatchLauncher launcher, Enclosure part, Journal journal, Launch launch, Batch batch) {
+        var script = new Script();
+        Thread.startVirtualThread(() -> {
+            try {
+                journal.write(new Entry.Launching());
+                Child child = launcher.start(part, launch, batch);
+                var started = new Entry.Started(child.pid(), Instant.now());
+                journal.note(started);
+                script.started.complete(started.at());
+                var _ = child.exit().thenAccept(exit -> script.ended.complete(new Ending(End.Cause.EXITED, exit, "")));
+            } catch (IOException | RuntimeException e) {
+                script.ended.complete(Ending.failed(e));
+            }
+        });
+        return script;
+    }
+
+    /** One that an earlier keeper started, or may have: it can have died before it wrote the start down. */
+    static Script adopt(Enclosure part, Optional<Entry.Started> start, Instant held) {
+        var script = new Script();
+        script.started.complete(start.map(Entry.Started::at).orElse(held));
+        Thread.startVirtualThread(() -> {
+            if (start.isPresent()) {
+                awaitEnd(part, start.get().pid());
+            } else {
+                Waits.until(Waits.NEVER, part::isEmpty);
+            }
+            script.ended.complete(LOST);
+        });
+        return script;
+    }
+
+    private static void awaitEnd(Enclosure part, long pid) {
+        try {
+            var gone = Processes.gone(pid);
+            // If not, the pid has passed to some other process.
+            if (part.holds(pid)) {
+                gone.join();
+            }
+        } catch (IOException e) {
+            Waits.until(Waits.NEVER, () -> !part.holds(pid));
+        }
+    }
+}

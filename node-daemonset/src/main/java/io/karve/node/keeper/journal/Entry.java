@@ -1,0 +1,27 @@
+package io.karve.node.keeper.journal;
+
+import io.karve.core.node.End;
+import io.karve.protocol.keeper.ToKeeper;
+import java.time.Instant;
+
+/** One line of an attempt's journal. */
+public sealed interface Entry {
+    /** The first line. The boot is the kernel's own. */
+    record Held(ToKeeper.Hold order, String bootId, Instant at) implements Entry {}
+
+    /** Written before the script's process is made, so that no second keeper starts it again. */
+    record Launching() implements Entry {}
+
+    record Started(long pid, Instant at) implements Entry {}
+
+    record Stopping(End.Cause cause, Instant at) implements Entry {}
+
+    record StepNumbered(String key) implements Entry {}
+
+    record StepBegan(int step, String name, int tasks, int cpus, Instant at) implements Entry {}
+
+    record StepEnded(End.StepEnd end) implements Entry {}
+
+    /** The last line. Its steps are in the lines before it. */
+    record Ended(End end) implements Entry {}
+}

@@ -1,0 +1,5 @@
+/**
+ * What the keeper writes down about each attempt, so that its successor can carry on.
+ * Touches its own folder, the protocol's codec and plain data.
+ */
+package io.karve.node.keeper.journal;

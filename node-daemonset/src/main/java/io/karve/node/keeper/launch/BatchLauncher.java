@@ -1,0 +1,146 @@
+package io.karve.node.keeper.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.karve.core.job.Attempt;
+import io.karve.core.job.Exit;
+import io.karve.core.job.Owner;
+import io.karve.jobspec.value.Bytes;
+import io.karve.jobspec.value.Environment;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.node.keeper.linux.Child;
+import io.karve.node.keeper.linux.Descriptor;
+import io.karve.node.keeper.linux.Spawner;
+import io.karve.node.keeper.linux.ThisProcess;
+import io.karve.protocol.launch.Batch;
+import io.karve.protocol.launch.JobFiles;
+import io.karve.protocol.launch.Launch;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Starts jobs' scripts, from copies in a folder that users can pass through but not list. */
+public final class BatchLauncher {
+    // What the user's stage writes before any message, and in place of one when only the exec is left.
+    private static final char DROPPED = 1;
+    private static final char STARTED = 0;
+    private static final Pattern INTERPRETER = Pattern.compile("#![ \\t]*([^ \\t\\n\\x00]*)");
+    // The kernel reads no further.
+    private static final int FIRST_LINE_BYTES = 256;
+
+    private final Path scripts;
+    private final CommandPath commands;
+
+    public BatchLauncher(Path scripts, CommandPath commands) throws IOException {
+        this.scripts = Files.createDirectories(scripts);
+        this.commands = commands;
+        Files.setPosixFilePermissions(scripts, PosixFilePermissions.fromString("rwx--x--x"));
+    }
+
+    /**
+     * Returns once the script is about to run its first instruction.
+     *
+     * @throws InvalidInputException if it cannot through the job's fault
+     * @throws IOException if it cannot through the node's
+     */
+    public Child start(Place place, Launch launch, Batch batch) throws IOException {
+        try (var running = Running.start(place, stage(place, launch, batch), false)) {
+            String status = status(running.error());
+            if (status.endsWith(String.valueOf(STARTED))) {
+                return running.child();
+            }
+            Exit exit = running.child().exit().join();
+            int dropped = status.indexOf(DROPPED);
+            String said = Errand.brief(status.substring(dropped + 1));
+            String reason = said.isEmpty() ? "its launch ended early (" + exit + ")" : said;
+            // The user can send a signal, and must not be able to have the node drained by it.
+            if (dropped >= 0 || exit.signal() != 0) {
+                throw new InvalidInputException(reason);
+            }
+            Users.account(place, launch.owner());
+            throw new IOException(reason);
+        }
+    }
+
+    public void discard(Attempt attempt) throws IOException {
+        Files.deleteIfExists(copyOf(attempt));
+    }
+
+    private ShellScript stage(Place place, Launch launch, Batch batch) throws IOException {
+        Owner user = launch.owner();
+        JobFiles files = launch.files();
+        var paths = new UserPaths(place, user, files.workingDir());
+        String input = paths.resolve(files.input());
+        String output = paths.resolve(files.output());
+        String error = paths.resolve(files.error());
+        Environment environment = batch.loginEnvironment()
+                ? LoginEnvironment.of(place, user, paths.account()).with(batch.environment())
+                : batch.environment();
+
+        String copy = store(launch, batch.script());
+        Optional<String> named = interpreter(batch.script());
+        String interpreter = named.isPresent() ? named.get() : paths.account().shell();
+        var command = new ArrayList<>(named.isPresent() ? List.of(copy) : List.of(interpreter, copy));
+        command.addAll(batch.args());
+
+        return ShellScript.as(user)
+                .line(
+                        "[ -e %s ] || fail %s",
+                        copy, "users cannot reach " + scripts + "; let them enter every folder above it")
+                .line("printf '\\1' >&2")
+                .line("enter %s", paths.workingDir())
+                .line(
+                        "[ -f %s ] && [ -x %s ] || fail %s",
+                        interpreter,
+                        interpreter,
+                        "the script's interpreter \"" + interpreter
+                                + "\" is not a program on this node; correct its #! line")
+                .line("check_input %s", input)
+                .limits(batch.limits())
+                .prepareOutputs(List.of(output, error), files.append())
+                .line("exec 4>&2 <%s >>%s 2>>%s", input, output, error)
+                .line("printf '\\0' >&4; exec 4>&-")
+                .exec(commands.addTo(environment), command);
+    }
+
+    private String store(Launch launch, Bytes script) throws IOException {
+        Path copy = copyOf(launch.attempt());
+        Files.deleteIfExists(copy);
+        Spawner.writeProgram(copy, script.array());
+        if (!Files.isExecutable(copy)) {
+            throw new IOException(scripts + " is on a file system that is mounted noexec");
+        }
+        if (ThisProcess.IS_ROOT) {
+            Files.setAttribute(copy, "unix:uid", (int) launch.owner().uid());
+        }
+        return copy.toString();
+    }
+
+    private Path copyOf(Attempt attempt) {
+        return scripts.resolve("job-" + attempt);
+    }
+
+    private static Optional<String> interpreter(Bytes script) {
+        Matcher first =
+                INTERPRETER.matcher(new String(script.array(), 0, Math.min(script.length(), FIRST_LINE_BYTES), UTF_8));
+        return first.lookingAt() ? Optional.of(first.group(1)) : Optional.empty();
+    }
+
+    private static String status(Descriptor pipe) throws IOException {
+        var said = new ByteArrayOutputStream();
+        for (byte[] chunk = pipe.read(); chunk.length > 0; chunk = pipe.read()) {
+            said.write(chunk);
+            if (chunk[chunk.length - 1] == STARTED || said.size() > 1 << 16) {
+                break;
+            }
+        }
+        return said.toString(UTF_8);
+    }
+}

@@ -1,0 +1,31 @@
+package io.karve.node.keeper.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.karve.jobspec.value.Environment;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Sees that a job finds Karve's commands, which are in this folder if they are on the node at all. */
+public record CommandPath(@Nullable String folder) {
+    static final String DEFAULT = "/usr/local/bin:/usr/bin:/bin";
+
+    /** Puts the folder first on PATH, unless it is on it already. */
+    public Environment addTo(Environment environment) {
+        Optional<String> path = environment.get("PATH");
+        if (path.isEmpty()) {
+            return addTo(environment.with("PATH", DEFAULT));
+        }
+        if (folder == null || List.of(path.get().split(":", -1)).contains(folder)) {
+            return environment;
+        }
+        // As bytes, since the rest of PATH may not be UTF-8.
+        byte[] entry = environment.without(name -> !name.equals("PATH")).toBytes();
+        var joined = new ByteArrayOutputStream();
+        joined.writeBytes(("PATH=" + folder + ":").getBytes(UTF_8));
+        joined.write(entry, "PATH=".length(), entry.length - "PATH=".length());
+        return environment.with(Environment.fromBytes(joined.toByteArray()));
+    }
+}

@@ -1,0 +1,142 @@
+package io.karve.node.keeper.launch;
+
+import io.karve.node.keeper.cgroup.Group;
+import io.karve.node.keeper.linux.Child;
+import io.karve.node.keeper.linux.Descriptor;
+import io.karve.node.keeper.linux.Processes;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A job's processes on this node, or one part's: those in its group, and children that are still on their way there. */
+public final class Enclosure implements Place {
+    private final Group group;
+    private final @Nullable Descriptor mounts;
+    private final @Nullable Enclosure job;
+    private final Set<Child> children = ConcurrentHashMap.newKeySet();
+    private volatile boolean sealed;
+
+    /** A whole job's. Its processes start in the mount namespace, if there is one. */
+    public Enclosure(Group group, @Nullable Descriptor mounts) {
+        this(group, mounts, null);
+    }
+
+    private Enclosure(Group group, @Nullable Descriptor mounts, @Nullable Enclosure job) {
+        this.group = group;
+        this.mounts = mounts;
+        this.job = job;
+    }
+
+    public Enclosure part(int number) {
+        return new Enclosure(group.part(number), mounts, this);
+    }
+
+    @Override
+    public Child start(ShellScript script, List<Descriptor> streams) throws IOException {
+        Enclosure whole = whole();
+        synchronized (whole) {
+            if (sealed || whole.sealed) {
+                throw new IOException("it was stopped before it began");
+            }
+            Child child = Chain.start(script, streams, group.entrance(), mounts);
+            children.add(child);
+            whole.children.add(child);
+            var _ = child.exit().thenRun(() -> {
+                children.remove(child);
+                whole.children.remove(child);
+            });
+            return child;
+        }
+    }
+
+    /** From now on nothing starts here. */
+    public void seal() {
+        synchronized (whole()) {
+            sealed = true;
+        }
+    }
+
+    /** Reaches each process once. */
+    public void signal(int signal) {
+        Set<Long> members = processes().orElse(Set.of());
+        members.forEach(pid -> Processes.signal(pid, signal));
+        children.stream().filter(child -> !members.contains(child.pid())).forEach(child -> child.signal(signal));
+    }
+
+    public boolean holds(long pid) {
+        return processes().orElse(Set.of()).contains(pid);
+    }
+
+    public boolean isEmpty() {
+        return children.stream().allMatch(child -> child.exit().isDone())
+                && processes().map(Set::isEmpty).orElse(false);
+    }
+
+    /** Kills every process, and waits for as long as one is left: the kernel cannot end one that is stuck in a driver. */
+    public void clear() {
+        seal();
+        Waits.until(Waits.NEVER, () -> {
+            if (isEmpty()) {
+                return true;
+            }
+            children.forEach(child -> child.signal(Processes.KILL));
+            try {
+                group.kill();
+            } catch (IOException e) {
+                warn("killing processes", e);
+            }
+            return false;
+        });
+    }
+
+    public boolean ranOutOfMemory() {
+        try {
+            return group.ranOutOfMemory();
+        } catch (IOException e) {
+            warn("reading the count of kills for want of memory", e);
+            return false;
+        }
+    }
+
+    /** Gives back what an empty enclosure holds. */
+    public void remove() {
+        if (job == null && mounts != null) {
+            mounts.close();
+        }
+        // The kernel keeps a cgroup busy for a moment after its last process has left the list.
+        if (!Waits.until(Instant.now().plusSeconds(2), () -> tryToRemove().isEmpty())) {
+            tryToRemove().ifPresent(e -> warn("removing a cgroup", e));
+        }
+    }
+
+    private Optional<IOException> tryToRemove() {
+        try {
+            group.remove();
+            return Optional.empty();
+        } catch (IOException e) {
+            return Optional.of(e);
+        }
+    }
+
+    private Optional<Set<Long>> processes() {
+        try {
+            return Optional.of(group.processes());
+        } catch (IOException e) {
+            warn("listing processes", e);
+            return Optional.empty();
+        }
+    }
+
+    private Enclosure whole() {
+        return job == null ? this : job;
+    }
+
+    private static void warn(String doing, IOException cause) {
+        System.getLogger(Enclosure.class.getName()).log(Level.WARNING, doing + ": " + cause);
+    }
+}

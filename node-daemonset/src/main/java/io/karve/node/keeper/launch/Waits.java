@@ -1,0 +1,63 @@
+package io.karve.node.keeper.launch;
+
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** Blocking waits for virtual threads, which the keeper never interrupts. */
+public final class Waits {
+    public static final Instant NEVER = Instant.MAX;
+
+    private static final long FIRST_PAUSE_NANOS = 200_000;
+    private static final long LONGEST_PAUSE_NANOS = 100_000_000;
+
+    private Waits() {}
+
+    /** Runs the work on a virtual thread of its own. A failure is logged, whether or not anyone waits for it. */
+    public static <T> CompletableFuture<T> inBackground(Callable<T> work) {
+        var result = new CompletableFuture<T>();
+        Thread.startVirtualThread(() -> {
+            try {
+                result.complete(work.call());
+            } catch (Exception e) {
+                System.getLogger(Waits.class.getName()).log(Level.ERROR, "in the background", e);
+                result.completeExceptionally(e);
+            }
+        });
+        return result;
+    }
+
+    /** Whether one of these was done by the deadline. */
+    public static boolean forAny(Instant deadline, CompletableFuture<?>... futures) {
+        CompletableFuture<Object> any = CompletableFuture.anyOf(futures);
+        try {
+            any.get(TimeUnit.NANOSECONDS.convert(Duration.between(Instant.now(), deadline)), TimeUnit.NANOSECONDS);
+            return true;
+        } catch (ExecutionException e) {
+            return true;
+        } catch (TimeoutException | InterruptedException e) {
+            any.cancel(false);
+            return false;
+        }
+    }
+
+    /** Whether the condition held by the deadline. It is looked at at once, and then less and less often. */
+    public static boolean until(Instant deadline, BooleanSupplier condition) {
+        long pause = FIRST_PAUSE_NANOS;
+        while (!condition.getAsBoolean()) {
+            if (Instant.now().isAfter(deadline)) {
+                return false;
+            }
+            LockSupport.parkNanos(pause);
+            pause = Math.min(pause * 2, LONGEST_PAUSE_NANOS);
+        }
+        return true;
+    }
+}

@@ -1,0 +1,69 @@
+package io.karve.node.keeper.linux;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import io.karve.core.job.Exit;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** A process that this one started. It is reaped as soon as it ends. */
+public final class Child {
+    private static final int NO_HANG = 1;
+
+    private final long pid;
+    private final CompletableFuture<Exit> exit = new CompletableFuture<>();
+    private boolean reaped;
+
+    Child(long pid) throws IOException {
+        this.pid = pid;
+        try {
+            var _ = Processes.gone(pid).thenRun(this::reap);
+        } catch (IOException e) {
+            signal(Processes.KILL);
+            reap();
+            throw e;
+        }
+    }
+
+    public long pid() {
+        return pid;
+    }
+
+    /** Completes on the thread that serves all children, so whatever depends on it directly must be brief. */
+    public CompletableFuture<Exit> exit() {
+        return exit;
+    }
+
+    /** Never reaches another process that has taken the pid over. */
+    public synchronized void signal(int signal) {
+        if (!reaped) {
+            Libc.KILL.attempt(pid, signal);
+        }
+    }
+
+    /** Reaches the process group that it leads. */
+    public synchronized void signalGroup(int signal) {
+        if (!reaped) {
+            Libc.KILL.attempt(-pid, signal);
+        }
+    }
+
+    private void reap() {
+        int status;
+        synchronized (this) {
+            try (var arena = Arena.ofConfined()) {
+                var result = arena.allocate(JAVA_INT);
+                if (Libc.WAITPID.attempt(pid, result.address(), NO_HANG) == 0) {
+                    // A child that is being traced goes to its tracer first, which may take its time.
+                    CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS).execute(this::reap);
+                    return;
+                }
+                reaped = true;
+                status = result.get(JAVA_INT, 0);
+            }
+        }
+        exit.complete(new Exit((status >> 8) & 0xff, status & 0x7f));
+    }
+}

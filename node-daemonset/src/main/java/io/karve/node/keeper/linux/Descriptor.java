@@ -1,0 +1,143 @@
+package io.karve.node.keeper.linux;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.CompletableFuture;
+
+/** An open file of this process. One thread may wait on it, and any other may close it meanwhile. */
+public final class Descriptor implements AutoCloseable {
+    private static final int CHUNK = 1 << 16;
+    private static final int O_RDWR = 2;
+    private static final int FIONREAD = 0x541B;
+
+    private final int fd;
+    private final long key = Poller.newKey();
+    private boolean closed;
+    private long leftToRead = Long.MAX_VALUE;
+
+    Descriptor(int fd) {
+        this.fd = fd;
+    }
+
+    static Descriptor open(String path, int flags) throws IOException {
+        try (var arena = Arena.ofConfined()) {
+            int fd = Libc.OPEN.attempt(arena.allocateFrom(path).address(), flags | Libc.O_CLOEXEC, 0600);
+            if (fd < 0) {
+                throw Libc.failure(path, -fd);
+            }
+            return new Descriptor(fd);
+        }
+    }
+
+    public static Descriptor devNull() throws IOException {
+        return open("/dev/null", O_RDWR);
+    }
+
+    /** A file with no name, which only those who inherit it can reach. */
+    public static Descriptor inMemory(byte[] content) throws IOException {
+        try (var arena = Arena.ofConfined()) {
+            var file = new Descriptor(
+                    Libc.MEMFD_CREATE.call(arena.allocateFrom("karve").address(), 1));
+            if (!file.write(content)) {
+                file.close();
+                throw new IOException("there is no memory for a file of " + content.length + " bytes");
+            }
+            return file;
+        }
+    }
+
+    synchronized int number() throws IOException {
+        if (closed) {
+            throw new IOException("the descriptor is closed");
+        }
+        return fd;
+    }
+
+    /** Waits for the next bytes. There are none at the end, or once this is closed. */
+    public byte[] read() throws IOException {
+        while (true) {
+            CompletableFuture<Boolean> ready;
+            synchronized (this) {
+                if (closed || leftToRead == 0) {
+                    return new byte[0];
+                }
+                try (var arena = Arena.ofConfined()) {
+                    MemorySegment buffer = arena.allocate(Math.min(CHUNK, leftToRead));
+                    int count = Libc.READ.attempt(fd, buffer.address(), buffer.byteSize());
+                    if (count >= 0) {
+                        leftToRead -= count;
+                        return buffer.asSlice(0, count).toArray(JAVA_BYTE);
+                    }
+                    if (count != -Libc.EAGAIN) {
+                        throw Libc.failure("read", -count);
+                    }
+                }
+                if (leftToRead <= Integer.MAX_VALUE) {
+                    return new byte[0];
+                }
+                ready = ready(Poller.READABLE);
+            }
+            ready.join();
+        }
+    }
+
+    /** Puts the end after what a pipe holds now, although some process may keep its other end open. */
+    public synchronized void endAfterBuffered() {
+        if (!closed) {
+            try (var arena = Arena.ofConfined()) {
+                MemorySegment count = arena.allocate(JAVA_INT);
+                Libc.IOCTL.attempt(fd, FIONREAD, count.address());
+                leftToRead = count.get(JAVA_INT, 0);
+            }
+            Poller.wake(key);
+        }
+    }
+
+    /** Waits until all is written. False if nobody reads any more. */
+    public boolean write(byte[] bytes) throws IOException {
+        try (var arena = Arena.ofConfined()) {
+            long address = arena.allocateFrom(JAVA_BYTE, bytes).address();
+            int written = 0;
+            while (written < bytes.length) {
+                CompletableFuture<Boolean> ready;
+                synchronized (this) {
+                    if (closed) {
+                        return false;
+                    }
+                    int count = Libc.WRITE.attempt(fd, address + written, bytes.length - written);
+                    if (count >= 0) {
+                        written += count;
+                        continue;
+                    }
+                    if (count != -Libc.EAGAIN) {
+                        return false;
+                    }
+                    ready = ready(Poller.WRITABLE);
+                }
+                ready.join();
+            }
+            return true;
+        }
+    }
+
+    CompletableFuture<Boolean> ready(int events) throws IOException {
+        return Poller.watch(key, fd, events);
+    }
+
+    public synchronized boolean isOpen() {
+        return !closed;
+    }
+
+    @Override
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
+            Libc.CLOSE.attempt(fd);
+            Poller.wake(key);
+        }
+    }
+}

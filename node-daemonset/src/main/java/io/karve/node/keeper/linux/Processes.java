@@ -1,0 +1,45 @@
+package io.karve.node.keeper.linux;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.util.concurrent.CompletableFuture;
+
+/** Any process, by its id. */
+public final class Processes {
+    public static final int KILL = 9;
+    public static final int TERM = 15;
+    public static final int CONT = 18;
+
+    private static final int PIDFD_OPEN = 434;
+    private static final int RLIMIT_LOCKS = 10;
+
+    private Processes() {}
+
+    /** Does nothing if the process has gone. */
+    public static void signal(long pid, int signal) {
+        // A cgroup lists a process of another pid namespace as 0, which to kill(2) means the caller's own group.
+        if (pid > 0) {
+            Libc.KILL.attempt(pid, signal);
+        }
+    }
+
+    /** Completes when the process has ended, on the thread that serves all descriptors. */
+    public static CompletableFuture<Boolean> gone(long pid) throws IOException {
+        int fd = Libc.SYSCALL.attempt(PIDFD_OPEN, pid, 0);
+        if (fd < 0) {
+            throw Libc.failure("pidfd_open", -fd);
+        }
+        var process = new Descriptor(fd);
+        return process.ready(Poller.READABLE).whenComplete((_, _) -> process.close());
+    }
+
+    /** The soft limit on file locks, or -1 if there is none or it may not be read. */
+    public static long lockLimit(long pid) {
+        try (var arena = Arena.ofConfined()) {
+            var limits = arena.allocate(JAVA_LONG, 2);
+            return Libc.PRLIMIT.attempt(pid, RLIMIT_LOCKS, 0, limits.address()) < 0 ? -1 : limits.get(JAVA_LONG, 0);
+        }
+    }
+}

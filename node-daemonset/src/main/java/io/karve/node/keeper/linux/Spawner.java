@@ -1,0 +1,149 @@
+package io.karve.node.keeper.linux;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts children, all from one thread. A child is born in its parent thread's mount namespace, so this thread steps
+ * into a job's and out again, which saves running unshare and mount, or nsenter, for each.
+ */
+public final class Spawner {
+    private static final int CLONE_FS = 0x200;
+    private static final int CLONE_NEWNS = 0x20000;
+    private static final int MS_NOSUID_NODEV = 6;
+    private static final int MS_RECURSIVE_SLAVE = 0x4000 | 0x80000;
+    private static final int NEW_SESSION_AND_DEFAULT_SIGNALS = 0x80 | 0x08 | 0x04;
+    private static final int OPAQUE_BYTES = 1024;
+    private static final String OWN_MOUNTS = "/proc/thread-self/ns/mnt";
+
+    private static final ExecutorService THREAD = Executors.newSingleThreadExecutor(
+            Thread.ofPlatform().daemon().name("spawner").factory());
+
+    private Spawner() {}
+
+    private interface Work<T> {
+        T run() throws IOException;
+    }
+
+    /**
+     * Starts a program in a session of its own, with default signals, and with these descriptors from 0 on and no
+     * others.
+     */
+    public static Child spawn(
+            List<String> command, List<String> environment, List<Descriptor> descriptors, @Nullable Descriptor mounts)
+            throws IOException {
+        Work<Integer> spawn = () -> posixSpawn(command, environment, descriptors);
+        return new Child(onThread(
+                mounts == null
+                        ? spawn
+                        : () -> visiting(() -> {
+                            Libc.SETNS.call(mounts.number(), CLONE_NEWNS);
+                            return spawn.run();
+                        })));
+    }
+
+    /** A mount namespace that follows this process's, but has an empty /dev/shm. It lasts while it is open or in use. */
+    public static Descriptor mountsWithOwnSharedMemory() throws IOException {
+        return onThread(() -> visiting(() -> {
+            try (var arena = Arena.ofConfined()) {
+                long tmpfs = arena.allocateFrom("tmpfs").address();
+                Libc.UNSHARE.call(CLONE_NEWNS);
+                Libc.MOUNT.call(0, arena.allocateFrom("/").address(), 0, MS_RECURSIVE_SLAVE, 0);
+                Libc.MOUNT.call(tmpfs, arena.allocateFrom("/dev/shm").address(), tmpfs, MS_NOSUID_NODEV, 0);
+                return Descriptor.open(OWN_MOUNTS, 0);
+            }
+        }));
+    }
+
+    /** Writes between spawns: a child that briefly inherited the open file would make it too busy to be run. */
+    public static void writeProgram(Path file, byte[] content) throws IOException {
+        var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+        onThread(() -> Files.write(Files.createFile(file, ownerOnly), content));
+    }
+
+    private static <T> T visiting(Work<T> elsewhere) throws IOException {
+        // Any thread that this one has started shares its root folder, which forbids a change of namespace.
+        Libc.UNSHARE.call(CLONE_FS);
+        try (var home = Descriptor.open(OWN_MOUNTS, 0)) {
+            try {
+                return elsewhere.run();
+            } finally {
+                Libc.SETNS.call(home.number(), CLONE_NEWNS);
+            }
+        }
+    }
+
+    private static int posixSpawn(List<String> command, List<String> environment, List<Descriptor> descriptors)
+            throws IOException {
+        try (var arena = Arena.ofConfined()) {
+            long attributes = arena.allocate(OPAQUE_BYTES, 16).address();
+            Libc.POSIX_SPAWNATTR_INIT.call(attributes);
+            Libc.POSIX_SPAWNATTR_SETFLAGS.call(attributes, NEW_SESSION_AND_DEFAULT_SIGNALS);
+            // Not sigfillset, which leaves out the two signals that glibc would then have the child ignore.
+            Libc.POSIX_SPAWNATTR_SETSIGDEFAULT.call(
+                    attributes, arena.allocate(128, 8).fill((byte) -1).address());
+            long actions = arena.allocate(OPAQUE_BYTES, 16).address();
+            Libc.POSIX_SPAWN_FILE_ACTIONS_INIT.call(actions);
+            try {
+                // The JVM holds the lowest numbers, so no descriptor is overwritten before it has been copied.
+                for (int target = 0; target < descriptors.size(); target++) {
+                    Libc.POSIX_SPAWN_FILE_ACTIONS_ADDDUP2.call(
+                            actions, descriptors.get(target).number(), target);
+                }
+                Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP.call(actions, descriptors.size());
+                MemorySegment pid = arena.allocate(JAVA_INT);
+                int error = Libc.POSIX_SPAWN.call(
+                        pid.address(),
+                        arena.allocateFrom(command.getFirst()).address(),
+                        actions,
+                        attributes,
+                        strings(arena, command),
+                        strings(arena, environment));
+                if (error != 0) {
+                    throw Libc.failure("starting " + command.getFirst(), error);
+                }
+                return pid.get(JAVA_INT, 0);
+            } finally {
+                Libc.POSIX_SPAWN_FILE_ACTIONS_DESTROY.attempt(actions);
+            }
+        }
+    }
+
+    private static long strings(Arena arena, List<String> strings) {
+        MemorySegment array = arena.allocate(ADDRESS, strings.size() + 1L);
+        for (int i = 0; i < strings.size(); i++) {
+            array.setAtIndex(ADDRESS, i, arena.allocateFrom(strings.get(i)));
+        }
+        return array.address();
+    }
+
+    private static <T> T onThread(Work<T> work) throws IOException {
+        try {
+            return CompletableFuture.supplyAsync(
+                            () -> {
+                                try {
+                                    return work.run();
+                                } catch (IOException e) {
+                                    throw new CompletionException(e);
+                                }
+                            },
+                            THREAD)
+                    .join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof IOException failure ? failure : new IOException(e);
+        }
+    }
+}

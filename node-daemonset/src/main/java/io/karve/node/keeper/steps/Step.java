@@ -1,0 +1,166 @@
+package io.karve.node.keeper.steps;
+
+import io.karve.core.job.Exit;
+import io.karve.jobspec.value.Bytes;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.node.keeper.launch.Enclosure;
+import io.karve.node.keeper.launch.Running;
+import io.karve.node.keeper.launch.Waits;
+import io.karve.node.keeper.linux.Descriptor;
+import io.karve.protocol.keeper.KeeperCall;
+import io.karve.protocol.link.Call;
+import io.karve.protocol.link.CallException;
+import io.karve.protocol.step.StepIo;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One step's tasks on this node. */
+final class Step {
+    private static final Exit FAILURE = new Exit(1, 0);
+
+    /** How the tasks ended. Those that an earlier keeper started have no exit. */
+    record Outcome(@Nullable Exit worst, boolean outOfMemory, boolean closed) {}
+
+    private final Enclosure enclosure;
+    private final EventLog events = new EventLog();
+    private final CompletableFuture<Feed> feed = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> lost = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
+    private final List<CompletableFuture<Exit>> exits = new ArrayList<>();
+    private final List<CompletableFuture<?>> reports = new ArrayList<>();
+    private final boolean adopted;
+    private volatile boolean outOfMemory;
+    private volatile Instant lastHeard = Instant.now();
+
+    Step(Enclosure enclosure, boolean adopted) {
+        this.enclosure = enclosure;
+        this.adopted = adopted;
+    }
+
+    /** Starts the tasks, and returns when no process of the step is left. */
+    Outcome run(TaskScripts scripts, List<KeeperCall.Task> tasks) {
+        var readers = new ArrayList<Descriptor>();
+        int started = 0;
+        try {
+            scripts.emptyOutputs(tasks);
+            for (KeeperCall.Task task : tasks) {
+                var running = Running.start(enclosure, scripts.of(task), task.fed() && task.input() == null);
+                started++;
+                Optional.ofNullable(running.input()).ifPresent(readers::add);
+                exits.add(running.child().exit());
+                reports.add(Waits.inBackground(() -> report(task.rank(), running)));
+            }
+        } catch (IOException | InvalidInputException e) {
+            for (KeeperCall.Task task : tasks.subList(started, tasks.size())) {
+                exits.add(CompletableFuture.completedFuture(FAILURE));
+                reports.add(Waits.inBackground(() -> reportFailure(task.rank(), e)));
+            }
+        } finally {
+            feed.complete(new Feed(readers));
+        }
+        Exit worst = exits.stream()
+                .map(CompletableFuture::join)
+                .max(Comparator.comparingInt(Exit::shellStatus))
+                .orElse(Exit.SUCCESS);
+        enclosure.clear();
+        return new Outcome(worst, ranOutOfMemory(), closed.isDone());
+    }
+
+    /** Returns when the tasks that an earlier keeper started have ended. Their pipes went with that keeper. */
+    Outcome outlast() {
+        feed.complete(new Feed(List.of()));
+        Waits.until(Waits.NEVER, enclosure::isEmpty);
+        return new Outcome(null, ranOutOfMemory(), closed.isDone());
+    }
+
+    /** Once the step's end is on record: tells its client that nothing follows, as soon as all output has room. */
+    void finish() {
+        lost.complete(adopted);
+        var _ = CompletableFuture.allOf(reports.toArray(CompletableFuture<?>[]::new))
+                .whenComplete((_, _) -> events.complete());
+    }
+
+    void awaitStart() {
+        Waits.forAny(Waits.NEVER, feed);
+    }
+
+    StepIo.Events read(long seen) throws InterruptedException {
+        if (!adopted) {
+            return events.after(seen);
+        }
+        if (!Waits.forAny(Instant.now().plus(Call.LONGEST_WAIT), lost)) {
+            return new StepIo.Events(List.of(), false);
+        }
+        throw new CallException(
+                CallException.Kind.NOT_FOUND,
+                "the step has ended, but its output and exit status were lost when the node's keeper died");
+    }
+
+    StepIo.Written write(StepIo.WriteStep piece) {
+        return feed.join().write(piece);
+    }
+
+    void signal(int signal) {
+        enclosure.signal(signal);
+    }
+
+    void close() {
+        closed.complete(true);
+        events.drop();
+        enclosure.seal();
+        var _ = Waits.inBackground(() -> {
+            enclosure.clear();
+            return true;
+        });
+    }
+
+    void hearFromClient() {
+        lastHeard = Instant.now();
+    }
+
+    /** Returns when the step is closed, or its client has been silent for that long. */
+    void awaitAbandonment(Duration patience) {
+        while (!closed.isDone() && Instant.now().isBefore(lastHeard.plus(patience))) {
+            Waits.forAny(lastHeard.plus(patience), closed);
+        }
+    }
+
+    private boolean report(int rank, Running task) throws IOException, InterruptedException {
+        try (task) {
+            var errors = Waits.inBackground(() -> carry(rank, true, task.error()));
+            carry(rank, false, task.output());
+            errors.join();
+            Exit exit = task.child().exit().join();
+            events.add(new StepIo.Exited(rank, exit, ranOutOfMemory()));
+            return true;
+        }
+    }
+
+    private boolean carry(int rank, boolean stderr, Descriptor pipe) throws IOException, InterruptedException {
+        for (byte[] chunk = pipe.read(); chunk.length > 0; chunk = pipe.read()) {
+            events.add(new StepIo.Printed(rank, stderr, new Bytes(chunk)));
+        }
+        return true;
+    }
+
+    private boolean reportFailure(int rank, Exception cause) throws InterruptedException {
+        events.add(new StepIo.Printed(rank, true, Bytes.of("srun: task " + rank + ": " + cause.getMessage() + "\n")));
+        events.add(new StepIo.Exited(rank, FAILURE, false));
+        return true;
+    }
+
+    // Remembered, because a slow reader hears of an exit after the cgroup and its counter have gone.
+    private boolean ranOutOfMemory() {
+        if (!outOfMemory && enclosure.ranOutOfMemory()) {
+            outOfMemory = true;
+        }
+        return outOfMemory;
+    }
+}

@@ -1,0 +1,227 @@
+package io.karve.node.keeper.steps;
+
+import io.karve.core.job.Exit;
+import io.karve.core.node.End;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.node.keeper.journal.Entry;
+import io.karve.node.keeper.journal.History;
+import io.karve.node.keeper.journal.Journal;
+import io.karve.node.keeper.launch.CommandPath;
+import io.karve.node.keeper.launch.Enclosure;
+import io.karve.node.keeper.launch.Waits;
+import io.karve.protocol.keeper.KeeperCall;
+import io.karve.protocol.launch.Launch;
+import io.karve.protocol.link.Call;
+import io.karve.protocol.link.CallException;
+import io.karve.protocol.step.StepId;
+import io.karve.protocol.step.StepIo;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** All steps of one attempt on this node. */
+public final class Steps {
+    private static final int MOST_STEPS = 40_000;
+    // Each takes up to four of the keeper's descriptors.
+    private static final int MOST_TASKS = 4096;
+    private static final int MOST_NAME_CHARS = 256;
+    private static final int HIGHEST_SIGNAL = 64;
+
+    /** What is the same for every job of a node. A step whose client is silent for {@code patience} is closed. */
+    public record Site(CommandPath commands, Duration patience) {}
+
+    private final Launch launch;
+    private final Enclosure job;
+    private final Journal journal;
+    private final Site site;
+    private final Map<String, Integer> numbers = new HashMap<>();
+    private final BitSet used = new BitSet();
+    private final Map<Integer, Step> open = new HashMap<>();
+    private final Map<Integer, End.StepEnd> ended = new TreeMap<>();
+    private final Map<Integer, CompletableFuture<?>> unfinished = new HashMap<>();
+    private int runningTasks;
+    private End.@Nullable Cause stopping;
+
+    public Steps(Launch launch, Enclosure job, Journal journal, Site site) {
+        this.launch = launch;
+        this.job = job;
+        this.journal = journal;
+        this.site = site;
+    }
+
+    /** Takes over from an earlier keeper. */
+    public synchronized void adopt(History history) {
+        history.all(Entry.StepNumbered.class).forEach(step -> numbers.put(step.key(), numbers.size()));
+        history.all(Entry.StepEnded.class).forEach(step -> ended.put(step.end().step(), step.end()));
+        for (Entry.StepBegan began : history.all(Entry.StepBegan.class)) {
+            used.set(began.step());
+            if (!ended.containsKey(began.step())) {
+                Enclosure part = job.part(began.step());
+                var step = new Step(part, true);
+                follow(began, part, step, step::outlast);
+            }
+        }
+    }
+
+    public synchronized int number(String key) throws IOException {
+        if (!numbers.containsKey(key)) {
+            checkMayBegin(numbers.size());
+            journal.write(new Entry.StepNumbered(key));
+            numbers.put(key, numbers.size());
+        }
+        return numbers.get(key);
+    }
+
+    /** Returns once the tasks are started, and so their files emptied. */
+    public void spawn(KeeperCall.SpawnStep call) throws IOException {
+        begin(call).ifPresent(Step::awaitStart);
+    }
+
+    private synchronized Optional<Step> begin(KeeperCall.SpawnStep call) throws IOException {
+        int number = call.step().number();
+        if (number >= 0 && used.get(number)) {
+            return Optional.ofNullable(open.get(number));
+        }
+        checkMayBegin(number);
+        int most = Math.min(MOST_TASKS, launch.maxProcesses());
+        if (call.program().command().isEmpty() || runningTasks + call.tasks().size() > most) {
+            throw new InvalidInputException(
+                    "a step needs a program, and a job may run " + most + " tasks at once on a node");
+        }
+        String name = call.name().substring(0, Math.min(call.name().length(), MOST_NAME_CHARS));
+        var began = new Entry.StepBegan(number, name, call.tasks().size(), call.cpus(), Instant.now());
+        journal.write(began);
+        used.set(number);
+        Enclosure part = job.part(number);
+        var step = new Step(part, false);
+        var scripts = new TaskScripts(part, launch.owner(), call.program(), site.commands());
+        follow(began, part, step, () -> step.run(scripts, call.tasks()));
+        return Optional.of(step);
+    }
+
+    public Object answer(StepIo<?> call) throws InterruptedException {
+        return switch (call) {
+            case StepIo.ReadStep read -> find(read.step()).read(read.seen());
+            case StepIo.WriteStep write -> find(write.step()).write(write);
+            case StepIo.SignalStep signal -> {
+                if (signal.signal() < 1 || signal.signal() > HIGHEST_SIGNAL) {
+                    throw new InvalidInputException(signal.signal() + " is not a signal");
+                }
+                find(signal.step()).signal(signal.signal());
+                yield new Call.Done();
+            }
+            case StepIo.CloseStep close -> {
+                close(close.step().number());
+                yield new Call.Done();
+            }
+        };
+    }
+
+    /** Refuses further steps, and gives the cause to those that end from now on. */
+    public synchronized void stop(End.Cause cause) {
+        if (stopping == null) {
+            stopping = cause;
+        }
+    }
+
+    /** Waits for the steps of a job that has no process left. */
+    public List<End.StepEnd> ends() {
+        List<CompletableFuture<?>> awaited;
+        synchronized (this) {
+            awaited = List.copyOf(unfinished.values());
+        }
+        awaited.forEach(step -> Waits.forAny(Waits.NEVER, step));
+        synchronized (this) {
+            return List.copyOf(ended.values());
+        }
+    }
+
+    /** Drops all output that nobody has read. */
+    public synchronized void closeAll() {
+        List.copyOf(open.keySet()).forEach(this::close);
+    }
+
+    private void follow(Entry.StepBegan began, Enclosure part, Step step, Supplier<Step.Outcome> tasks) {
+        open.put(began.step(), step);
+        runningTasks += began.tasks();
+        var recorded = Waits.inBackground(() -> recordEnd(began, tasks.get()));
+        unfinished.put(began.step(), recorded);
+        Thread.startVirtualThread(() -> {
+            Waits.forAny(Waits.NEVER, recorded);
+            step.finish();
+            part.remove();
+        });
+        Thread.startVirtualThread(() -> {
+            step.awaitAbandonment(site.patience());
+            close(began.step());
+        });
+    }
+
+    private synchronized End.StepEnd recordEnd(Entry.StepBegan began, Step.Outcome outcome) {
+        Exit exit = outcome.worst();
+        End.Cause cause;
+        if (outcome.outOfMemory()) {
+            cause = End.Cause.OUT_OF_MEMORY;
+        } else if (exit == null) {
+            cause = End.Cause.EXIT_LOST;
+        } else if (stopping != null) {
+            cause = stopping;
+        } else {
+            cause = outcome.closed() ? End.Cause.STOPPED : End.Cause.EXITED;
+        }
+        var end = new End.StepEnd(
+                began.step(),
+                began.name(),
+                began.tasks(),
+                began.cpus(),
+                began.at(),
+                Instant.now(),
+                Objects.requireNonNullElse(exit, Exit.SUCCESS),
+                cause);
+        journal.note(new Entry.StepEnded(end));
+        ended.put(began.step(), end);
+        unfinished.remove(began.step());
+        runningTasks -= began.tasks();
+        return end;
+    }
+
+    private synchronized void close(int number) {
+        // A close may overtake the call that would start the step.
+        if (number >= 0 && number < MOST_STEPS) {
+            used.set(number);
+        }
+        Step step = open.remove(number);
+        if (step != null) {
+            step.close();
+        }
+    }
+
+    private synchronized Step find(StepId id) {
+        Step step = open.get(id.number());
+        if (step == null) {
+            throw new CallException(CallException.Kind.NOT_FOUND, "step " + id + " is not open on this node");
+        }
+        step.hearFromClient();
+        return step;
+    }
+
+    private void checkMayBegin(int number) {
+        if (stopping != null) {
+            throw new InvalidInputException("job " + launch.attempt().job() + " is ending, and starts no more steps");
+        }
+        if (number < 0 || number >= MOST_STEPS) {
+            throw new InvalidInputException(
+                    "a job may have " + MOST_STEPS + " steps; split the work over several jobs");
+        }
+    }
+}

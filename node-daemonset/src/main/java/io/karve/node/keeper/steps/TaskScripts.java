@@ -1,0 +1,82 @@
+package io.karve.node.keeper.steps;
+
+import io.karve.core.job.Owner;
+import io.karve.node.keeper.launch.CommandPath;
+import io.karve.node.keeper.launch.Errand;
+import io.karve.node.keeper.launch.Place;
+import io.karve.node.keeper.launch.ShellScript;
+import io.karve.node.keeper.launch.UserPaths;
+import io.karve.protocol.keeper.KeeperCall;
+import io.karve.protocol.step.StepProgram;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a step's tasks do between becoming their user and running their program. */
+final class TaskScripts {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private final Place place;
+    private final Owner user;
+    private final StepProgram program;
+    private final CommandPath commands;
+    private final UserPaths paths;
+
+    TaskScripts(Place place, Owner user, StepProgram program, CommandPath commands) {
+        this.place = place;
+        this.user = user;
+        this.program = program;
+        this.commands = commands;
+        paths = new UserPaths(place, user, program.workingDir());
+    }
+
+    /** Empties the output files before any task runs, so that none wipes what another has written. */
+    void emptyOutputs(List<KeeperCall.Task> tasks) throws IOException {
+        Set<String> files = new LinkedHashSet<>();
+        for (KeeperCall.Task task : tasks) {
+            files.addAll(outputs(task));
+        }
+        if (!program.append() && !files.isEmpty()) {
+            // A file that cannot be emptied is left to the task that names it, which says why.
+            var script = ShellScript.as(user);
+            files.forEach(file -> script.line("[ ! -f %s ] || true >%s", file, file));
+            Errand.run(place, script, PATIENCE, "emptying the output files");
+        }
+    }
+
+    ShellScript of(KeeperCall.Task task) throws IOException {
+        var script = ShellScript.as(user)
+                .line("prefix=%s", "srun: task " + task.rank() + ": ")
+                .line("enter %s", paths.workingDir())
+                .limits(program.limits());
+        if (task.input() != null) {
+            script.line("check_input %s", paths.resolve(task.input()));
+        }
+        script.prepareOutputs(outputs(task), true);
+        redirect(script, "<", task.input());
+        redirect(script, ">>", task.output());
+        redirect(script, "2>>", task.error());
+        return script.exec(commands.addTo(program.environment().with(task.variables())), program.command());
+    }
+
+    private void redirect(ShellScript script, String operator, @Nullable String file) throws IOException {
+        if (file != null) {
+            script.line("command exec " + operator + "%s || exit 1", paths.resolve(file));
+        }
+    }
+
+    private List<String> outputs(KeeperCall.Task task) throws IOException {
+        var files = new ArrayList<String>();
+        for (String file : Arrays.asList(task.output(), task.error())) {
+            if (file != null) {
+                files.add(paths.resolve(file));
+            }
+        }
+        return files;
+    }
+}
