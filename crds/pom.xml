@@ -27,5 +27,10 @@
       <version>${fabric8.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.karve</groupId>
+      <artifactId>karve-jobspec</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

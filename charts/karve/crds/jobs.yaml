@@ -245,7 +245,7 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: "How long the job may run: minutes, such as 90, or a time such as 1:30:00 or 2-00:00:00; 0 is unlimited (--time). Default: the partition's."
+                description: "How long the job may run: minutes, such as 90, or a time such as 1:30:00, 2-00:00:00 or 1h30m; 0 is unlimited (--time). Default: the partition's."
                 x-kubernetes-int-or-string: true
               ttlSecondsAfterFinished:
                 description: "Delete the Job this many seconds after it ends. Default: keep it, since a GitOps tool would create and run a deleted Job again."
@@ -266,16 +266,16 @@ spec:
               rule: "!has(self.nodes) || string(self.nodes).matches('^0*[1-9][0-9]*(-[0-9]+)?$')"
             - fieldPath: .memory
               message: "must be megabytes, such as 500, or a size such as 4G"
-              rule: "!has(self.memory) || string(self.memory).matches('^[0-9]+([.][0-9]+)?(?i:[kmgtp]i?b?)?$')"
+              rule: "!has(self.memory) || string(self.memory).matches('(?i)^([0-9]+[.]?[0-9]*|[.][0-9]+) ?([kmgtp]i?b?)?$')"
             - fieldPath: .memoryPerCpu
               message: "must be megabytes, such as 500, or a size such as 4G"
-              rule: "!has(self.memoryPerCpu) || string(self.memoryPerCpu).matches('^[0-9]+([.][0-9]+)?(?i:[kmgtp]i?b?)?$')"
+              rule: "!has(self.memoryPerCpu) || string(self.memoryPerCpu).matches('(?i)^([0-9]+[.]?[0-9]*|[.][0-9]+) ?([kmgtp]i?b?)?$')"
             - fieldPath: .gpusPerNode
               message: "must be a count, such as 2, or a model and a count, such as v100:2"
-              rule: "!has(self.gpusPerNode) || string(self.gpusPerNode).matches('^([^:]+:)?[0-9]+$')"
+              rule: "!has(self.gpusPerNode) || string(self.gpusPerNode).matches('(?i)^([a-z0-9_.+-]+:[0-9]+|[a-z0-9_.+][a-z0-9_.+-]*)$')"
             - fieldPath: .timeLimit
-              message: "must be minutes, such as 90, or a time such as 1:30:00 or 2-00:00:00"
-              rule: "!has(self.timeLimit) || string(self.timeLimit).matches('^([0-9]+-)?([0-9]+(:[0-9]+){0,2})?$|^(?i:unlimited|infinite|-1)$')"
+              message: "must be minutes, such as 90, or a time such as 1:30:00, 2-00:00:00 or 1h30m"
+              rule: "!has(self.timeLimit) || string(self.timeLimit).matches('(?i)^([0-9]+(-|-[0-9]+)?(:[0-9]+){0,2}|([0-9]+[dhms]){1,4}|unlimited|infinite|-1)$')"
             - message: "a Job's spec cannot be changed, except ttlSecondsAfterFinished; create a Job with another name, or use scontrol to hold, release or requeue this one"
               rule: |-
                 (has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account))

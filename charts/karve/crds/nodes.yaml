@@ -108,12 +108,12 @@ spec:
                 x-kubernetes-validations:
                 - fieldPath: .memory
                   message: "must be megabytes, such as 500, or a size such as 4G"
-                  rule: "!has(self.memory) || string(self.memory).matches('^[0-9]+([.][0-9]+)?(?i:[kmgtp]i?b?)?$')"
+                  rule: "!has(self.memory) || string(self.memory).matches('(?i)^([0-9]+[.]?[0-9]*|[.][0-9]+) ?([kmgtp]i?b?)?$')"
             type: object
             x-kubernetes-validations:
             - fieldPath: .features
-              message: "each is one word of letters, digits and _ . : = -"
-              rule: "!has(self.features) || self.features.all(f, f.matches('^[A-Za-z0-9_.:=-]+$'))"
+              message: "each must be one word that starts with a letter or digit, and may also have _ . : = / + -"
+              rule: "!has(self.features) || self.features.all(f, f.matches('^[A-Za-z0-9][A-Za-z0-9_.:=/+-]*$'))"
             - fieldPath: .mounts
               message: each must be an absolute path
               rule: "!has(self.mounts) || self.mounts.all(m, m.startsWith('/'))"

@@ -75,7 +75,7 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: "The time limit of a job that asks for none: minutes, such as 90, or a time such as 1:30:00 or 2-00:00:00. Default: maxTime."
+                description: "The time limit of a job that asks for none: minutes, such as 90, or a time such as 1:30:00, 2-00:00:00 or 1h30m. Default: maxTime."
                 x-kubernetes-int-or-string: true
               maxCpusPerNode:
                 description: The most CPUs that a job may have on one node.
@@ -97,7 +97,7 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: "The longest time limit that a job may have: minutes, such as 90, or a time such as 1:30:00 or 2-00:00:00."
+                description: "The longest time limit that a job may have: minutes, such as 90, or a time such as 1:30:00, 2-00:00:00 or 1h30m."
                 x-kubernetes-int-or-string: true
               minNodes:
                 default: 1
@@ -144,17 +144,17 @@ spec:
               message: must be at least minNodes
               rule: '!has(self.maxNodes) || self.minNodes <= self.maxNodes'
             - fieldPath: .defaultTime
-              message: "must be minutes, such as 90, or a time such as 1:30:00 or 2-00:00:00"
-              rule: "!has(self.defaultTime) || string(self.defaultTime).matches('^([0-9]+-)?([0-9]+(:[0-9]+){0,2})?$|^(?i:unlimited|infinite|-1)$')"
+              message: "must be minutes, such as 90, or a time such as 1:30:00, 2-00:00:00 or 1h30m"
+              rule: "!has(self.defaultTime) || string(self.defaultTime).matches('(?i)^([0-9]+(-|-[0-9]+)?(:[0-9]+){0,2}|([0-9]+[dhms]){1,4}|unlimited|infinite|-1)$')"
             - fieldPath: .maxTime
-              message: "must be minutes, such as 90, or a time such as 1:30:00 or 2-00:00:00"
-              rule: "!has(self.maxTime) || string(self.maxTime).matches('^([0-9]+-)?([0-9]+(:[0-9]+){0,2})?$|^(?i:unlimited|infinite|-1)$')"
+              message: "must be minutes, such as 90, or a time such as 1:30:00, 2-00:00:00 or 1h30m"
+              rule: "!has(self.maxTime) || string(self.maxTime).matches('(?i)^([0-9]+(-|-[0-9]+)?(:[0-9]+){0,2}|([0-9]+[dhms]){1,4}|unlimited|infinite|-1)$')"
             - fieldPath: .defaultMemoryPerCpu
               message: "must be megabytes, such as 500, or a size such as 4G"
-              rule: "!has(self.defaultMemoryPerCpu) || string(self.defaultMemoryPerCpu).matches('^[0-9]+([.][0-9]+)?(?i:[kmgtp]i?b?)?$')"
+              rule: "!has(self.defaultMemoryPerCpu) || string(self.defaultMemoryPerCpu).matches('(?i)^([0-9]+[.]?[0-9]*|[.][0-9]+) ?([kmgtp]i?b?)?$')"
             - fieldPath: .maxMemoryPerNode
               message: "must be megabytes, such as 500, or a size such as 4G"
-              rule: "!has(self.maxMemoryPerNode) || string(self.maxMemoryPerNode).matches('^[0-9]+([.][0-9]+)?(?i:[kmgtp]i?b?)?$')"
+              rule: "!has(self.maxMemoryPerNode) || string(self.maxMemoryPerNode).matches('(?i)^([0-9]+[.]?[0-9]*|[.][0-9]+) ?([kmgtp]i?b?)?$')"
           status:
             default: {}
             description: The partition as the operator sees it.

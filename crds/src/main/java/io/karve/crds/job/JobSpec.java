@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
         value = "!(has(self.memory) && has(self.memoryPerCpu))",
         message = "give memory or memoryPerCpu, not both")
 @ValidationRule(
-        value = "!has(self.nodes) || string(self.nodes).matches('^0*[1-9][0-9]*(-[0-9]+)?$')",
+        value = "!has(self.nodes) || string(self.nodes).matches('" + Forms.NODES + "')",
         fieldPath = ".nodes",
         message = "must be a count from 1, such as 2, or a range such as 2-4")
 @ValidationRule(
@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
         fieldPath = ".memoryPerCpu",
         message = "must be " + Forms.MEMORY_HINT)
 @ValidationRule(
-        value = "!has(self.gpusPerNode) || string(self.gpusPerNode).matches('^([^:]+:)?[0-9]+$')",
+        value = "!has(self.gpusPerNode) || string(self.gpusPerNode).matches('" + Forms.GPUS + "')",
         fieldPath = ".gpusPerNode",
         message = "must be a count, such as 2, or a model and a count, such as v100:2")
 @ValidationRule(

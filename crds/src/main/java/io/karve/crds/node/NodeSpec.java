@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription("An admin's settings for the host. Its hardware is discovered, and is in the status.")
 @ValidationRule(
-        value = "!has(self.features) || self.features.all(f, f.matches('^[A-Za-z0-9_.:=-]+$'))",
+        value = "!has(self.features) || self.features.all(f, f.matches('^[A-Za-z0-9][A-Za-z0-9_.:=/+-]*$'))",
         fieldPath = ".features",
-        message = "each is one word of letters, digits and _ . : = -")
+        message = "each must be one word that starts with a letter or digit, and may also have _ . : = / + -")
 @ValidationRule(
         value = "!has(self.mounts) || self.mounts.all(m, m.startsWith('/'))",
         fieldPath = ".mounts",

@@ -5,8 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.karve.jobspec.request.Field;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class JobSpecTest {
@@ -31,6 +36,27 @@ class JobSpecTest {
         assertThat(spec.script()).isEqualTo("echo é");
         assertThat(spec.args()).containsExactly("a b");
         assertThat(spec.submission()).isEqualTo(SUBMISSION);
+    }
+
+    @Test
+    void theSpecHasEachFieldOfTheOptionTableAndNoOtherRequestField() throws IllegalAccessException {
+        var request = new HashMap<String, String>();
+        for (var constant : Field.class.getFields()) {
+            var type = (ParameterizedType) constant.getGenericType();
+            request.put(
+                    ((Field<?>) constant.get(null)).name(),
+                    type.getActualTypeArguments()[0].equals(Boolean.class) ? "true" : "2");
+        }
+        // The table refuses it by name.
+        request.put("array", "2");
+
+        assertThat(stored(JobSpec.submitted(request, new byte[] {'x'}, List.of(), SUBMISSION))
+                        .request())
+                .isEqualTo(request);
+        assertThat(Stream.of(JobSpec.class.getRecordComponents())
+                        .map(RecordComponent::getName)
+                        .filter(name -> !request.containsKey(name)))
+                .containsExactly("script", "scriptBase64", "args", "env", "ttlSecondsAfterFinished", "submission");
     }
 
     @Test
