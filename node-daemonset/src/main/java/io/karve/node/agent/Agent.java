@@ -63,12 +63,12 @@ public final class Agent implements AutoCloseable {
         Path caFile = settings.caFile();
         Discovery discovery = settings.discovery();
         Hardware hardware = discovery.hardware();
+        Confiner confiner = settings.foldCpus() ? Confiner.folded(hardware) : Confiner.of(hardware);
         var environment = new JobEnvironment(hardware, settings.socket(), settings.siteVariables());
         Path stateDir = Files.createDirectories(settings.stateDir());
         lock(stateDir);
 
         var jobs = new HeldJobs();
-        Confiner confiner = settings.foldCpus() ? Confiner.folded(hardware) : Confiner.of(hardware);
         var orders = new KeeperOrders(confiner, environment, jobs);
         NodeLoop node = own(new NodeLoop(discovery.bootId(), hardware.memory(), stateDir, orders));
         KeeperLink keeper = own(new KeeperLink(settings.keeper(), node));

@@ -103,5 +103,7 @@ public final class Listener implements AutoCloseable {
     public void close() throws IOException {
         socket.close();
         threads.shutdownNow();
+        // The address is free only once the accepting thread has woken.
+        threads.close();
     }
 }

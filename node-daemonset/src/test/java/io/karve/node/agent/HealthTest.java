@@ -1,0 +1,61 @@
+package io.karve.node.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.karve.protocol.agent.ToAgent;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The keeper runs in a mount namespace of its own, with no cgroups, as the wrapper puts it. */
+@Timeout(60)
+class HealthTest {
+    @TempDir
+    Path dir;
+
+    @Test
+    void aNodeIsUnfitWithoutLimitsUnlessAllowedAndUntilItsMountsAppear() throws Exception {
+        assumeTrue(
+                new ProcessBuilder("unshare", "--mount", "true").start().waitFor() == 0,
+                "only root can make a mount namespace");
+        Path wrapper = Files.writeString(dir.resolve("wrapper"), "umount --lazy /sys/fs/cgroup && exec \"$@\"\n");
+        Path home = Files.createDirectory(dir.resolve("home"));
+        try (var operator = new OperatorEnd();
+                var node = new TestNode(dir, "n1", operator)) {
+            node.variables.put("KARVE_KEEPER_WRAPPER", "unshare --mount --propagation=private sh " + wrapper);
+            node.variables.remove("KARVE_ALLOW_UNENFORCED");
+            node.start();
+            var strict = operator.stream("n1");
+            strict.link.send(new ToAgent.Configure(List.of()));
+            assertThat(strict.registration.limitsEnforced()).isFalse();
+            assertThat(strict.health.take().problem())
+                    .contains("limits cannot be enforced", "KARVE_ALLOW_UNENFORCED=true");
+
+            node.stop();
+            strict.link.awaitClose();
+            node.variables.put("KARVE_ALLOW_UNENFORCED", "true");
+            node.start();
+            var lenient = operator.stream("n1");
+            lenient.link.send(new ToAgent.Configure(List.of(home.toString())));
+            assertThat(lenient.health.take().problem()).isEqualTo("not mounted: " + home);
+
+            var mount = new ProcessBuilder(
+                    "nsenter",
+                    "--mount",
+                    "--target=" + node.keeper().pid(),
+                    "mount",
+                    "-t",
+                    "tmpfs",
+                    "-o",
+                    "size=4k",
+                    "home",
+                    home.toString());
+            assertThat(mount.start().waitFor()).isZero();
+            assertThat(lenient.health.take().problem()).isNull();
+        }
+    }
+}
