@@ -1,5 +1,6 @@
 package io.karve.core.allocation;
 
+import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.TimeLimit;
 import java.time.Duration;
 
@@ -10,7 +11,15 @@ import java.time.Duration;
 public final class Horizon {
     private static final long CENTURY = Duration.ofDays(36_500).toMillis();
 
+    /** Jobs without a limit that began together are spread over this time, or a plan would count on their ending together. */
+    private static final long STAGGER = 1000;
+
     private Horizon() {}
+
+    /** When a job that began at this time will have left. */
+    public static long end(JobId job, long start, long span) {
+        return start + span + (span == CENTURY ? job.value() % STAGGER : 0);
+    }
 
     /** How long a job may keep its share. */
     public static long span(TimeLimit limit, Duration killGrace) {
@@ -21,7 +30,7 @@ public final class Horizon {
 
     /** How long room must be free for a job: without a limit, for longer than any job that has already begun. */
     public static long window(long span) {
-        return span == CENTURY ? span + 1 : span;
+        return span == CENTURY ? span + STAGGER : span;
     }
 
     /** Whether a planned time hangs on no job without a limit. */

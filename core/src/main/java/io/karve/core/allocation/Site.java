@@ -104,7 +104,7 @@ public final class Site {
 
     /** Enters a job's shares in the ledgers. */
     public void occupy(JobId job, Start start) {
-        long until = start.at().toEpochMilli() + Horizon.span(start.timeLimit(), settings.killGrace());
+        long until = Horizon.end(job, start.at().toEpochMilli(), Horizon.span(start.timeLimit(), settings.killGrace()));
         for (Share share : start.allocation().shares()) {
             Host host = hosts.get(share.node());
             if (host != null) {

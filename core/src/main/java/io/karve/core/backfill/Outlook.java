@@ -40,7 +40,7 @@ final class Outlook {
     }
 
     private void enter(Waiting job, Slot slot, boolean reserved) {
-        plan.take(slot, job.demand());
+        plan.take(job.id(), slot, job.demand());
         estimates.put(
                 job.id(),
                 new Estimate(

@@ -71,7 +71,7 @@ final class Pass {
         for (Waiting ahead : owedReservation) {
             plan.earliest(now.toEpochMilli(), ahead.demand(), reservations.get(ahead.id()))
                     .ifPresent(slot -> {
-                        plan.take(slot, ahead.demand());
+                        plan.take(ahead.id(), slot, ahead.demand());
                         reservations.put(ahead.id(), slot);
                     });
         }
@@ -79,7 +79,7 @@ final class Pass {
         Demand demand = job.demand();
         Optional<Slot> found = plan.at(now.toEpochMilli(), demand, hosts, reservations.get(job.id()));
         found.ifPresent(slot -> {
-            plan.take(slot, demand);
+            plan.take(job.id(), slot, demand);
             var start = new Start(now, job.partition(), demand.timeLimit(), Locality.carve(demand, slot.claims()));
             site.occupy(job.id(), start);
             started.put(job.id(), start);

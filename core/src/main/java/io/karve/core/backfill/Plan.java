@@ -5,6 +5,7 @@ import io.karve.core.allocation.Gang;
 import io.karve.core.allocation.Horizon;
 import io.karve.core.allocation.Host;
 import io.karve.core.allocation.Room;
+import io.karve.jobspec.value.JobId;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -92,8 +93,8 @@ final class Plan {
     }
 
     /** For a job that starts, this comes before its shares are entered in the ledgers. */
-    void take(Slot slot, Demand demand) {
-        slot.claims()
-                .forEach(claim -> profile(claim.host()).take(claim.room(), slot.start(), slot.start() + demand.span()));
+    void take(JobId job, Slot slot, Demand demand) {
+        long until = Horizon.end(job, slot.start(), demand.span());
+        slot.claims().forEach(claim -> profile(claim.host()).take(claim.room(), slot.start(), until));
     }
 }

@@ -1,0 +1,262 @@
+package io.karve.core.simulation;
+
+import io.karve.core.cluster.Event;
+import io.karve.core.hardware.Share;
+import io.karve.core.job.Attempt;
+import io.karve.core.job.JobReport;
+import io.karve.core.job.JobStatus;
+import io.karve.core.job.Phase;
+import io.karve.core.job.Start;
+import io.karve.core.node.End;
+import io.karve.core.node.Holding;
+import io.karve.core.node.Order;
+import io.karve.core.node.ToNode;
+import io.karve.jobspec.value.JobId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Sees what really happens on the nodes and in the store, and throws as soon as that breaks a promise. */
+final class Promises {
+    /** A time in which a node's jobs may rightly be lost. */
+    private record Trouble(String node, Instant from, Instant until) {}
+
+    private final Timeline timeline;
+    private final Store store;
+    private final Map<Attempt, JobStatus> storedStarts = new HashMap<>();
+    private final Map<String, Map<Attempt, Share>> live = new HashMap<>();
+    private final Map<Attempt, Set<String>> heldOn = new HashMap<>();
+    private final Map<JobId, Set<Integer>> begun = new HashMap<>();
+    private final Map<JobId, Integer> requeues = new HashMap<>();
+    private final Set<JobId> cancelled = new HashSet<>();
+    private final Set<JobId> owedRecord = new HashSet<>();
+    private final List<Trouble> troubles = new ArrayList<>();
+
+    Promises(Timeline timeline, Store store) {
+        this.timeline = timeline;
+        this.store = store;
+    }
+
+    private static void require(boolean kept, String promise, Object detail) {
+        if (!kept) {
+            throw new IllegalStateException(promise + ": " + detail);
+        }
+    }
+
+    void excuse(String node, Duration time) {
+        troubles.add(new Trouble(node, timeline.now(), timeline.now().plus(time)));
+    }
+
+    void commanded(JobId job, Event.JobChange change) {
+        if (change == Event.JobChange.CANCEL) {
+            cancelled.add(job);
+        } else if (change == Event.JobChange.REQUEUE) {
+            requeues.merge(job, 1, Integer::sum);
+        }
+    }
+
+    void deleted(JobId job) {
+        cancelled.add(job);
+        owedRecord.add(job);
+    }
+
+    /** A deleted job is known only to the operator that saw it go. */
+    void operatorCrashed() {
+        owedRecord.clear();
+    }
+
+    Start startOf(Attempt attempt) {
+        return Objects.requireNonNull(storedStart(attempt).start());
+    }
+
+    private JobStatus storedStart(Attempt attempt) {
+        return Objects.requireNonNull(
+                storedStarts.get(attempt), () -> "nothing is ordered before its start is stored: " + attempt);
+    }
+
+    void decided(JobId job, JobStatus status) {
+        var attempt = new Attempt(job, status.attempt());
+        Start start = status.start();
+        if (start != null && start.at().equals(timeline.now())) {
+            // An order of a run that was written off may still be on its way; the node then refuses the overlap.
+            start.allocation().shares().stream()
+                    .filter(share -> !hadTrouble(share.node(), timeline.now().minusSeconds(30)))
+                    .forEach(share -> requireFree(attempt, share));
+        }
+    }
+
+    void stored(Store.Row row, JobStatus status) {
+        if (status.phase() == Phase.RUNNING) {
+            storedStarts.put(new Attempt(row.job.id(), status.attempt()), status);
+        }
+        require(
+                !status.phase().isFinal() || row.records.containsKey(status.restarts()),
+                "accounting never lags a Job",
+                row.job.id());
+    }
+
+    void sent(ToNode message, Function<JobId, Optional<JobReport>> jobs) {
+        List<Order> orders = switch (message) {
+            case ToNode.AllOrders all -> all.orders();
+            case ToNode.OneOrder one -> List.of(one.order());
+            case ToNode.Forget _ -> List.of();
+        };
+        orders.stream().filter(order -> order.want() != Order.Want.STOP).forEach(order -> {
+            Start known = jobs.apply(order.attempt().job())
+                    .map(report -> report.status().start())
+                    .orElse(null);
+            require(startOf(order.attempt()).equals(known), "an order's start can be looked up", order);
+        });
+    }
+
+    void held(Attempt attempt, Share share) {
+        requireFree(attempt, share);
+        require(startOf(attempt).allocation().shares().contains(share), "a node holds only what is stored", attempt);
+        require(
+                heldOn.computeIfAbsent(attempt, _ -> new HashSet<>()).add(share.node()),
+                "an attempt is held once",
+                attempt);
+        liveOn(share.node()).put(attempt, share);
+    }
+
+    private Map<Attempt, Share> liveOn(String node) {
+        return live.computeIfAbsent(node, _ -> new HashMap<>());
+    }
+
+    private void requireFree(Attempt attempt, Share share) {
+        Collection<Share> others = liveOn(share.node()).values();
+        long megabytes = share.memory().megabytes()
+                + others.stream().mapToLong(other -> other.memory().megabytes()).sum();
+        require(
+                megabytes
+                                <= Objects.requireNonNull(store.nodes.get(share.node()))
+                                        .hardware()
+                                        .memory()
+                                        .megabytes()
+                        && others.stream()
+                                .noneMatch(other -> other.cores().intersects(share.cores())
+                                        || other.gpus().intersects(share.gpus())),
+                "nothing is given twice",
+                attempt);
+    }
+
+    void released(Attempt attempt, Share share) {
+        liveOn(share.node()).remove(attempt);
+    }
+
+    void began(Attempt attempt) {
+        require(
+                heldOn.getOrDefault(attempt, Set.of())
+                        .containsAll(startOf(attempt).allocation().nodes()),
+                "a gang starts whole",
+                attempt);
+        int restarts = storedStart(attempt).restarts();
+        boolean mayRestart = store.row(attempt.job()).job.request().requeue().orElse(false)
+                || restarts <= requeues.getOrDefault(attempt.job(), 0);
+        require(
+                begun.computeIfAbsent(attempt.job(), _ -> new HashSet<>()).add(restarts) && mayRestart,
+                "nothing runs twice by accident",
+                attempt);
+    }
+
+    void dropped(Attempt attempt) {
+        Store.Row row = store.row(attempt.job());
+        JobStatus status = row.status;
+        boolean closed = status != null
+                && (status.attempt() > attempt.number()
+                        || status.start() == null
+                        || status.phase().isFinal());
+        require(row.deleted || closed, "a node keeps an end until it is stored", attempt);
+    }
+
+    void recorded(JobReport report) {
+        JobId id = report.job().id();
+        JobStatus status = report.status();
+        Store.Row row = store.row(id);
+        row.records.put(status.restarts(), status);
+        require(
+                status.phase() == Phase.COMPLETED || !status.why().message().isEmpty(),
+                "every failure is explained",
+                status);
+        boolean stoppedOnPurpose = (status.phase() == Phase.CANCELLED && cancelled.contains(id))
+                || (status.phase() == Phase.REQUEUED && requeues.containsKey(id));
+        Start start = status.start();
+        if (stoppedOnPurpose
+                || (start != null && report.nodes().stream().anyMatch(node -> hadTrouble(node, start.at())))) {
+            return;
+        }
+        // A gang's limit runs while it gathers, so a script that began late may be cut short by it.
+        boolean cutShort = start != null
+                && report.nodes().size() > 1
+                && status.phase() == Phase.TIMEOUT
+                && !Objects.requireNonNull(status.ended())
+                        .isBefore(start.at().plusSeconds(report.timeLimit().seconds()));
+        boolean exitIsTrue = status.phase() == Phase.TIMEOUT
+                || row.script.cause() == End.Cause.LAUNCH_FAILED
+                || row.script.exit().equals(status.exit());
+        require(
+                cutShort || (status.phase() == row.script.phase(report.timeLimit()) && exitIsTrue),
+                "jobs outlive the system, and end as they truly did",
+                List.of(id, row.script, status));
+    }
+
+    private boolean hadTrouble(String node, Instant since) {
+        return troubles.stream()
+                .anyMatch(trouble -> trouble.node().equals(node)
+                        && !trouble.until().isBefore(since)
+                        && !trouble.from().isAfter(timeline.now()));
+    }
+
+    void answered(Event.ChangeJob command) {
+        Store.Row row = store.row(command.job());
+        JobStatus status = row.status;
+        if (command.change() == Event.JobChange.CANCEL && !row.deleted) {
+            require(
+                    status != null && (status.phase().isFinal() || status.outcome() == Phase.CANCELLED),
+                    "a cancel is stored before it is answered",
+                    command);
+        }
+    }
+
+    void ended(JobReport report) {
+        require(
+                store.row(report.job().id()).records.containsKey(report.status().restarts()),
+                "an end is recorded",
+                report);
+    }
+
+    void explained(JobId job, List<String> lines) {
+        require(!lines.isEmpty() && lines.stream().noneMatch(String::isBlank), "every wait is explained", job);
+    }
+
+    void atRest(List<Holding> leftOnNodes) {
+        for (Store.Row row : store.rows) {
+            JobStatus status = row.status;
+            if (row.deleted) {
+                require(
+                        !owedRecord.contains(row.job.id()) || !row.records.isEmpty(),
+                        "a deleted job keeps its record",
+                        row.job.id());
+            } else {
+                JobStatus record = status == null ? null : row.records.get(status.restarts());
+                require(
+                        status != null
+                                && status.phase().isFinal()
+                                && record != null
+                                && record.phase() == status.phase(),
+                        "every job ends, and is recorded as it ended",
+                        row.job.id());
+            }
+        }
+        require(leftOnNodes.isEmpty(), "nothing is left on the nodes", leftOnNodes);
+    }
+}

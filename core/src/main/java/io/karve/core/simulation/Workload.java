@@ -1,0 +1,102 @@
+package io.karve.core.simulation;
+
+import io.karve.core.hardware.Hardware;
+import io.karve.core.job.Exit;
+import io.karve.core.job.Job;
+import io.karve.core.job.Owner;
+import io.karve.core.node.End;
+import io.karve.core.site.NodeConfig;
+import io.karve.core.site.PartitionConfig;
+import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.value.IndexSet;
+import io.karve.jobspec.value.Memory;
+import io.karve.jobspec.value.TimeLimit;
+import java.time.Duration;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/** Makes up a small cluster, and jobs for it. */
+final class Workload {
+    private final Timeline timeline;
+    private final Store store;
+
+    Workload(Timeline timeline, Store store) {
+        this.timeline = timeline;
+        this.store = store;
+    }
+
+    void makeSite() {
+        int count = timeline.between(2, 5);
+        for (int i = 1; i <= count; i++) {
+            List<Hardware.Core> cores = IntStream.range(0, timeline.between(4, 8))
+                    .mapToObj(core -> new Hardware.Core(core / 4, core / 4, IndexSet.of(core)))
+                    .toList();
+            List<Hardware.Gpu> gpus = IntStream.range(0, i <= 2 ? 2 : 0)
+                    .mapToObj(gpu -> new Hardware.Gpu("v100", gpu, "gpu" + gpu))
+                    .toList();
+            store.nodes.put(
+                    "n" + i,
+                    new NodeConfig(
+                            "n" + i, new Hardware(cores, new Memory(8000), gpus), List.of(), 0, Memory.NONE, null));
+        }
+        store.partitions.add(partition("main", List.copyOf(store.nodes.keySet())));
+        store.partitions.add(partition("gpu", List.of("n1", "n2")));
+    }
+
+    private PartitionConfig partition(String name, List<String> nodes) {
+        return new PartitionConfig(
+                name,
+                name.equals("main"),
+                PartitionConfig.State.UP,
+                nodes,
+                null,
+                TimeLimit.UNLIMITED,
+                null,
+                1,
+                null,
+                null,
+                null,
+                timeline.between(0, 1),
+                false);
+    }
+
+    /** Any job made here fits the cluster. */
+    Store.Row makeJob() {
+        var fields = new TreeMap<String, String>();
+        boolean onGpuNodes = timeline.chance(0.3);
+        int most = onGpuNodes ? 2 : store.nodes.size();
+        int nodes = timeline.chance(0.5) ? 1 : timeline.between(1, most);
+        fields.put("nodes", timeline.chance(0.2) ? nodes + "-" + most : Integer.toString(nodes));
+        fields.put("tasks", Integer.toString(nodes * timeline.between(1, 4)));
+        fields.put("requeue", Boolean.toString(timeline.chance(0.3)));
+        fields.put("exclusive", Boolean.toString(timeline.chance(0.1)));
+        fields.put("hold", Boolean.toString(timeline.chance(0.05)));
+        if (onGpuNodes) {
+            fields.put("partition", timeline.oneOf(List.of("main", "gpu")));
+            fields.put("gpusPerNode", Integer.toString(timeline.between(1, 2)));
+        }
+        if (timeline.chance(0.5)) {
+            fields.put("memory", Integer.toString(timeline.between(1, 8) * 1000));
+        }
+        Duration runtime = timeline.upTo(Duration.ofSeconds(timeline.oneOf(List.of(1, 10, 100, 500))));
+        if (timeline.chance(0.5)) {
+            // Well clear of the run time either way, so that the right outcome is known.
+            boolean tooShort = runtime.toSeconds() > 60 && timeline.chance(0.3);
+            fields.put("timeLimit", (tooShort ? runtime.toSeconds() / 2 : runtime.toSeconds() + 60) + "s");
+        }
+        Exit exit = timeline.oneOf(List.of(Exit.SUCCESS, Exit.SUCCESS, new Exit(143, 0), new Exit(0, 15)));
+        End.Cause cause = timeline.chance(0.9)
+                ? End.Cause.EXITED
+                : timeline.oneOf(List.of(End.Cause.OUT_OF_MEMORY, End.Cause.LAUNCH_FAILED));
+        var job = new Job(
+                store.nextId(),
+                new Owner("ada", 1000, 1000, "ada"),
+                JobRequest.fromMap(fields),
+                timeline.now(),
+                timeline.chance(0.5));
+        var row = new Store.Row(job, new Script(runtime, exit, cause));
+        store.rows.add(row);
+        return row;
+    }
+}

@@ -1,0 +1,118 @@
+package io.karve.core.backfill;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.karve.core.allocation.Room;
+import io.karve.core.hardware.Hardware;
+import io.karve.core.site.NodeConfig;
+import io.karve.core.site.Sites;
+import io.karve.jobspec.request.JobRequest;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** The slow, obvious plan: a list of who uses what and when, tried second by second and with every set of nodes. */
+final class ReferencePlan {
+    /** A job with all its numbers spelled out. Memory and GPUs are for each node, and the time includes the grace. */
+    record Wish(
+            int minNodes,
+            int maxNodes,
+            int tasks,
+            int cpusPerTask,
+            long megabytes,
+            int gpus,
+            boolean exclusive,
+            String excluded,
+            long seconds) {
+        JobRequest request() {
+            return Sites.request(
+                    "nodes=%d-%d tasks=%d cpusPerTask=%d memory=%d gpusPerNode=%d exclusive=%s exclude=%s timeLimit=%ds"
+                            .formatted(
+                                    minNodes,
+                                    maxNodes,
+                                    tasks,
+                                    cpusPerTask,
+                                    megabytes,
+                                    gpus,
+                                    exclusive,
+                                    excluded,
+                                    seconds - 1));
+        }
+    }
+
+    private record Use(String node, long from, long until, Room room) {}
+
+    private final List<NodeConfig> nodes;
+    private final List<Use> uses = new ArrayList<>();
+
+    ReferencePlan(List<NodeConfig> nodes) {
+        this.nodes = nodes;
+    }
+
+    /** Fails if the room is not free. */
+    void use(String node, long from, long until, Room room) {
+        NodeConfig config = nodes.stream()
+                .filter(other -> other.name().equals(node))
+                .findFirst()
+                .orElseThrow();
+        assertThat(free(config, from, until).covers(room))
+                .as("%s has %s from %d", node, room, from)
+                .isTrue();
+        uses.add(new Use(node, from, until, room));
+    }
+
+    /** The first second at which the job fits, or -1. */
+    long earliest(Wish wish) {
+        long last = uses.stream().mapToLong(Use::until).max().orElse(0);
+        return LongStream.rangeClosed(0, last)
+                .filter(start -> fits(wish, start))
+                .findFirst()
+                .orElse(-1);
+    }
+
+    private boolean fits(Wish wish, long start) {
+        List<Integer> capacities = nodes.stream()
+                .map(node -> capacity(wish, node, free(node, start, start + wish.seconds())))
+                .toList();
+        for (int set = 1; set < 1 << nodes.size(); set++) {
+            List<Integer> chosen = BitSet.valueOf(new long[] {set}).stream()
+                    .mapToObj(capacities::get)
+                    .toList();
+            if (chosen.size() >= wish.minNodes()
+                    && chosen.size() <= Math.min(wish.maxNodes(), wish.tasks())
+                    && !chosen.contains(0)
+                    && chosen.stream().mapToInt(Integer::intValue).sum() >= wish.tasks()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static int capacity(Wish wish, NodeConfig node, Room free) {
+        boolean usable = !node.name().equals(wish.excluded())
+                && free.megabytes() >= wish.megabytes()
+                && Long.bitCount(free.gpus()) >= wish.gpus()
+                && (!wish.exclusive() || free.cores() == node.hardware().cores().size());
+        return usable ? free.cores() / wish.cpusPerTask() : 0;
+    }
+
+    private Room free(NodeConfig node, long from, long until) {
+        Hardware hardware = node.hardware();
+        var all = new Room(
+                hardware.cores().size(),
+                hardware.memory().megabytes(),
+                (1L << hardware.gpus().size()) - 1);
+        Room least = all;
+        for (long second = from; second < until; second++) {
+            Room free = all;
+            for (Use use : uses) {
+                if (use.node().equals(node.name()) && use.from() <= second && second < use.until()) {
+                    free = free.minus(use.room());
+                }
+            }
+            least = least.meet(free);
+        }
+        return least;
+    }
+}

@@ -1,0 +1,184 @@
+package io.karve.core.cluster;
+
+import static io.karve.core.site.Sites.node;
+import static io.karve.core.site.Sites.partition;
+import static io.karve.core.site.Sites.request;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.karve.core.backfill.Estimate;
+import io.karve.core.site.PartitionConfig;
+import io.karve.jobspec.value.JobId;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BackfillTest {
+    @Test
+    void fortyJobsFillThirtyTwoCoresAndTheRestStartInOrder() {
+        var lab = Scenario.lab(4);
+        List<JobId> jobs = IntStream.range(0, 40).mapToObj(_ -> lab.submit("")).toList();
+
+        assertThat(jobs.subList(0, 32)).extracting(lab::state).containsOnly("R");
+        assertThat(jobs.subList(32, 35))
+                .extracting(lab::state)
+                .containsExactly("PD Resources", "PD Priority", "PD Priority");
+        lab.finish(jobs.get(5), 0);
+        assertThat(jobs.subList(32, 35)).extracting(lab::state).containsExactly("R", "PD Resources", "PD Priority");
+    }
+
+    @Test
+    void shortJobBackfillsWithoutDelayingTheWideOne() {
+        var lab = Scenario.lab(2);
+        JobId running = lab.submit("exclusive=true timeLimit=10");
+        JobId wide = lab.submit("nodes=2 exclusive=true timeLimit=10");
+        JobId longer = lab.submit("timeLimit=10:01");
+        JobId shorter = lab.submit("timeLimit=10");
+
+        assertThat(List.of(wide, longer, shorter))
+                .extracting(lab::state)
+                .containsExactly("PD Resources", "PD Priority", "R");
+        assertThat(lab.machine().estimates(lab.now()))
+                .containsEntry(wide, new Estimate(lab.now().plusSeconds(630), List.of("n1", "n2"), 16, true));
+        lab.pass(630);
+        lab.finish(running, 0);
+        lab.finish(shorter, 0);
+        assertThat(List.of(wide, longer)).extracting(lab::state).containsExactly("R", "PD Resources");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"4, ''", "2, ''", "4, timeLimit=1"})
+    void aWideJobStartsThoughSmallOnesKeepArriving(int width, String small) {
+        var site = new Scenario(node("n1").cores(4));
+        List<JobId> first =
+                IntStream.range(0, 4).mapToObj(_ -> site.submit(small)).toList();
+        JobId wide = site.submit("cpusPerTask=" + width);
+
+        for (JobId job : first.subList(0, width)) {
+            site.pass(10);
+            JobId later = site.submit(small);
+            site.finish(job, 0);
+            assertThat(site.state(later)).isIn("PD Priority", "PD Resources");
+        }
+        assertThat(site.state(wide)).isEqualTo("R");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", " timeLimit=10"})
+    void aCpuJobStartsAtOnceWhileGpuJobsWaitForBusyGpus(String limit) {
+        var lab = Scenario.lab(1);
+        lab.submit("gpusPerNode=2" + limit);
+        List<JobId> waiting = IntStream.range(0, 20)
+                .mapToObj(_ -> lab.submit("gpusPerNode=1" + limit))
+                .toList();
+
+        assertThat(lab.state(lab.submit("cpusPerTask=4"))).isEqualTo("R");
+        assertThat(lab.state(waiting.getFirst())).isEqualTo("PD Resources");
+    }
+
+    @Test
+    void nothingOfATwoNodeJobStartsWithOneNodeFree() {
+        var lab = Scenario.lab(2);
+        lab.submit("exclusive=true");
+        JobId gang = lab.submit("nodes=2");
+
+        assertThat(lab.state(gang)).isEqualTo("PD Resources");
+        assertThat(lab.orders(gang)).isEmpty();
+    }
+
+    @Test
+    void aReservationSurvivesWhileNodesFindARestartedOperator() {
+        var lab = Scenario.lab(2);
+        lab.submit("exclusive=true timeLimit=10");
+        JobId wide = lab.submit("nodes=2");
+        JobId behind = lab.submit("exclusive=true");
+
+        lab.restart("n2");
+        assertThat(lab.state(behind)).isEqualTo("PD Priority");
+        lab.pass(30);
+        assertThat(List.of(wide, behind)).extracting(lab::state).containsExactly("PD ReqNodeNotAvail", "R");
+    }
+
+    @Test
+    void partitionPriorityAndNiceDecideWhoIsFirstAndAgeOvercomesBoth() {
+        var lab = Scenario.lab(1).put(partition("urgent", "n1").priority(1));
+        JobId running = lab.submit("exclusive=true");
+        JobId old = lab.submit("exclusive=true");
+        lab.pass(Duration.ofHours(25).toSeconds());
+        JobId nice = lab.submit("exclusive=true nice=10");
+        JobId plain = lab.submit("exclusive=true");
+        JobId urgent = lab.submit("exclusive=true partition=urgent");
+
+        List<JobId> order = List.of(old, urgent, plain, nice);
+        assertThat(order)
+                .extracting(job -> lab.report(job).priority())
+                .containsExactly(11_500L, 11_440L, 10_000L, 9_990L);
+        for (JobId next : order) {
+            lab.finish(running, 0);
+            assertThat(lab.state(next)).isEqualTo("R");
+            running = next;
+        }
+    }
+
+    @Test
+    void aPartitionThatIsDownStartsNothingAndOneThatDrainsTakesNothingNew() {
+        var lab = Scenario.lab(1).put(partition("main", "n1").state(PartitionConfig.State.DOWN));
+        JobId queued = lab.apply("");
+        assertThat(lab.state(queued)).isEqualTo("PD PartitionDown");
+
+        lab.put(partition("main", "n1").state(PartitionConfig.State.DRAIN));
+        JobId late = lab.apply("");
+        lab.restart("n1");
+        assertThat(List.of(queued, late)).extracting(lab::state).containsExactly("R", "PD PartitionInactive");
+        assertThat(lab.machine().refusal(request(""))).get().asString().contains("draining");
+
+        lab.put(partition("main", "n1"));
+        assertThat(lab.state(late)).isEqualTo("R");
+    }
+
+    @Test
+    void everyWaitingJobGetsAnEstimateAndAForecastChangesNothing() {
+        var lab = Scenario.lab(1);
+        List<JobId> jobs = IntStream.range(0, 21)
+                .mapToObj(_ -> lab.submit("exclusive=true timeLimit=70s"))
+                .toList();
+
+        assertThat(lab.machine().forecast(request(""), lab.now()))
+                .contains(new Estimate(lab.now().plusSeconds(2100), List.of("n1"), 1, false));
+        Map<JobId, Estimate> estimates = lab.machine().estimates(lab.now());
+        assertThat(estimates).hasSize(20);
+        for (int i = 1; i <= 20; i++) {
+            assertThat(estimates)
+                    .containsEntry(
+                            jobs.get(i), new Estimate(lab.now().plusSeconds(100L * i), List.of("n1"), 8, i <= 8));
+        }
+    }
+
+    @Test
+    void aStartBehindAJobWithoutALimitIsNotKnown() {
+        var lab = Scenario.lab(1);
+        lab.submit("exclusive=true");
+
+        assertThat(lab.machine().forecast(request(""), lab.now())).contains(new Estimate(null, List.of("n1"), 1, true));
+    }
+
+    /** Walking the whole queue for each of these events would take minutes. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    @Timeout(30)
+    void aLongQueueDrainsInTimeThatGrowsWithItsLength(boolean eachOfItsOwnShape) {
+        var lab = Scenario.lab(4);
+        List<JobId> jobs = IntStream.range(0, 10_000)
+                .mapToObj(i -> lab.submit("timeLimit=" + (eachOfItsOwnShape ? 60 + i : 60) + "s"))
+                .toList();
+
+        assertThat(lab.machine().estimates(lab.now())).hasSize(10_000 - 32);
+        jobs.forEach(job -> lab.finish(job, 0));
+        assertThat(lab.all(Effect.WriteJob.class)).hasSize(20_000);
+    }
+}

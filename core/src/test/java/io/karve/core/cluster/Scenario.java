@@ -1,0 +1,316 @@
+package io.karve.core.cluster;
+
+import io.karve.core.hardware.Share;
+import io.karve.core.job.Attempt;
+import io.karve.core.job.Exit;
+import io.karve.core.job.Job;
+import io.karve.core.job.JobReport;
+import io.karve.core.job.JobStatus;
+import io.karve.core.job.Phase;
+import io.karve.core.job.Reason;
+import io.karve.core.node.End;
+import io.karve.core.node.FromNode;
+import io.karve.core.node.Holding;
+import io.karve.core.node.Order;
+import io.karve.core.node.ToNode;
+import io.karve.core.site.NodeConfig;
+import io.karve.core.site.Outage;
+import io.karve.core.site.PartitionConfig;
+import io.karve.core.site.Sites;
+import io.karve.jobspec.value.JobId;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A cluster machine whose store answers at once, unless paused, and whose nodes say only what a test makes them. */
+public final class Scenario {
+    private final Map<String, NodeConfig> nodes = new TreeMap<>();
+    private final Map<String, PartitionConfig> partitions = new TreeMap<>();
+    private final Map<String, Outage> outages = new HashMap<>();
+    private final Map<JobId, Job> jobs = new TreeMap<>();
+    private final Map<JobId, JobStatus> statuses = new HashMap<>();
+    private final Map<String, Map<Attempt, Holding>> holdings = new HashMap<>();
+    private final Set<String> silent = new HashSet<>();
+    private final Set<JobId> paused = new HashSet<>();
+    private final List<Effect> withheld = new ArrayList<>();
+    private final List<Effect> effects = new ArrayList<>();
+    private ClusterMachine machine = new ClusterMachine(1);
+    private Instant now = Instant.parse("2030-01-01T00:00:00Z");
+    private long counter;
+    private long lastId;
+
+    /** With a default partition main over all the nodes. */
+    public Scenario(Sites.NodeBuilder... given) {
+        feed(new Event.Loaded());
+        Stream.of(given).forEach(this::put);
+        put(Sites.partition("main", String.join(",", nodes.keySet())));
+    }
+
+    /** Nodes n1 to nN, of 8 cores and 2 GPUs. */
+    public static Scenario lab(int count) {
+        return new Scenario(IntStream.rangeClosed(1, count)
+                .mapToObj(i -> Sites.node("n" + i).gpus("v100", "v100"))
+                .toArray(Sites.NodeBuilder[]::new));
+    }
+
+    public ClusterMachine machine() {
+        return machine;
+    }
+
+    public Instant now() {
+        return now;
+    }
+
+    public Scenario put(Sites.NodeBuilder builder) {
+        NodeConfig node = builder.build();
+        nodes.put(node.name(), node);
+        feed(new Event.NodePut(node, null));
+        connect(node.name());
+        return this;
+    }
+
+    public Scenario put(Sites.PartitionBuilder builder) {
+        PartitionConfig partition = builder.build();
+        partitions.put(partition.name(), partition);
+        feed(new Event.PartitionPut(partition));
+        return this;
+    }
+
+    public void removeNode(String node) {
+        nodes.remove(node);
+        feed(new Event.NodeRemoved(node));
+    }
+
+    public void connect(String node) {
+        connect(node, "boot");
+    }
+
+    private void connect(String node, String boot) {
+        silent.remove(node);
+        feed(
+                new Event.NodeSaid(node, new FromNode.AllHoldings(boot, List.copyOf(on(node).values()))),
+                new Event.NodeHealth(node, null));
+    }
+
+    public void reboot(String node) {
+        on(node).clear();
+        connect(node, "later boot");
+    }
+
+    public void disconnect(String node) {
+        silent.add(node);
+        feed(new Event.NodeDisconnected(node));
+    }
+
+    /** A new machine reads the store, and only these nodes have found it so far. */
+    public void restart(String... connected) {
+        machine = new ClusterMachine(2);
+        paused.clear();
+        withheld.clear();
+        silent.addAll(nodes.keySet());
+        jobs.values().forEach(job -> feed(new Event.JobPut(job, statuses.get(job.id()))));
+        nodes.values().forEach(node -> feed(new Event.NodePut(node, outages.get(node.name()))));
+        partitions.values().forEach(partition -> feed(new Event.PartitionPut(partition)));
+        feed(new Event.Loaded());
+        Stream.of(connected).forEach(this::connect);
+    }
+
+    public JobId submit(String fields) {
+        return add(fields, false);
+    }
+
+    public JobId apply(String fields) {
+        return add(fields, true);
+    }
+
+    private JobId add(String fields, boolean applied) {
+        var job = new Job(new JobId(++lastId), Sites.ADA, Sites.request(fields), now, applied);
+        jobs.put(job.id(), job);
+        feed(new Event.JobPut(job, null));
+        return job.id();
+    }
+
+    public Optional<String> command(JobId job, Event.JobChange change) {
+        return ask(new Event.ChangeJob(++counter, job, change, Sites.ADA.uid(), false, "key" + counter));
+    }
+
+    public Optional<String> drain(String node) {
+        return ask(new Event.ChangeNode(++counter, node, new Outage(false, "fan", "root", now)));
+    }
+
+    public Optional<String> markDown(String node) {
+        return ask(new Event.ChangeNode(++counter, node, new Outage(true, "smoke", "root", now)));
+    }
+
+    public Optional<String> resume(String node) {
+        return ask(new Event.ChangeNode(++counter, node, null));
+    }
+
+    /** Returns the refusal, if there is one. */
+    public Optional<String> ask(Event command) {
+        int answers = all(Effect.Answer.class).size();
+        feed(command);
+        return Optional.ofNullable(all(Effect.Answer.class).get(answers).refusal());
+    }
+
+    public void pass(long seconds) {
+        Instant until = now.plusSeconds(seconds);
+        while (machine.nextWakeUp().filter(time -> !time.isAfter(until)).isPresent()) {
+            now = machine.nextWakeUp().orElseThrow();
+            feed();
+        }
+        now = until;
+    }
+
+    /** Keeps the next job's writes, or this one's, from landing. */
+    public void pauseWritesOfNextJob() {
+        paused.add(new JobId(lastId + 1));
+    }
+
+    public void pauseWrites(JobId job) {
+        paused.add(job);
+    }
+
+    public void landWrites() {
+        paused.clear();
+        List<Effect> late = List.copyOf(withheld);
+        withheld.clear();
+        carryOut(late);
+    }
+
+    /** The script exits, and the job's other nodes obey the order to stop. */
+    public void finish(JobId job, int code) {
+        List<String> gang = report(job).nodes();
+        end(job, gang.getFirst(), End.Cause.EXITED, new Exit(code, 0));
+        gang.stream().skip(1).forEach(node -> end(job, node, End.Cause.STOPPED, null));
+    }
+
+    public void stopped(JobId job) {
+        report(job).nodes().forEach(node -> end(job, node, End.Cause.STOPPED, null));
+    }
+
+    public void end(JobId job, String node, End.Cause cause, Exit exit, End.StepEnd... steps) {
+        Holding held = on(node).values().stream()
+                .filter(holding -> holding.attempt().job().equals(job))
+                .toList()
+                .getLast();
+        var end = new End(
+                cause,
+                exit,
+                "as the test says",
+                held.stage() == Holding.Stage.RUNNING ? now : null,
+                now,
+                List.of(steps));
+        feed(note(node, new Holding(held.attempt(), held.share(), Holding.Stage.ENDED, end))
+                .toArray(Event[]::new));
+    }
+
+    private Stream<Event> note(String node, Holding holding) {
+        on(node).put(holding.attempt(), holding);
+        return silent.contains(node)
+                ? Stream.empty()
+                : Stream.of(new Event.NodeSaid(node, new FromNode.OneHolding(holding)));
+    }
+
+    /** What the node has. */
+    public Map<Attempt, Holding> on(String node) {
+        return holdings.computeIfAbsent(node, _ -> new LinkedHashMap<>());
+    }
+
+    public JobReport report(JobId job) {
+        return machine.job(job, now).orElseThrow();
+    }
+
+    /** As squeue would put it: "R", or "PD Resources". */
+    public String state(JobId job) {
+        JobStatus status = report(job).status();
+        return status.phase().code()
+                + (status.why().reason() == Reason.NONE
+                        ? ""
+                        : " " + status.why().reason().word());
+    }
+
+    public List<Share> shares(JobId job) {
+        return report(job).status().start().allocation().shares();
+    }
+
+    public <T extends Effect> List<T> all(Class<T> kind) {
+        return effects.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    /** Every order so far for a job, as "HOLD n1". */
+    public List<String> orders(JobId job) {
+        return all(Effect.Send.class).stream()
+                .flatMap(send -> ordersIn(send.message()).stream())
+                .filter(order -> order.attempt().job().equals(job))
+                .map(order -> order.want() + " " + order.share().node())
+                .toList();
+    }
+
+    public List<Phase> records(JobId job) {
+        return all(Effect.StoreRecord.class).stream()
+                .map(Effect.StoreRecord::report)
+                .filter(report -> report.job().id().equals(job))
+                .map(report -> report.status().phase())
+                .toList();
+    }
+
+    private static List<Order> ordersIn(ToNode message) {
+        return switch (message) {
+            case ToNode.AllOrders all -> all.orders();
+            case ToNode.OneOrder one -> List.of(one.order());
+            case ToNode.Forget _ -> List.of();
+        };
+    }
+
+    public void feed(Event... events) {
+        List<Effect> decided = machine.on(List.of(events), now);
+        effects.addAll(decided);
+        carryOut(decided);
+    }
+
+    private void carryOut(List<Effect> decided) {
+        var replies = new ArrayList<Event>();
+        for (Effect effect : decided) {
+            switch (effect) {
+                case Effect.WriteJob write when paused.contains(write.job()) -> withheld.add(write);
+                case Effect.WriteJob write -> {
+                    statuses.put(write.job(), write.status());
+                    replies.add(new Event.JobWritten(write.job()));
+                }
+                case Effect.ShowReason show -> statuses.put(show.job(), show.status());
+                case Effect.WriteNode write -> {
+                    outages.put(write.node(), write.outage());
+                    replies.add(new Event.NodeWritten(write.node()));
+                }
+                case Effect.StoreRecord record ->
+                    replies.add(new Event.RecordStored(record.report().job().id()));
+                case Effect.Send(String node, ToNode.Forget forget) -> on(node).remove(forget.attempt());
+                case Effect.Send send ->
+                    ordersIn(send.message())
+                            .forEach(order -> obey(send.node(), order).forEach(replies::add));
+                case Effect.Answer _, Effect.Ended _ -> {}
+            }
+        }
+        if (!replies.isEmpty()) {
+            feed(replies.toArray(Event[]::new));
+        }
+    }
+
+    private Stream<Event> obey(String node, Order order) {
+        Holding held = on(node).get(order.attempt());
+        Holding.Stage stage = order.want() == Order.Want.RUN ? Holding.Stage.RUNNING : Holding.Stage.HELD;
+        boolean isNews =
+                order.want() != Order.Want.STOP && (held == null || held.stage().compareTo(stage) < 0);
+        return isNews ? note(node, new Holding(order.attempt(), order.share(), stage, null)) : Stream.empty();
+    }
+}

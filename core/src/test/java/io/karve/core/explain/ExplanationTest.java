@@ -1,0 +1,85 @@
+package io.karve.core.explain;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.karve.core.cluster.Scenario;
+import io.karve.jobspec.value.JobId;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ExplanationTest {
+    private final Scenario lab = Scenario.lab(2);
+
+    private List<String> explain(JobId job) {
+        return lab.machine().explain(job, lab.now()).orElseThrow();
+    }
+
+    @Test
+    void aWaitingJobIsToldWhatItNeedsWhatIsFreeWhoIsAheadAndWhen() {
+        lab.submit("nodes=2 gpusPerNode=2 timeLimit=10");
+        lab.submit("nodes=2 gpusPerNode=2 timeLimit=10");
+        JobId job = lab.submit("gpusPerNode=1 cpusPerTask=2 memory=2G timeLimit=5");
+        lab.pass(60);
+
+        assertThat(explain(job))
+                .containsExactly(
+                        "Job 3 has been waiting for 1:00 (Priority).",
+                        "Jobs of higher priority are ahead of it, and it does not fit beside them.",
+                        "It needs 1 node in partition main, with 2 CPUs, 2G of memory and 1 GPU in all, for up to 5:00.",
+                        "Free now on the 2 nodes that would do: 14 CPUs and 14000M of memory, and no GPU. There is room for a part of it on none of them.",
+                        "Ahead of it: job 2.",
+                        "It is planned for n1, now in use by job 1.",
+                        "It should start within 20:00 on n1. That start is reserved: no job behind it may delay it.",
+                        "It is short of GPUs. Asking for fewer, or for any model, may start it sooner.");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            nodes=2 memory=0      | ''             | It is short of memory only.
+            nodes=2 tasks=16      | ''             | It is short of CPUs.
+            nodes=2               | exclusive=true | Without --exclusive it could share nodes
+            nodes=2 tasks=16      | ''             | it waits for jobs that have no time limit
+            ''                    | hold=true      | Release it with scontrol release
+            ''                    | nodes=3        | It cannot run on the cluster as it is: it needs 3 nodes
+            """)
+    void aWaitingJobIsToldWhatToChange(String running, String waiting, String advice) {
+        lab.submit(running);
+
+        assertThat(explain(lab.submit(waiting))).anyMatch(line -> line.contains(advice));
+    }
+
+    @Test
+    void aJobKeptOutByAReservationIsToldToAskForLessTime() {
+        lab.submit("timeLimit=10");
+        lab.submit("nodes=2 exclusive=true");
+
+        assertThat(explain(lab.submit(""))).last().asString().contains("With a shorter --time");
+    }
+
+    @Test
+    void aJobThatNeedsADrainedNodeIsToldWhich() {
+        lab.drain("n2");
+
+        assertThat(explain(lab.submit("nodes=2"))).contains("Of the nodes that would do, these take no jobs now: n2.");
+    }
+
+    @Test
+    void aJobIsExplainedWhileItRunsAndOnceItHasFailed() {
+        JobId job = lab.submit("timeLimit=10 memory=1G");
+        lab.pass(90);
+        assertThat(explain(job))
+                .containsExactly(
+                        "Job 1 has been running for 1:30 on n1, with 1 CPU and 1G of memory.",
+                        "Its time limit of 10:00 is reached in 8:30.");
+
+        lab.finish(job, 127);
+        assertThat(explain(job))
+                .containsExactly(
+                        "Job 1 ended as FAILED on n1, with exit status 127:0.",
+                        "Its script exited with code 127.",
+                        "A shell gives 127 for a command that it cannot find; check PATH and the modules that the script loads.",
+                        "To see what it printed: karve logs 1");
+    }
+}
