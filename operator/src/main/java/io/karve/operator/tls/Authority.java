@@ -127,6 +127,11 @@ public final class Authority {
         return "karve-gateway." + namespace + ".svc";
     }
 
+    /** The operator's key and certificate. */
+    public KeyManagerFactory serverKeys() {
+        return serverKeys;
+    }
+
     /** For a server that shows the operator's certificate, and takes client certificates only from those given. */
     public SSLContext serverContext(TrustManager... clients) {
         try {

@@ -1,0 +1,94 @@
+package io.karve.operator;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.karve.core.cluster.Effect;
+import io.karve.operator.agents.Agents;
+import io.karve.operator.agents.UnixUsers;
+import io.karve.operator.gateway.Callers;
+import io.karve.operator.gateway.ClusterCalls;
+import io.karve.operator.gateway.Gateway;
+import io.karve.operator.gateway.JobChanges;
+import io.karve.operator.gateway.JobQueries;
+import io.karve.operator.gateway.Outputs;
+import io.karve.operator.gateway.Submissions;
+import io.karve.operator.jobs.Admission;
+import io.karve.operator.jobs.Dispatcher;
+import io.karve.operator.jobs.Expiry;
+import io.karve.operator.jobs.JobTable;
+import io.karve.operator.jobs.Jobs;
+import io.karve.operator.jobs.Ledger;
+import io.karve.operator.loop.Loop;
+import io.karve.operator.site.Nodes;
+import io.karve.operator.site.Partitions;
+import io.karve.operator.site.Site;
+import io.karve.operator.store.Counters;
+import io.karve.operator.store.Events;
+import io.karve.operator.store.ResourceApi;
+import io.karve.operator.store.StatusWriter;
+import java.util.function.Consumer;
+
+/** The loop and all that it owns or writes through. */
+final class Parts implements AutoCloseable {
+    final Counters counters;
+    final ResourceApi api;
+    final Loop loop;
+    final Site site;
+    final Nodes nodes;
+    final Partitions partitions;
+    final Jobs jobs;
+    final Gateway gateway;
+    private final Jobs.Services services;
+    private final Dispatcher dispatcher;
+
+    Parts(KubernetesClient client, Options options, Consumer<String> fail) {
+        counters = new Counters(client, options.namespace());
+        api = new ResourceApi(client);
+        loop = new Loop(counters.term(), fail);
+        var writer = new StatusWriter(api, counters, () -> fail.accept(ControlPlane.SUPERSEDED));
+        var agents = new Agents();
+        var users = new UnixUsers(agents);
+        site = new Site(loop, writer, options.jobsNamespace());
+        nodes = new Nodes(loop, writer, site, agents);
+        partitions = new Partitions(loop, writer, nodes);
+
+        var table = new JobTable(loop);
+        var admission = new Admission(loop, site, users, counters);
+        site.onChange(admission::review);
+        nodes.onAgentJoined(admission::review);
+        services = new Jobs.Services(
+                api, writer, new Events(client), admission, new Ledger(options.dataDir()), new Expiry(loop, site, api));
+        jobs = new Jobs(loop, site, table, services);
+        dispatcher = new Dispatcher(table, site, nodes, agents);
+
+        var queries = new JobQueries(loop, table, services.ledger());
+        gateway = new Gateway(
+                new Callers(loop, site, agents, table, users),
+                new Submissions(loop, site, jobs, table, counters, api),
+                queries,
+                new JobChanges(loop, table, queries),
+                new Outputs(loop, table, queries, agents),
+                new ClusterCalls(loop, site, nodes));
+    }
+
+    void carryOut(Effect effect) {
+        switch (effect) {
+            case Effect.WriteJob write -> jobs.write(write);
+            case Effect.ShowReason show -> jobs.show(show);
+            case Effect.StoreRecord store -> jobs.record(store);
+            case Effect.Ended ended -> jobs.ended(ended.report());
+            case Effect.WriteNode write -> nodes.write(write);
+            case Effect.Send send -> dispatcher.send(send);
+            case Effect.Answer answer -> loop.answer(answer);
+        }
+    }
+
+    @Override
+    public void close() {
+        services.writer().close();
+        loop.close();
+        services.admission().close();
+        services.expiry().close();
+        services.events().close();
+        services.ledger().close();
+    }
+}

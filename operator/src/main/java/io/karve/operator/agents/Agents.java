@@ -1,0 +1,86 @@
+package io.karve.operator.agents;
+
+import io.karve.protocol.agent.ToAgent;
+import io.karve.protocol.keeper.HostCall;
+import io.karve.protocol.link.CallException;
+import io.karve.protocol.link.Link;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Each node's newest stream. Only the loop changes this; any thread may read it. */
+public final class Agents {
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final int NODES_TRIED = 3;
+
+    private record Stream(Link link, boolean login) {}
+
+    private final Map<String, Stream> streams = new ConcurrentHashMap<>();
+
+    public void put(String node, Link link, boolean login) {
+        streams.put(node, new Stream(link, login));
+    }
+
+    public void remove(String node) {
+        streams.remove(node);
+    }
+
+    public boolean isLogin(String node) {
+        var stream = streams.get(node);
+        return stream != null && stream.login();
+    }
+
+    public void send(String node, ToAgent notice) {
+        var stream = streams.get(node);
+        if (stream != null) {
+            stream.link().send(notice);
+        }
+    }
+
+    public <R> R ask(String node, HostCall<R> call) {
+        var stream = streams.get(node);
+        if (stream == null) {
+            throw unavailable("the agent of " + node + " is not connected");
+        }
+        var reply = new FutureTask<>(() -> stream.link().call(call));
+        Thread.ofVirtual().name("host-call").start(reply);
+        try {
+            return reply.get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof CallException refusal ? refusal : new IllegalStateException(e);
+        } catch (TimeoutException | InterruptedException e) {
+            reply.cancel(true);
+            throw unavailable(node + " gave no answer in " + PATIENCE.toSeconds() + " s");
+        }
+    }
+
+    /** Login nodes come first, since they are trusted with every user anyway. */
+    <R> R askAny(HostCall<R> call) {
+        var nodes = streams.entrySet().stream()
+                .sorted(Comparator.comparing(entry -> !entry.getValue().login()))
+                .limit(NODES_TRIED)
+                .map(Map.Entry::getKey)
+                .toList();
+        var failure = unavailable("no node's agent is connected yet, and only the nodes know Unix users");
+        for (String node : nodes) {
+            try {
+                return ask(node, call);
+            } catch (CallException e) {
+                failure = e;
+                if (e.kind() == CallException.Kind.NOT_FOUND) {
+                    break;
+                }
+            }
+        }
+        throw failure;
+    }
+
+    private static CallException unavailable(String message) {
+        return new CallException(CallException.Kind.UNAVAILABLE, message);
+    }
+}

@@ -1,0 +1,24 @@
+package io.karve.operator.gateway;
+
+import io.karve.core.job.Owner;
+import io.karve.operator.agents.Agents;
+import io.karve.operator.agents.UnixUsers;
+import io.karve.operator.identity.Caller;
+import io.karve.operator.identity.KubernetesUser;
+import io.karve.operator.identity.Policy;
+import io.karve.operator.jobs.JobTable;
+import io.karve.operator.loop.Loop;
+import io.karve.operator.site.Site;
+
+/** Applies the identity rules to each way in. */
+public record Callers(Loop loop, Site site, Agents agents, JobTable jobs, UnixUsers users) {
+    public Caller onNode(String node, Owner claimed) {
+        return agents.isLogin(node)
+                ? site.policy().onLoginNode(claimed)
+                : Policy.onComputeNode(node, claimed, loop.ask(() -> jobs.ownersOn(node)));
+    }
+
+    public Caller byKubeconfig(KubernetesUser user, String namespace) {
+        return site.policy().byKubeconfig(user, namespace, users::find);
+    }
+}

@@ -1,0 +1,100 @@
+package io.karve.operator.gateway;
+
+import io.karve.core.cluster.Event;
+import io.karve.core.cluster.NodeReport;
+import io.karve.core.site.Outage;
+import io.karve.core.site.PartitionConfig;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.operator.identity.Caller;
+import io.karve.operator.loop.Loop;
+import io.karve.operator.site.Nodes;
+import io.karve.operator.site.Site;
+import io.karve.protocol.gateway.ClusterView;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.link.Call;
+import io.karve.protocol.link.CallException;
+import java.util.List;
+
+/** Partitions and nodes as sinfo and scontrol see them, and the changes that admins make to nodes. */
+public record ClusterCalls(Loop loop, Site site, Nodes nodes) {
+    private static final int LONGEST_REASON = 1000;
+
+    ClusterView describe() {
+        return loop.ask(() -> new ClusterView(
+                site.spec().name(),
+                loop.machine().partitions().stream().map(ClusterCalls::view).toList(),
+                loop.machine().nodes().stream()
+                        .filter(node -> nodes.isCompute(node.config().name()))
+                        .map(this::view)
+                        .toList()));
+    }
+
+    Call.Done change(Caller caller, GatewayCall.ChangeNodes call) {
+        caller.requireAdmin("change a node's state");
+        Outage outage = call.change() == GatewayCall.NodeChange.RESUME ? null : outage(caller, call);
+        var answers = loop.ask(() -> {
+            for (String node : call.nodes()) {
+                if (!nodes.isCompute(node)) {
+                    throw new CallException(CallException.Kind.NOT_FOUND, "Invalid node name specified: " + node);
+                }
+            }
+            return call.nodes().stream()
+                    .distinct()
+                    .map(node -> loop.command(ticket -> new Event.ChangeNode(ticket, node, outage)))
+                    .toList();
+        });
+        List<String> refusals = answers.stream()
+                .flatMap(answer -> Loop.await(answer, "the change could not be stored yet").stream())
+                .toList();
+        if (!refusals.isEmpty()) {
+            throw new InvalidInputException(String.join("; ", refusals));
+        }
+        return new Call.Done();
+    }
+
+    private static Outage outage(Caller caller, GatewayCall.ChangeNodes call) {
+        if (call.reason().isBlank()) {
+            throw new InvalidInputException("give a reason when you drain a node or mark it down");
+        }
+        Texts.requireLine("the reason", call.reason(), LONGEST_REASON);
+        return new Outage(call.change() == GatewayCall.NodeChange.DOWN, call.reason(), caller.name(), Loop.now());
+    }
+
+    private static ClusterView.Partition view(PartitionConfig partition) {
+        return new ClusterView.Partition(
+                partition.name(),
+                partition.isDefault(),
+                ClusterView.Partition.State.valueOf(partition.state().name()),
+                partition.nodes(),
+                partition.defaultTime(),
+                partition.maxTime(),
+                partition.defaultMemoryPerCpu(),
+                partition.minNodes(),
+                partition.maxNodes(),
+                partition.maxCpusPerNode(),
+                partition.maxMemoryPerNode(),
+                partition.priority(),
+                partition.countsThreads());
+    }
+
+    private ClusterView.Node view(NodeReport node) {
+        String name = node.config().name();
+        Outage outage = node.outage();
+        return new ClusterView.Node(
+                name,
+                nodes.address(name),
+                node.config().hardware(),
+                view(node.offered()),
+                view(node.allocated()),
+                node.config().features(),
+                node.responding(),
+                node.completing(),
+                outage == null
+                        ? null
+                        : new ClusterView.Outage(outage.down(), outage.reason(), outage.by(), outage.since()));
+    }
+
+    private static ClusterView.Amount view(NodeReport.Amount amount) {
+        return new ClusterView.Amount(amount.cores(), amount.memory(), amount.gpus());
+    }
+}

@@ -1,0 +1,37 @@
+package io.karve.operator.gateway;
+
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.operator.identity.Caller;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.link.CallException;
+
+/** Says who a caller is, and passes each call to the part that answers it. Calls may block. */
+public record Gateway(
+        Callers callers,
+        Submissions submissions,
+        JobQueries queries,
+        JobChanges changes,
+        Outputs outputs,
+        ClusterCalls cluster) {
+    public Object answer(Caller caller, GatewayCall<?> call) {
+        try {
+            return switch (call) {
+                case GatewayCall.Submit submit -> submissions.submit(caller, submit);
+                case GatewayCall.TestSubmit test -> submissions.test(caller, test.submission());
+                case GatewayCall.ListJobs list -> queries.list(list);
+                case GatewayCall.AwaitJob await -> queries.await(await.id());
+                case GatewayCall.History history -> queries.history(history);
+                case GatewayCall.Explain explain -> queries.explain(explain.id());
+                case GatewayCall.ChangeJobs change -> changes.apply(caller, change);
+                case GatewayCall.ReadScript read -> outputs.script(caller, read.id());
+                case GatewayCall.ReadOutput read -> outputs.output(caller, read);
+                case GatewayCall.DescribeCluster _ -> cluster.describe();
+                case GatewayCall.ChangeNodes change -> cluster.change(caller, change);
+                case GatewayCall.WhoAmI _ ->
+                    new GatewayCall.Identity(caller.unixUser().get().orElse(null), caller.admin());
+            };
+        } catch (InvalidInputException e) {
+            throw new CallException(CallException.Kind.INVALID, String.valueOf(e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package io.karve.operator.gateway;
+
+import io.karve.core.cluster.Event;
+import io.karve.core.job.Owner;
+import io.karve.jobspec.value.JobId;
+import io.karve.operator.identity.Caller;
+import io.karve.operator.jobs.JobTable;
+import io.karve.operator.loop.Loop;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobView;
+import io.karve.protocol.link.CallException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Cancel, hold, release and requeue, for a job's owner and for admins. */
+public record JobChanges(Loop loop, JobTable table, JobQueries queries) {
+    /** The machine's answers to come, and the named jobs that never reached it. */
+    private record Round(
+            Map<JobId, CompletableFuture<Optional<String>>> answers, List<JobId> forbidden, List<JobId> unknown) {}
+
+    GatewayCall.Changed apply(Caller caller, GatewayCall.ChangeJobs call) {
+        Texts.requireKey(call.key());
+        Predicate<Owner> reach = caller.reach();
+        Long uid = caller.uidIfKnown().orElse(null);
+        Round round = loop.ask(() -> begin(call, reach, uid, caller.admin()));
+        Loop.await(
+                CompletableFuture.allOf(round.answers().values().toArray(CompletableFuture<?>[]::new)),
+                "the change could not be stored yet");
+
+        var failures = new ArrayList<GatewayCall.Unchanged>();
+        round.forbidden()
+                .forEach(id -> failures.add(failure(
+                        id, CallException.Kind.FORBIDDEN, "Access/permission denied: the job is another user's")));
+        round.unknown().stream()
+                .filter(id -> call.change() != GatewayCall.JobChange.CANCEL
+                        || queries.recorded(id).isEmpty())
+                .forEach(id -> failures.add(
+                        new GatewayCall.Unchanged(id, JobQueries.noSuchJob().problem())));
+        round.answers()
+                .forEach((id, answer) -> answer.join()
+                        .ifPresent(refusal -> failures.add(failure(id, CallException.Kind.INVALID, refusal))));
+        failures.sort(Comparator.comparing(GatewayCall.Unchanged::id));
+        return new GatewayCall.Changed(failures);
+    }
+
+    private Round begin(GatewayCall.ChangeJobs call, Predicate<Owner> reach, @Nullable Long uid, boolean admin) {
+        List<JobId> named = call.filter().ids();
+        var change = Event.JobChange.valueOf(call.change().name());
+        var round = new Round(
+                new HashMap<>(),
+                new ArrayList<>(),
+                named.stream()
+                        .distinct()
+                        .filter(id -> table.definition(id).isEmpty())
+                        .toList());
+        for (JobView job : table.views(named, false)) {
+            if (!call.filter().matches(job) || (named.isEmpty() && job.phase().isFinal())) {
+                continue;
+            }
+            if (reach.test(job.owner())) {
+                round.answers()
+                        .put(
+                                job.id(),
+                                loop.command(ticket ->
+                                        new Event.ChangeJob(ticket, job.id(), change, uid, admin, call.key())));
+            } else if (!named.isEmpty()) {
+                round.forbidden().add(job.id());
+            }
+        }
+        return round;
+    }
+
+    private static GatewayCall.Unchanged failure(JobId id, CallException.Kind kind, String message) {
+        return new GatewayCall.Unchanged(id, new CallException.Problem(kind, message));
+    }
+}

@@ -1,0 +1,111 @@
+package io.karve.operator.gateway;
+
+import io.karve.core.explain.EndExplanation;
+import io.karve.core.job.Phase;
+import io.karve.jobspec.value.JobId;
+import io.karve.operator.jobs.JobTable;
+import io.karve.operator.jobs.Ledger;
+import io.karve.operator.loop.Loop;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobRecord;
+import io.karve.protocol.gateway.JobView;
+import io.karve.protocol.link.Call;
+import io.karve.protocol.link.CallException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+
+/** What anyone may ask about jobs, from the loop for those that exist and from accounting for the rest. */
+public record JobQueries(Loop loop, JobTable table, Ledger ledger) {
+    private record Key(JobId id, int restarts) {
+        static final Comparator<Key> ORDER = Comparator.comparing(Key::id).thenComparingInt(Key::restarts);
+
+        static Key of(JobView job) {
+            return new Key(job.id(), job.restarts());
+        }
+    }
+
+    GatewayCall.Jobs list(GatewayCall.ListJobs call) {
+        List<JobView> jobs = loop.ask(() -> table.views(call.filter().ids(), call.estimates()));
+        return new GatewayCall.Jobs(
+                Loop.now(), jobs.stream().filter(call.filter()::matches).toList());
+    }
+
+    /** A job whose resource is gone is settled, and will not change. */
+    JobTable.Watched watch(JobId id) {
+        return loop.ask(() -> table.watch(id))
+                .or(() -> recorded(id).map(job -> new JobTable.Watched(job, true, new CompletableFuture<>())))
+                .orElseThrow(JobQueries::noSuchJob);
+    }
+
+    Optional<JobView> recorded(JobId id) {
+        return ledger.last(id).map(JobRecord::job);
+    }
+
+    static CallException noSuchJob() {
+        return new CallException(CallException.Kind.NOT_FOUND, "Invalid job id specified");
+    }
+
+    JobView await(JobId id) {
+        Instant deadline = Instant.now().plus(Call.LONGEST_WAIT);
+        while (true) {
+            var job = watch(id);
+            Duration left = Duration.between(Instant.now(), deadline);
+            if (job.settled() || !left.isPositive()) {
+                return job.view();
+            }
+            job.awaitChange(left);
+        }
+    }
+
+    GatewayCall.Explanation explain(JobId id) {
+        return new GatewayCall.Explanation(loop.ask(() -> loop.machine().explain(id, Loop.now()))
+                .orElseGet(() -> {
+                    JobView job = recorded(id).orElseThrow(JobQueries::noSuchJob);
+                    return EndExplanation.of(id, job.phase(), job.message(), job.exit(), job.nodes());
+                }));
+    }
+
+    /** A record moves from the loop through the ledger to the database; reading in that order misses none. */
+    GatewayCall.Records history(GatewayCall.History call) {
+        var attempts = new TreeMap<Key, JobRecord>(Key.ORDER);
+        for (JobView live : loop.ask(() -> table.views(call.filter().ids(), false))) {
+            attempts.put(Key.of(live), new JobRecord(live, runningScript(live)));
+        }
+        ledger.find(call).stream()
+                .filter(record -> record.job().phase().isFinal())
+                .forEach(record -> attempts.put(Key.of(record.job()), record));
+        var found = attempts.entrySet().stream()
+                .filter(attempt -> call.allAttempts()
+                        || attempt.getKey()
+                                .equals(attempts.floorKey(
+                                        new Key(attempt.getKey().id(), Integer.MAX_VALUE))))
+                .map(Map.Entry::getValue)
+                .filter(record -> call.filter().matches(record.job())
+                        && overlaps(record.job().times(), call))
+                .toList();
+        return new GatewayCall.Records(Loop.now(), found);
+    }
+
+    private static List<JobRecord.Step> runningScript(JobView job) {
+        Instant started = job.times().started();
+        if (started == null || job.phase().isFinal() || job.nodes().isEmpty()) {
+            return List.of();
+        }
+        int cpus = job.size().cpus() / job.size().nodes();
+        return List.of(new JobRecord.Step(
+                "batch", "batch", Phase.RUNNING, job.nodes().subList(0, 1), 1, cpus, started, null, null));
+    }
+
+    private static boolean overlaps(JobView.Times times, GatewayCall.History span) {
+        return (span.to() == null || !times.submitted().isAfter(span.to()))
+                && (span.from() == null
+                        || times.ended() == null
+                        || !times.ended().isBefore(span.from()));
+    }
+}

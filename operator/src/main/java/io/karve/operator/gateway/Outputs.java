@@ -1,0 +1,73 @@
+package io.karve.operator.gateway;
+
+import io.karve.jobspec.value.Bytes;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.JobId;
+import io.karve.operator.agents.Agents;
+import io.karve.operator.identity.Caller;
+import io.karve.operator.jobs.JobTable;
+import io.karve.operator.loop.Loop;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobView;
+import io.karve.protocol.keeper.HostCall;
+import io.karve.protocol.launch.JobFiles;
+import io.karve.protocol.link.Call;
+import io.karve.protocol.link.CallException;
+import java.time.Duration;
+import java.time.Instant;
+
+/** A job's script and output, for its owner and for admins. */
+public record Outputs(Loop loop, JobTable table, JobQueries queries, Agents agents) {
+    /** A file that grows tells nobody, least of all on a network file system. A change to the job cuts the wait short. */
+    private static final Duration LOOK_AGAIN = Duration.ofMillis(250);
+
+    GatewayCall.Script script(Caller caller, JobId id) {
+        requireReach(caller, queries.watch(id).view(), "script");
+        return loop.ask(() -> table.definition(id))
+                .map(definition -> new GatewayCall.Script(definition.script()))
+                .orElseThrow(() -> new CallException(
+                        CallException.Kind.NOT_FOUND, "the script of job " + id + " went with its Job resource"));
+    }
+
+    GatewayCall.Output output(Caller caller, GatewayCall.ReadOutput call) {
+        if (call.offset() < 0) {
+            throw new InvalidInputException("an offset cannot be negative");
+        }
+        Instant deadline = Instant.now().plus(Call.LONGEST_WAIT);
+        while (true) {
+            var watched = queries.watch(call.id());
+            JobView job = watched.view();
+            requireReach(caller, job, "output");
+            Bytes bytes = job.nodes().isEmpty() ? Bytes.EMPTY : read(job, call);
+            Duration left = Duration.between(Instant.now(), deadline);
+            if (bytes.length() > 0 || !call.follow() || job.phase().isFinal() || !left.isPositive()) {
+                return new GatewayCall.Output(bytes, job.phase());
+            }
+            watched.awaitChange(job.nodes().isEmpty() ? left : LOOK_AGAIN);
+        }
+    }
+
+    private Bytes read(JobView job, GatewayCall.ReadOutput call) {
+        JobFiles files = job.files();
+        var read = new HostCall.ReadFile(
+                job.owner(), files.workingDir(), call.stderr() ? files.error() : files.output(), call.offset());
+        try {
+            return agents.ask(job.nodes().getFirst(), read).bytes();
+        } catch (CallException e) {
+            // The file appears a moment after the job is given its nodes.
+            if (e.kind() == CallException.Kind.NOT_FOUND && !job.phase().isFinal()) {
+                return Bytes.EMPTY;
+            }
+            throw e;
+        }
+    }
+
+    private static void requireReach(Caller caller, JobView job, String what) {
+        if (!caller.reach().test(job.owner())) {
+            throw new CallException(
+                    CallException.Kind.FORBIDDEN,
+                    "Access/permission denied: only " + job.owner().name() + " and admins may read the " + what
+                            + " of job " + job.id());
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package io.karve.operator.gateway;
+
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.karve.core.backfill.Estimate;
+import io.karve.core.job.Owner;
+import io.karve.crds.job.KarveJob;
+import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.script.JobScript;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.JobId;
+import io.karve.operator.identity.Caller;
+import io.karve.operator.identity.Policy;
+import io.karve.operator.jobs.Definition;
+import io.karve.operator.jobs.JobTable;
+import io.karve.operator.jobs.Jobs;
+import io.karve.operator.loop.Loop;
+import io.karve.operator.site.Site;
+import io.karve.operator.store.Counters;
+import io.karve.operator.store.ResourceApi;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.Submission;
+import io.karve.protocol.link.CallException;
+import java.net.HttpURLConnection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Turns sbatch's call into one Job in the jobs namespace, however often it is repeated. */
+public record Submissions(Loop loop, Site site, Jobs jobs, JobTable table, Counters counters, ResourceApi api) {
+    private static final int LONGEST_HOST = 255;
+    private static final int LONGEST_PATH = 4096;
+    private static final int UNPROCESSABLE = 422;
+
+    GatewayCall.Submitted submit(Caller caller, GatewayCall.Submit call) {
+        Texts.requireKey(call.key());
+        Owner owner = caller.requireUnixUser();
+        JobRequest request = check(caller, owner, call.submission());
+        String name = "sbatch-" + owner.uid() + "-" + call.key();
+        Optional<JobId> earlier = loop.ask(() -> {
+            Optional<JobId> id = table.idOf(site.jobsNamespace(), name);
+            if (id.isEmpty()) {
+                requireFeasible(request);
+            }
+            return id;
+        });
+        return new GatewayCall.Submitted(
+                earlier.orElseGet(() -> create(name, owner, request, call.submission())), request.warnings());
+    }
+
+    private JobId create(String name, Owner owner, JobRequest request, Submission submission) {
+        try {
+            var job = new KarveJob();
+            job.setMetadata(new ObjectMetaBuilder()
+                    .withNamespace(site.jobsNamespace())
+                    .withName(name)
+                    .build());
+            job.setSpec(Definition.specOf(submission, request, counters.nextJobId(), owner));
+            api.requireRoom(job);
+            KarveJob stored = api.createOrGet(job);
+            jobs.feed().changed(stored);
+            return new JobId(
+                    Objects.requireNonNull(stored.getSpec().submission()).jobId());
+        } catch (KubernetesClientException e) {
+            var kind = switch (e.getCode()) {
+                case HttpURLConnection.HTTP_BAD_REQUEST, HttpURLConnection.HTTP_ENTITY_TOO_LARGE, UNPROCESSABLE ->
+                    CallException.Kind.INVALID;
+                case HttpURLConnection.HTTP_FORBIDDEN -> CallException.Kind.FORBIDDEN;
+                default -> CallException.Kind.UNAVAILABLE;
+            };
+            throw new CallException(kind, "the job could not be stored: " + e.getMessage());
+        }
+    }
+
+    GatewayCall.Forecast test(Caller caller, Submission submission) {
+        JobRequest request = check(caller, caller.requireUnixUser(), submission);
+        return loop.ask(() -> {
+            requireFeasible(request);
+            String partition = loop.machine().partitionOf(request);
+            Estimate estimate =
+                    loop.machine().forecast(request, Loop.now()).orElse(new Estimate(null, List.of(), 0, false));
+            return new GatewayCall.Forecast(estimate.start(), partition, estimate.nodes(), estimate.cpus());
+        });
+    }
+
+    private JobRequest check(Caller caller, Owner owner, Submission submission) {
+        site.policy().requireMayRunJobs(owner);
+        JobRequest request = JobRequest.fromMap(submission.options());
+        if (!caller.admin()) {
+            Policy.requireOrdinaryPriority(request);
+        }
+        Texts.requireLine("the submit host", submission.host(), LONGEST_HOST);
+        String dir = submission.dir();
+        if (dir != null && (!dir.startsWith("/") || dir.contains("\0") || dir.length() > LONGEST_PATH)) {
+            throw new InvalidInputException(
+                    "the submit folder must be an absolute path of at most " + LONGEST_PATH + " characters");
+        }
+        int length = submission.batch().script().length();
+        if (length == 0 || length > JobScript.MAX_BYTES) {
+            throw new InvalidInputException(
+                    "the script must have from 1 byte to " + (JobScript.MAX_BYTES >> 10) + " KiB");
+        }
+        Definition.requireArguments(submission.batch().args());
+        return request;
+    }
+
+    private void requireFeasible(JobRequest request) {
+        loop.machine().refusal(request).ifPresent(refusal -> {
+            throw new InvalidInputException(refusal);
+        });
+    }
+}

@@ -1,0 +1,122 @@
+package io.karve.operator.jobs;
+
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.karve.core.job.Job;
+import io.karve.core.job.Owner;
+import io.karve.jobspec.request.JobRequest;
+import io.karve.operator.agents.UnixUsers;
+import io.karve.operator.identity.Policy;
+import io.karve.operator.loop.Loop;
+import io.karve.operator.site.Site;
+import io.karve.operator.store.Counters;
+import io.karve.protocol.link.CallException;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Finds applied Jobs their user and id, off the loop since both may take a call, and in the order they came. */
+public final class Admission implements AutoCloseable {
+    /** A user who is added on the hosts, or an API server that is back, sends no event. */
+    private static final Duration LOOK_AGAIN = Duration.ofSeconds(10);
+
+    private record Applicant(JobRequest request, Consumer<Job> admit) {}
+
+    private final Loop loop;
+    private final Site site;
+    private final UnixUsers users;
+    private final Counters counters;
+    private final ExecutorService lookups = Executors.newSingleThreadExecutor(
+            Thread.ofVirtual().name("admission").factory());
+    private final Map<JobEntry, Applicant> applicants = new LinkedHashMap<>();
+    private boolean roundUnderWay;
+    private boolean anotherRound;
+    private @Nullable Future<?> timer;
+
+    public Admission(Loop loop, Site site, UnixUsers users, Counters counters) {
+        this.loop = loop;
+        this.site = site;
+        this.users = users;
+        this.counters = counters;
+    }
+
+    void add(JobEntry entry, JobRequest request, Consumer<Job> admit) {
+        applicants.put(entry, new Applicant(request, admit));
+        review();
+    }
+
+    void withdraw(JobEntry entry) {
+        applicants.remove(entry);
+    }
+
+    /** On the loop. Looks at every Job that is not admitted. */
+    public void review() {
+        anotherRound = roundUnderWay;
+        if (roundUnderWay || applicants.isEmpty() || lookups.isShutdown()) {
+            return;
+        }
+        if (timer != null) {
+            timer.cancel(false);
+        }
+        roundUnderWay = true;
+        var round = new LinkedHashMap<>(applicants);
+        lookups.execute(() -> {
+            try {
+                var refusedNamespaces = new HashMap<String, Refusal>();
+                round.forEach((entry, applicant) -> consider(entry, applicant.request(), refusedNamespaces));
+            } catch (KubernetesClientException e) {
+                System.getLogger(Admission.class.getName()).log(Level.WARNING, "no job id can be taken: " + e);
+            } finally {
+                loop.execute(this::endRound);
+            }
+        });
+    }
+
+    private void endRound() {
+        roundUnderWay = false;
+        timer = loop.after(LOOK_AGAIN, this::review);
+        if (anotherRound) {
+            review();
+        }
+    }
+
+    private void consider(JobEntry entry, JobRequest request, Map<String, Refusal> refusedNamespaces) {
+        String namespace = Objects.requireNonNull(entry.slot.ref().namespace());
+        Policy policy = site.policy();
+        Optional<String> tenant = policy.tenant(namespace);
+        if (tenant.isEmpty()) {
+            refusedNamespaces.put(namespace, new Refusal(Refusal.NO_TENANT, Policy.noTenant(namespace)));
+        } else if (!refusedNamespaces.containsKey(namespace)) {
+            try {
+                Owner owner = users.find(tenant.get());
+                policy.requireMayRunJobs(owner);
+                var job = new Job(counters.nextJobId(), owner, request, Loop.now(), true);
+                loop.execute(() -> Optional.ofNullable(applicants.remove(entry))
+                        .ifPresent(applicant -> applicant.admit().accept(job)));
+                return;
+            } catch (CallException e) {
+                String reason = e.kind() == CallException.Kind.FORBIDDEN ? Refusal.USER_REFUSED : Refusal.NO_AGENT;
+                refusedNamespaces.put(namespace, new Refusal(reason, e.getMessage()));
+            }
+        }
+        Refusal refusal = Objects.requireNonNull(refusedNamespaces.get(namespace));
+        loop.execute(() -> {
+            if (applicants.containsKey(entry)) {
+                entry.refuse(refusal);
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        lookups.shutdownNow();
+    }
+}

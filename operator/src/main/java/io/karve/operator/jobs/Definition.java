@@ -1,0 +1,168 @@
+package io.karve.operator.jobs;
+
+import io.karve.core.job.Job;
+import io.karve.core.job.Owner;
+import io.karve.crds.job.JobSpec;
+import io.karve.crds.job.JobSubmission;
+import io.karve.jobspec.request.Export;
+import io.karve.jobspec.request.JobOption;
+import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.script.JobScript;
+import io.karve.jobspec.value.Bytes;
+import io.karve.jobspec.value.Environment;
+import io.karve.jobspec.value.FileNames;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.JobId;
+import io.karve.operator.store.Ref;
+import io.karve.protocol.gateway.Submission;
+import io.karve.protocol.launch.Batch;
+import io.karve.protocol.launch.JobFiles;
+import io.karve.protocol.launch.ProcessLimits;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** All that is fixed about an admitted job. */
+public record Definition(Job job, Ref ref, JobSpec spec) {
+    /** Above what Linux lets a program be started with. */
+    public static final int MAX_ENVIRONMENT_BYTES = 4 << 20;
+
+    private static final String HOME = "~";
+    private static final List<JobOption> FOR_SBATCH_ONLY = List.of(JobOption.WRAP, JobOption.TEST_ONLY);
+
+    public static JobSpec specOf(Submission submission, JobRequest request, JobId id, Owner owner) {
+        Batch batch = submission.batch();
+        var claims = new JobSubmission(
+                id.value(),
+                JobForms.stored(owner),
+                submission.host(),
+                submission.dir(),
+                batch.limits().umask(),
+                batch.limits().stackBytes(),
+                batch.loginEnvironment(),
+                pack(batch.environment()));
+        return JobSpec.submitted(request.toMap(), batch.script().array(), batch.args(), claims);
+    }
+
+    /** An applied Job's fields, over its script's directives. Refuses all that would fail at launch. */
+    static JobRequest appliedRequest(JobSpec spec) {
+        if (spec.submission() != null) {
+            throw new InvalidInputException("spec.submission is for the gateway to fill in; leave it out");
+        }
+        JobScript script = scriptOf(spec);
+        for (JobOption option : FOR_SBATCH_ONLY) {
+            if (script.directives().has(option.flag())) {
+                throw new InvalidInputException(
+                        "script: " + option.flag().name() + " means nothing in a Job; remove it");
+            }
+        }
+        requireArguments(appliedBatch(spec, script).args());
+        return JobRequest.fromMap(spec.request()).over(script.request());
+    }
+
+    public static void requireArguments(List<String> args) {
+        if (args.stream().anyMatch(arg -> arg.contains("\0"))) {
+            throw new InvalidInputException("a script's argument cannot hold a NUL character");
+        }
+    }
+
+    static JobScript scriptOf(JobSpec spec) {
+        return JobScript.read("script", spec.scriptBytes());
+    }
+
+    public String name() {
+        return job.request().name().orElse(job.applied() ? ref.name() : "sbatch");
+    }
+
+    String submitHost() {
+        return spec.submission() == null ? "" : spec.submission().host();
+    }
+
+    String submitDir() {
+        return Optional.ofNullable(spec.submission()).map(JobSubmission::dir).orElse(HOME);
+    }
+
+    JobFiles files(@Nullable String firstNode) {
+        JobRequest request = job.request();
+        var names = FileNames.ofJob(job.id(), name(), job.owner().name(), firstNode);
+        String dir = request.workingDir()
+                .map(given -> given.startsWith("/") || given.equals(HOME) || given.startsWith(HOME + "/")
+                        ? given
+                        : submitDir() + "/" + given)
+                .orElse(submitDir());
+        String output = names.expand(request.output().orElse("slurm-%j.out"));
+        return new JobFiles(
+                dir,
+                names.expand(request.input().orElse("/dev/null")),
+                output,
+                request.error().map(names::expand).orElse(output),
+                request.appends());
+    }
+
+    public Bytes script() {
+        return job.applied() ? scriptOf(spec).bytes() : new Bytes(spec.scriptBytes());
+    }
+
+    Batch batch() {
+        JobSubmission submission = spec.submission();
+        if (submission == null) {
+            return appliedBatch(spec, scriptOf(spec));
+        }
+        return new Batch(
+                script(),
+                argsOf(spec),
+                unpack(submission.environment()),
+                submission.loginEnvironment(),
+                new ProcessLimits(submission.umask(), submission.stackBytes()));
+    }
+
+    private static Batch appliedBatch(JobSpec spec, JobScript script) {
+        Environment environment = script.export()
+                .map(Export::assigned)
+                .orElse(Environment.EMPTY)
+                .with(Environment.of(Objects.requireNonNullElse(spec.env(), Map.of())));
+        return new Batch(script.bytes(), argsOf(spec), environment, true, ProcessLimits.DEFAULT);
+    }
+
+    private static List<String> argsOf(JobSpec spec) {
+        return Objects.requireNonNullElse(spec.args(), List.of());
+    }
+
+    private static String pack(Environment environment) {
+        byte[] entries = environment.toBytes();
+        if (entries.length > MAX_ENVIRONMENT_BYTES) {
+            throw new InvalidInputException("the environment is over the limit of " + (MAX_ENVIRONMENT_BYTES >> 20)
+                    + " MiB; use --export to pass less of it");
+        }
+        var packed = new ByteArrayOutputStream();
+        try (var deflater = new Deflater(Deflater.BEST_SPEED);
+                var out = new DeflaterOutputStream(packed, deflater)) {
+            out.write(entries);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Base64.getEncoder().encodeToString(packed.toByteArray());
+    }
+
+    static Environment unpack(@Nullable String packed) {
+        if (packed == null) {
+            return Environment.EMPTY;
+        }
+        try (var in = new InflaterInputStream(
+                new ByteArrayInputStream(Base64.getDecoder().decode(packed)))) {
+            return Environment.fromBytes(in.readNBytes(MAX_ENVIRONMENT_BYTES));
+        } catch (IOException | IllegalArgumentException e) {
+            throw new InvalidInputException("submission.environment is not as the gateway writes it");
+        }
+    }
+}

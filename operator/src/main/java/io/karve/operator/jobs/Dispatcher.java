@@ -1,0 +1,57 @@
+package io.karve.operator.jobs;
+
+import io.karve.core.cluster.Effect;
+import io.karve.core.hardware.Allocation;
+import io.karve.core.job.Start;
+import io.karve.core.node.Order;
+import io.karve.core.node.ToNode;
+import io.karve.jobspec.value.JobId;
+import io.karve.operator.agents.Agents;
+import io.karve.operator.site.Nodes;
+import io.karve.operator.site.Site;
+import io.karve.protocol.agent.ToAgent;
+import io.karve.protocol.launch.Launch;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** Sends the machine's messages to nodes, each order to hold or run with what the node needs to obey it. */
+public record Dispatcher(JobTable table, Site site, Nodes nodes, Agents agents) {
+    public void send(Effect.Send send) {
+        List<Order> orders = switch (send.message()) {
+            case ToNode.AllOrders all -> all.orders();
+            case ToNode.OneOrder one -> List.of(one.order());
+            case ToNode.Forget _ -> List.of();
+        };
+        var payloads = orders.stream()
+                .filter(order -> order.want() != Order.Want.STOP)
+                .map(this::payload)
+                .toList();
+        agents.send(send.node(), new ToAgent.Instruct(send.message(), payloads));
+    }
+
+    private ToAgent.Payload payload(Order order) {
+        JobId id = order.attempt().job();
+        Definition definition = table.entry(id).admitted();
+        var status = table.report(id).orElseThrow().status();
+        Start start = Objects.requireNonNull(status.start());
+        Allocation allocation = start.allocation();
+        var launch = new Launch(
+                order.attempt(),
+                definition.job().owner(),
+                definition.name(),
+                start.partition(),
+                site.spec().name(),
+                definition.job().request().toMap(),
+                allocation,
+                allocation.nodes().stream().collect(Collectors.toMap(node -> node, nodes::address)),
+                start.timeLimit(),
+                site.killGrace(),
+                site.spec().maxProcessesPerJob(),
+                status.restarts(),
+                definition.files(allocation.first().node()),
+                definition.submitHost(),
+                definition.submitDir());
+        return new ToAgent.Payload(launch, order.want() == Order.Want.RUN ? definition.batch() : null);
+    }
+}

@@ -1,0 +1,120 @@
+package io.karve.operator.jobs;
+
+import io.karve.core.job.JobStatus;
+import io.karve.crds.job.JobSpec;
+import io.karve.crds.job.KarveJob;
+import io.karve.crds.job.KarveJobStatus;
+import io.karve.operator.store.Conditions;
+import io.karve.operator.store.Events;
+import io.karve.operator.store.StatusWriter;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One Job resource. Only the loop touches it. */
+final class JobEntry {
+    final StatusWriter.Slot slot;
+    private final Events events;
+    JobSpec spec;
+    private long generation;
+    /** As last written, or about to be. */
+    private @Nullable KarveJobStatus published;
+
+    private @Nullable BiFunction<Long, Conditions, KarveJobStatus> status;
+
+    /** Absent until the job is admitted. */
+    @Nullable
+    Definition definition;
+    /** When its end was stored; absent again after a requeue. */
+    @Nullable
+    Instant settled;
+
+    @Nullable
+    Future<?> expiry;
+
+    boolean deleted;
+    /** Whether the record of its end is on its way, which no note of its earlier state may replace. */
+    boolean closing;
+
+    private CompletableFuture<Boolean> nextChange = new CompletableFuture<>();
+
+    JobEntry(KarveJob resource, StatusWriter.Slot slot, Events events) {
+        this.slot = slot;
+        this.events = events;
+        spec = resource.getSpec();
+        generation = resource.getMetadata().getGeneration();
+        published = resource.getStatus();
+    }
+
+    Definition admitted() {
+        return Objects.requireNonNull(definition);
+    }
+
+    /** Only the time to live can change. */
+    void update(KarveJob resource) {
+        spec = resource.getSpec();
+        generation = resource.getMetadata().getGeneration();
+        observe();
+    }
+
+    /** Takes over a stored status, without a write unless the spec has changed since. */
+    void restore(JobStatus stored, String partition) {
+        status = statusOf(stored, partition);
+        observe();
+    }
+
+    private void observe() {
+        if (status != null && published != null && published.observedGeneration() != generation) {
+            store(status, () -> {});
+        }
+    }
+
+    void write(JobStatus changed, String partition, Runnable stored) {
+        store(statusOf(changed, partition), stored);
+    }
+
+    void refuse(Refusal refusal) {
+        status = (observed, conditions) -> JobForms.refused(refusal, observed, conditions);
+        if (!present(status).equals(published)) {
+            store(status, () -> {});
+        }
+    }
+
+    private BiFunction<Long, Conditions, KarveJobStatus> statusOf(JobStatus of, String partition) {
+        var job = admitted().job();
+        return (observed, conditions) -> JobForms.stored(job, of, partition, observed, conditions);
+    }
+
+    private KarveJobStatus present(BiFunction<Long, Conditions, KarveJobStatus> source) {
+        return source.apply(generation, new Conditions(published == null ? null : published.conditions()));
+    }
+
+    private void store(BiFunction<Long, Conditions, KarveJobStatus> source, Runnable stored) {
+        status = source;
+        KarveJobStatus before = published;
+        KarveJobStatus after = present(source);
+        published = after;
+        boolean applied = definition == null || definition.job().applied();
+        slot.write(after, () -> {
+            stored.run();
+            if (applied) {
+                StateChange.between(before, after)
+                        .ifPresent(
+                                change -> events.post(slot.ref(), change.warning(), change.reason(), change.message()));
+            }
+        });
+    }
+
+    /** Completes when the job's next change is stored. */
+    CompletableFuture<Boolean> nextChange() {
+        return nextChange;
+    }
+
+    void changed() {
+        nextChange.complete(true);
+        nextChange = new CompletableFuture<>();
+    }
+}

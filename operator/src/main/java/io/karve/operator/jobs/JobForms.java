@@ -1,0 +1,177 @@
+package io.karve.operator.jobs;
+
+import io.karve.core.hardware.Allocation;
+import io.karve.core.hardware.Share;
+import io.karve.core.job.Exit;
+import io.karve.core.job.Hold;
+import io.karve.core.job.Job;
+import io.karve.core.job.JobStatus;
+import io.karve.core.job.Owner;
+import io.karve.core.job.Phase;
+import io.karve.core.job.Reason;
+import io.karve.core.job.Start;
+import io.karve.core.job.Why;
+import io.karve.crds.StatusCondition;
+import io.karve.crds.job.JobOwner;
+import io.karve.crds.job.JobStart;
+import io.karve.crds.job.KarveJobStatus;
+import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.IndexSet;
+import io.karve.jobspec.value.Memory;
+import io.karve.jobspec.value.TimeLimit;
+import io.karve.operator.store.Conditions;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The core's job types as a Job's status has them, and back. */
+final class JobForms {
+    private static final String HELD_BY_USER = "User";
+    private static final String HELD_BY_ADMIN = "Admin";
+
+    private JobForms() {}
+
+    static KarveJobStatus stored(Job job, JobStatus status, String partition, long generation, Conditions conditions) {
+        Why why = status.why();
+        Exit exit = status.exit();
+        boolean refused = status.phase() == Phase.PENDING && why.reason().isRefusal();
+        return new KarveJobStatus(
+                generation,
+                job.id().value(),
+                stored(job.owner()),
+                absentIfEmpty(partition),
+                status.phase().resourceName(),
+                why.reason().word(),
+                absentIfEmpty(why.message()),
+                switch (status.hold()) {
+                    case NONE -> null;
+                    case USER -> HELD_BY_USER;
+                    case ADMIN -> HELD_BY_ADMIN;
+                },
+                status.attempt(),
+                status.restarts(),
+                job.submitted(),
+                status.start() == null ? null : stored(status.start()),
+                status.outcome() == null ? null : status.outcome().resourceName(),
+                status.ended(),
+                exit == null ? null : exit.shellStatus(),
+                exit == null || exit.signal() == 0 ? null : exit.signal(),
+                status.cancelledBy(),
+                absentIfEmpty(status.requeueKey()),
+                conditionsOf(conditions, status.phase(), !refused, why.reason().word(), why.message()));
+    }
+
+    /** For a Job that has no id. It has failed if no change to the cluster could help it. */
+    static KarveJobStatus refused(Refusal refusal, long generation, Conditions conditions) {
+        Phase phase = refusal.isFinal() ? Phase.FAILED : Phase.PENDING;
+        return new KarveJobStatus(
+                generation,
+                null,
+                null,
+                null,
+                phase.resourceName(),
+                refusal.reason(),
+                refusal.message(),
+                null,
+                0,
+                0,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                conditionsOf(conditions, phase, false, refusal.reason(), refusal.message()));
+    }
+
+    private static List<StatusCondition> conditionsOf(
+            Conditions conditions, Phase phase, boolean admitted, String reason, String message) {
+        boolean failed = phase.isFinal() && phase != Phase.COMPLETED;
+        return List.of(
+                conditions.of("Admitted", admitted, admitted ? "Admitted" : reason, admitted ? "" : message),
+                conditions.of("Complete", phase == Phase.COMPLETED, phase.resourceName(), ""),
+                conditions.of("Failed", failed, phase.resourceName(), failed ? message : ""));
+    }
+
+    static JobStatus restored(KarveJobStatus status) {
+        Exit exit = status.signal() != null
+                ? new Exit(0, status.signal())
+                : status.exitCode() != null ? new Exit(status.exitCode(), 0) : null;
+        return new JobStatus(
+                phase(status.phase()),
+                new Why(Reason.of(orEmpty(status.reason())), orEmpty(status.message())),
+                switch (orEmpty(status.hold())) {
+                    case HELD_BY_USER -> Hold.USER;
+                    case HELD_BY_ADMIN -> Hold.ADMIN;
+                    default -> Hold.NONE;
+                },
+                status.attempt(),
+                status.restarts(),
+                status.start() == null ? null : restored(status.start()),
+                status.outcome() == null ? null : phase(status.outcome()),
+                status.endTime(),
+                exit,
+                status.cancelledBy(),
+                orEmpty(status.requeueKey()));
+    }
+
+    static JobOwner stored(Owner owner) {
+        return new JobOwner(owner.name(), owner.uid(), owner.gid(), owner.group());
+    }
+
+    static Owner restored(JobOwner owner) {
+        return new Owner(owner.name(), owner.uid(), owner.gid(), owner.group());
+    }
+
+    private static JobStart stored(Start start) {
+        var shares = start.allocation().shares().stream()
+                .map(share -> new JobStart.NodeShare(
+                        share.node(),
+                        share.bootId(),
+                        share.cores().toString(),
+                        share.cpus(),
+                        share.memory().megabytes(),
+                        share.gpus().toString(),
+                        share.tasks()))
+                .toList();
+        return new JobStart(
+                start.at(),
+                start.partition(),
+                start.timeLimit().seconds(),
+                new HostList(start.allocation().nodes()).toString(),
+                shares);
+    }
+
+    private static Start restored(JobStart start) {
+        var shares = start.shares().stream()
+                .map(share -> new Share(
+                        share.node(),
+                        share.bootId(),
+                        IndexSet.parse(share.cores()),
+                        share.cpus(),
+                        new Memory(share.memoryMegabytes()),
+                        IndexSet.parse(orEmpty(share.gpus())),
+                        share.tasks()))
+                .toList();
+        return new Start(
+                start.time(), start.partition(), new TimeLimit(start.timeLimitSeconds()), new Allocation(shares));
+    }
+
+    private static Phase phase(@Nullable String name) {
+        return Stream.of(Phase.values())
+                .filter(phase -> phase.resourceName().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("there is no phase " + name));
+    }
+
+    private static @Nullable String absentIfEmpty(String text) {
+        return text.isEmpty() ? null : text;
+    }
+
+    private static String orEmpty(@Nullable String text) {
+        return Objects.requireNonNullElse(text, "");
+    }
+}

@@ -1,0 +1,118 @@
+package io.karve.operator.jobs;
+
+import io.karve.core.backfill.Estimate;
+import io.karve.core.hardware.Allocation;
+import io.karve.core.job.JobReport;
+import io.karve.core.job.JobStatus;
+import io.karve.core.job.Owner;
+import io.karve.jobspec.value.JobId;
+import io.karve.operator.loop.Loop;
+import io.karve.protocol.gateway.JobView;
+import io.karve.protocol.link.CallException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+
+/** The Jobs that the loop holds, and the questions that can be asked of them there. */
+public final class JobTable {
+    /**
+     * A job as one who waits for it sees it.
+     *
+     * @param settled whether its end is in accounting and in its status
+     * @param nextChange completes when something new is stored of it
+     */
+    public record Watched(JobView view, boolean settled, CompletableFuture<Boolean> nextChange) {
+        public void awaitChange(Duration longest) {
+            try {
+                nextChange.get(longest.toNanos(), TimeUnit.NANOSECONDS);
+            } catch (TimeoutException | ExecutionException _) {
+                // The caller looks at the job again either way.
+            } catch (InterruptedException e) {
+                throw new CallException(CallException.Kind.UNAVAILABLE, "the operator is stopping");
+            }
+        }
+    }
+
+    private final Loop loop;
+    /** By namespace/name. */
+    final Map<String, JobEntry> byKey = new HashMap<>();
+    /** Those that the machine knows. A deleted Job stays here until its nodes are clear of it. */
+    final Map<JobId, JobEntry> byId = new HashMap<>();
+
+    private final Map<JobEntry, Allocation> placed = new HashMap<>();
+
+    public JobTable(Loop loop) {
+        this.loop = loop;
+    }
+
+    JobEntry entry(JobId id) {
+        return Objects.requireNonNull(byId.get(id));
+    }
+
+    void place(JobEntry entry, JobStatus status) {
+        if (status.start() == null || status.phase().isFinal()) {
+            placed.remove(entry);
+        } else {
+            placed.put(entry, status.start().allocation());
+        }
+    }
+
+    void forget(JobId id) {
+        JobEntry entry = byId.remove(id);
+        if (entry != null) {
+            placed.remove(entry);
+            entry.changed();
+        }
+    }
+
+    Optional<JobReport> report(JobId id) {
+        return loop.machine().job(id, Loop.now());
+    }
+
+    public Optional<Definition> definition(JobId id) {
+        return Optional.ofNullable(byId.get(id)).map(JobEntry::admitted);
+    }
+
+    public Optional<JobId> idOf(String namespace, String name) {
+        return Optional.ofNullable(byKey.get(namespace + "/" + name))
+                .map(entry -> entry.definition)
+                .map(definition -> definition.job().id());
+    }
+
+    public Optional<Watched> watch(JobId id) {
+        return report(id).map(report -> {
+            JobEntry entry = entry(id);
+            return new Watched(Views.of(entry.admitted(), report, null), entry.settled != null, entry.nextChange());
+        });
+    }
+
+    /** By id; all jobs if no id is given. */
+    public List<JobView> views(List<JobId> ids, boolean withEstimates) {
+        Instant now = Loop.now();
+        Map<JobId, Estimate> estimates = withEstimates ? loop.machine().estimates(now) : Map.of();
+        Stream<JobReport> reports = ids.isEmpty()
+                ? loop.machine().jobs(now).stream()
+                : ids.stream().distinct().sorted().flatMap(id -> report(id).stream());
+        return reports.map(report -> Views.of(
+                        entry(report.job().id()).admitted(),
+                        report,
+                        estimates.get(report.job().id())))
+                .toList();
+    }
+
+    public List<Owner> ownersOn(String node) {
+        return placed.entrySet().stream()
+                .filter(job -> job.getValue().on(node).isPresent())
+                .map(job -> job.getKey().admitted().job().owner())
+                .toList();
+    }
+}

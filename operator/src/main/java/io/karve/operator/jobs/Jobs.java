@@ -1,0 +1,252 @@
+package io.karve.operator.jobs;
+
+import io.karve.core.cluster.Effect;
+import io.karve.core.cluster.Event;
+import io.karve.core.job.Hold;
+import io.karve.core.job.Job;
+import io.karve.core.job.JobReport;
+import io.karve.core.job.JobStatus;
+import io.karve.core.job.Owner;
+import io.karve.core.job.Phase;
+import io.karve.crds.job.JobSubmission;
+import io.karve.crds.job.KarveJob;
+import io.karve.crds.job.KarveJobStatus;
+import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.JobId;
+import io.karve.operator.identity.Policy;
+import io.karve.operator.loop.Feed;
+import io.karve.operator.loop.Loop;
+import io.karve.operator.site.Site;
+import io.karve.operator.store.Counters;
+import io.karve.operator.store.Events;
+import io.karve.operator.store.Ref;
+import io.karve.operator.store.ResourceApi;
+import io.karve.operator.store.StatusWriter;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the machine each Job that comes or goes, and stores what it decides about them. Only the loop calls this. */
+public final class Jobs {
+    /** What a job passes through besides the machine. */
+    public record Services(
+            ResourceApi api, StatusWriter writer, Events events, Admission admission, Ledger ledger, Expiry expiry) {}
+
+    private final Loop loop;
+    private final Site site;
+    private final Services services;
+    private final JobTable table;
+    private final Feed<KarveJob> feed;
+
+    public Jobs(Loop loop, Site site, JobTable table, Services services) {
+        this.loop = loop;
+        this.site = site;
+        this.table = table;
+        this.services = services;
+        feed = new Feed<>(loop, this::put, this::remove);
+    }
+
+    public Feed<KarveJob> feed() {
+        return feed;
+    }
+
+    public void restored(Counters counters) {
+        Set<JobId> ids = Set.copyOf(table.byId.keySet());
+        ids.forEach(counters::skipPast);
+        services.ledger().closeAllBut(ids);
+    }
+
+    private void put(KarveJob resource) {
+        String key = Ref.of(resource).key();
+        JobEntry known = table.byKey.get(key);
+        if (resource.isMarkedForDeletion()) {
+            remove(key);
+        } else if (known != null) {
+            known.update(resource);
+            services.expiry().review(known);
+        } else {
+            Runnable deleted = feed.onDeletion(resource);
+            var entry = new JobEntry(
+                    resource, services.writer().slot(resource, () -> loop.execute(deleted)), services.events());
+            table.byKey.put(key, entry);
+            try {
+                take(entry, resource);
+            } catch (InvalidInputException e) {
+                entry.refuse(new Refusal(Refusal.INVALID_SPEC, String.valueOf(e.getMessage())));
+                entry.settled = Instant.parse(resource.getMetadata().getCreationTimestamp());
+                services.expiry().review(entry);
+            }
+        }
+    }
+
+    /** Anyone who can create a Job can write its spec, so a submission's claims count in the jobs namespace only. */
+    private void take(JobEntry entry, KarveJob resource) {
+        KarveJobStatus stored =
+                resource.getStatus() == null || resource.getStatus().jobId() == null ? null : resource.getStatus();
+        JobSubmission claims = entry.spec.submission();
+        if (claims != null && site.jobsNamespace().equals(resource.getMetadata().getNamespace())) {
+            var _ = Definition.unpack(claims.environment());
+            var request = JobRequest.fromMap(entry.spec.request());
+            define(
+                    entry,
+                    new Job(
+                            new JobId(claims.jobId()),
+                            JobForms.restored(claims.owner()),
+                            request,
+                            submitted(resource),
+                            false));
+            enter(entry, stored);
+        } else if (stored != null) {
+            var id = new JobId(Objects.requireNonNull(stored.jobId()));
+            Owner owner = JobForms.restored(Objects.requireNonNull(stored.owner()));
+            define(entry, new Job(id, owner, Definition.appliedRequest(entry.spec), submitted(resource), true));
+            enter(entry, stored);
+        } else {
+            JobRequest request = Definition.appliedRequest(entry.spec);
+            Policy.requireOrdinaryPriority(request);
+            services.api().requireRoom(resource);
+            services.admission().add(entry, request, job -> admit(entry, job));
+        }
+    }
+
+    private static Instant submitted(KarveJob resource) {
+        return Optional.ofNullable(resource.getStatus())
+                .map(KarveJobStatus::submitTime)
+                .orElseGet(() -> Instant.parse(resource.getMetadata().getCreationTimestamp()));
+    }
+
+    private void define(JobEntry entry, Job job) {
+        if (table.byId.containsKey(job.id())) {
+            throw new InvalidInputException(
+                    "another Job has the id " + job.id() + "; submit the job again with sbatch");
+        }
+        entry.definition = new Definition(job, entry.slot.ref(), entry.spec);
+    }
+
+    /** The id is stored before anyone can learn it. */
+    private void admit(JobEntry entry, Job job) {
+        define(entry, job);
+        var status = JobStatus.submitted(job.request().hold() ? Hold.USER : Hold.NONE);
+        entry.write(
+                status,
+                loop.machine().partitionOf(job.request()),
+                () -> loop.execute(() -> {
+                    if (!entry.deleted) {
+                        enter(entry, null);
+                    }
+                }));
+        Stream.concat(Definition.scriptOf(entry.spec).warnings().stream(), job.request().warnings().stream())
+                .limit(5)
+                .forEach(warning -> services.events().post(entry.slot.ref(), true, "ScriptWarning", warning));
+    }
+
+    private void enter(JobEntry entry, @Nullable KarveJobStatus stored) {
+        Job job = entry.admitted().job();
+        JobStatus status = stored == null ? null : JobForms.restored(stored);
+        table.byId.put(job.id(), entry);
+        loop.tell(new Event.JobPut(job, status));
+        if (stored == null || status == null) {
+            loop.afterDeciding(() -> note(job.id()));
+            return;
+        }
+        entry.restore(status, Objects.requireNonNullElse(stored.partition(), ""));
+        table.place(entry, status);
+        if (status.phase().isFinal()) {
+            entry.settled = Objects.requireNonNullElseGet(status.ended(), Loop::now);
+            services.expiry().review(entry);
+        }
+    }
+
+    private void remove(String key) {
+        JobEntry entry = table.byKey.remove(key);
+        if (entry == null) {
+            return;
+        }
+        entry.deleted = true;
+        services.admission().withdraw(entry);
+        services.expiry().review(entry);
+        if (entry.definition != null) {
+            JobId id = entry.definition.job().id();
+            loop.tell(new Event.JobDeleted(id));
+            loop.afterDeciding(() -> forgetIfGone(id));
+        }
+    }
+
+    private void forgetIfGone(JobId id) {
+        if (table.report(id).isEmpty()) {
+            table.forget(id);
+        }
+    }
+
+    private void note(JobId id) {
+        table.report(id)
+                .filter(report -> report.status().phase() == Phase.PENDING
+                        || report.status().phase() == Phase.RUNNING)
+                .filter(_ -> !table.entry(id).closing)
+                .ifPresent(report ->
+                        services.ledger().note(Views.record(table.entry(id).admitted(), report, List.of())));
+    }
+
+    public void write(Effect.WriteJob write) {
+        JobId id = write.job();
+        JobEntry entry = table.entry(id);
+        entry.closing = false;
+        table.place(entry, write.status());
+        entry.write(
+                write.status(),
+                partitionOf(entry, write.status()),
+                () -> loop.execute(() -> {
+                    loop.tell(new Event.JobWritten(id));
+                    loop.afterDeciding(() -> {
+                        entry.changed();
+                        note(id);
+                    });
+                }));
+        if (entry.settled != null && !write.status().phase().isFinal()) {
+            entry.settled = null;
+            services.expiry().review(entry);
+        }
+    }
+
+    public void show(Effect.ShowReason show) {
+        JobEntry entry = table.entry(show.job());
+        entry.write(show.status(), partitionOf(entry, show.status()), () -> {});
+    }
+
+    private String partitionOf(JobEntry entry, JobStatus status) {
+        return status.start() != null
+                ? status.start().partition()
+                : loop.machine().partitionOf(entry.admitted().job().request());
+    }
+
+    public void record(Effect.StoreRecord store) {
+        JobId id = store.report().job().id();
+        JobEntry entry = table.entry(id);
+        entry.closing = true;
+        services.ledger()
+                .store(
+                        Views.record(entry.admitted(), store.report(), store.steps()),
+                        () -> loop.post(new Event.RecordStored(id)));
+    }
+
+    public void ended(JobReport report) {
+        JobId id = report.job().id();
+        JobEntry entry = table.entry(id);
+        // A requeue that was waiting its turn may already be on its way.
+        if (table.report(id)
+                .filter(present -> !present.status().phase().isFinal())
+                .isEmpty()) {
+            entry.settled = Loop.now();
+            services.expiry().review(entry);
+        }
+        entry.changed();
+        if (entry.deleted) {
+            loop.afterDeciding(() -> forgetIfGone(id));
+        }
+    }
+}

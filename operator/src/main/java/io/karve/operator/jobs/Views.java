@@ -1,0 +1,94 @@
+package io.karve.operator.jobs;
+
+import io.karve.core.backfill.Estimate;
+import io.karve.core.job.JobReport;
+import io.karve.core.job.JobStatus;
+import io.karve.core.job.Phase;
+import io.karve.core.job.Size;
+import io.karve.core.job.Step;
+import io.karve.protocol.gateway.JobRecord;
+import io.karve.protocol.gateway.JobView;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Jobs as the commands and accounting see them. */
+public final class Views {
+    private Views() {}
+
+    public static JobView of(Definition definition, JobReport report, @Nullable Estimate estimate) {
+        JobStatus status = report.status();
+        Size size = report.size();
+        List<String> nodes = report.nodes();
+        return new JobView(
+                report.job().id(),
+                definition.ref().key(),
+                definition.name(),
+                report.job().owner(),
+                report.partition(),
+                status.phase(),
+                status.why().reason().word(),
+                status.why().message(),
+                report.priority(),
+                report.job().request().toMap(),
+                new JobView.Size(size.nodes(), size.tasks(), size.cpus(), size.memory(), size.gpus()),
+                report.timeLimit(),
+                new JobView.Times(
+                        report.job().submitted(),
+                        status.start() == null ? null : status.start().at(),
+                        status.ended()),
+                nodes,
+                estimate == null || estimate.start() == null
+                        ? null
+                        : new JobView.Estimate(estimate.start(), estimate.nodes(), estimate.reserved()),
+                status.exit(),
+                status.cancelledBy(),
+                status.restarts(),
+                definition.files(nodes.isEmpty() ? null : nodes.getFirst()),
+                definition.submitHost());
+    }
+
+    static JobRecord record(Definition definition, JobReport report, List<Step> steps) {
+        return new JobRecord(
+                of(definition, report, null),
+                steps.stream()
+                        .map(step -> new JobRecord.Step(
+                                step.id(),
+                                step.name(),
+                                step.phase(),
+                                step.nodes(),
+                                step.tasks(),
+                                step.cpus(),
+                                step.started(),
+                                step.ended(),
+                                step.exit()))
+                        .toList());
+    }
+
+    /** The record of a job whose resource was deleted while no operator ran. */
+    static JobRecord cancelled(JobView job, Instant now) {
+        return new JobRecord(
+                new JobView(
+                        job.id(),
+                        job.resource(),
+                        job.name(),
+                        job.owner(),
+                        job.partition(),
+                        Phase.CANCELLED,
+                        "None",
+                        "its Job was deleted while the operator was down",
+                        job.priority(),
+                        job.options(),
+                        job.size(),
+                        job.timeLimit(),
+                        new JobView.Times(job.times().submitted(), job.times().started(), now),
+                        job.nodes(),
+                        null,
+                        null,
+                        null,
+                        job.restarts(),
+                        job.files(),
+                        job.submitHost()),
+                List.of());
+    }
+}

@@ -1,0 +1,237 @@
+package io.karve.operator.site;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.karve.core.cluster.Effect;
+import io.karve.core.cluster.Event;
+import io.karve.core.node.FromNode;
+import io.karve.core.site.NodeConfig;
+import io.karve.core.site.Settings;
+import io.karve.crds.node.KarveNode;
+import io.karve.operator.agents.Agents;
+import io.karve.operator.loop.Feed;
+import io.karve.operator.loop.Loop;
+import io.karve.operator.store.StatusWriter;
+import io.karve.protocol.agent.ToAgent;
+import io.karve.protocol.agent.ToOperator;
+import io.karve.protocol.link.CallException;
+import io.karve.protocol.link.Link;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The Node resources, the Kubernetes Nodes of the same names, and each one's newest stream. */
+public final class Nodes {
+    private final Loop loop;
+    private final StatusWriter writer;
+    private final Site site;
+    private final Agents agents;
+    private final Feed<KarveNode> feed;
+    private final Feed<Node> hostFeed;
+    private final Map<String, NodeEntry> entries = new HashMap<>();
+    private final Map<String, Host> hosts = new HashMap<>();
+    private Runnable membershipChanged = () -> {};
+    private Runnable agentJoined = () -> {};
+
+    public Nodes(Loop loop, StatusWriter writer, Site site, Agents agents) {
+        this.loop = loop;
+        this.writer = writer;
+        this.site = site;
+        this.agents = agents;
+        feed = new Feed<>(loop, this::put, this::remove);
+        hostFeed = new Feed<>(
+                loop, node -> setHost(node.getMetadata().getName(), Host.of(node)), name -> setHost(name, null));
+        site.onChange(() -> entries.values().stream()
+                .filter(node -> node.configuration != null)
+                .forEach(this::sendConfiguration));
+    }
+
+    public Feed<KarveNode> feed() {
+        return feed;
+    }
+
+    public Feed<Node> hostFeed() {
+        return hostFeed;
+    }
+
+    void onMembershipChange(Runnable listener) {
+        membershipChanged = listener;
+    }
+
+    public void onAgentJoined(Runnable listener) {
+        agentJoined = listener;
+    }
+
+    /** Stored states are left alone while agents find a restarted operator, which would cost two writes a node. */
+    public void restored() {
+        var _ = loop.after(Settings.DEFAULT.reconnect(), () -> entries.values().forEach(NodeEntry::publishIfChanged));
+    }
+
+    private void put(KarveNode resource) {
+        String name = resource.getMetadata().getName();
+        boolean known = entries.containsKey(name);
+        NodeEntry node = entries.computeIfAbsent(
+                name, _ -> new NodeEntry(resource, writer.slot(resource, () -> feed.deleted(resource))));
+        var before = List.of(node.spec, node.labels);
+        node.update(resource);
+        if (!known || !before.equals(List.of(node.spec, node.labels))) {
+            review(node);
+        }
+        if (!node.isPublished()) {
+            node.publishIfChanged();
+        }
+    }
+
+    private void remove(String name) {
+        NodeEntry node = entries.remove(name);
+        if (node != null) {
+            hangUp(node);
+            loop.tell(new Event.NodeRemoved(name));
+            membershipChanged.run();
+        }
+    }
+
+    private void setHost(String name, @Nullable Host host) {
+        Host before = host == null ? hosts.remove(name) : hosts.put(name, host);
+        NodeEntry node = entries.get(name);
+        if (node != null && !Objects.equals(before, host)) {
+            review(node);
+            node.publishIfChanged();
+        }
+    }
+
+    private void review(NodeEntry node) {
+        if (node.hardware != null) {
+            NodeConfig config = node.configure(node.hardware, hosts.get(node.name));
+            if (!config.equals(node.config)) {
+                node.config = config;
+                loop.tell(new Event.NodePut(config, node.outage));
+            }
+        }
+        if (node.link != null) {
+            agents.put(node.name, node.link, node.spec.login());
+        }
+        if (node.configuration != null) {
+            sendConfiguration(node);
+        }
+        membershipChanged.run();
+    }
+
+    private void sendConfiguration(NodeEntry node) {
+        var configuration =
+                new ToAgent.Configure(Stream.concat(site.spec().mounts().stream(), node.spec.mounts().stream())
+                        .distinct()
+                        .toList());
+        if (!configuration.equals(node.configuration)) {
+            node.configuration = configuration;
+            agents.send(node.name, configuration);
+        }
+    }
+
+    /** On the loop. Completes once the hardware is stored, since a restarted operator needs it to restore the node's jobs. */
+    public CompletableFuture<Boolean> connect(String name, Link link, ToOperator.Register agent) {
+        NodeEntry node = entries.get(name);
+        if (node == null) {
+            throw new CallException(CallException.Kind.UNAVAILABLE, "the Node " + name + " has just been deleted");
+        }
+        hangUp(node);
+        node.link = link;
+        agents.put(name, link, node.spec.login());
+        var stored = new CompletableFuture<Boolean>();
+        if (agent.hardware().equals(node.hardware) && agent.address().equals(node.address)) {
+            node.whenStored(() -> stored.complete(true));
+        } else {
+            node.hardware = agent.hardware();
+            node.address = agent.address();
+            review(node);
+            node.publish(() -> stored.complete(true));
+        }
+        return stored;
+    }
+
+    private void hangUp(NodeEntry node) {
+        if (node.link != null) {
+            node.link.close();
+            node.link = null;
+            node.configuration = null;
+            node.healthKnown = false;
+            agents.remove(node.name);
+            loop.tell(new Event.NodeDisconnected(node.name));
+        }
+    }
+
+    public void said(String name, Link link, FromNode message) {
+        fromStream(name, link, node -> {
+            loop.tell(new Event.NodeSaid(name, message));
+            if (message instanceof FromNode.AllHoldings all) {
+                node.bootId = all.bootId();
+                sendConfiguration(node);
+                agentJoined.run();
+            }
+        });
+    }
+
+    public void health(String name, Link link, @Nullable String problem) {
+        fromStream(name, link, node -> {
+            node.healthKnown = true;
+            node.problem = problem;
+            loop.tell(new Event.NodeHealth(name, problem));
+            node.publishIfChanged();
+        });
+    }
+
+    public void disconnected(String name, Link link) {
+        fromStream(name, link, node -> {
+            hangUp(node);
+            node.publishIfChanged();
+        });
+    }
+
+    private void fromStream(String name, Link link, Consumer<NodeEntry> action) {
+        loop.execute(() -> find(name).filter(node -> link.equals(node.link)).ifPresent(action));
+    }
+
+    public void write(Effect.WriteNode write) {
+        find(write.node()).ifPresent(node -> {
+            node.outage = write.outage();
+            node.publish(() -> loop.post(new Event.NodeWritten(node.name)));
+        });
+    }
+
+    /** The Karve Node's labels go on top of the Kubernetes Node's. A node that runs no jobs is in no partition. */
+    Map<String, Map<String, String>> computeNodeLabels() {
+        var labels = new HashMap<String, Map<String, String>>();
+        entries.values().stream()
+                .filter(node -> node.hardware != null && node.spec.compute())
+                .forEach(node -> {
+                    Host host = hosts.get(node.name);
+                    var merged = new HashMap<String, String>(host == null ? Map.of() : host.labels());
+                    merged.putAll(node.labels);
+                    labels.put(node.name, merged);
+                });
+        return labels;
+    }
+
+    public boolean exists(String name) {
+        return entries.containsKey(name);
+    }
+
+    public boolean isCompute(String name) {
+        return find(name)
+                .filter(node -> node.hardware != null && node.spec.compute())
+                .isPresent();
+    }
+
+    public String address(String name) {
+        return find(name).map(node -> node.address).orElse("");
+    }
+
+    private Optional<NodeEntry> find(String name) {
+        return Optional.ofNullable(entries.get(name));
+    }
+}

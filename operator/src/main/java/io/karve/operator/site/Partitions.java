@@ -1,0 +1,161 @@
+package io.karve.operator.site;
+
+import io.karve.core.cluster.Event;
+import io.karve.core.site.PartitionConfig;
+import io.karve.crds.partition.KarvePartition;
+import io.karve.crds.partition.PartitionSpec;
+import io.karve.crds.partition.PartitionStatus;
+import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.Memory;
+import io.karve.jobspec.value.TimeLimit;
+import io.karve.operator.loop.Feed;
+import io.karve.operator.loop.Loop;
+import io.karve.operator.store.Conditions;
+import io.karve.operator.store.StatusWriter;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The Partition resources, with their host lists and selectors resolved against the nodes. */
+public final class Partitions {
+    private static final PartitionSpec ALL_NODES = new PartitionSpec(
+            null, null, null, false, null, null, null, 1, null, null, null, 1, PartitionSpec.State.UP, false);
+
+    private static final class Entry {
+        final StatusWriter.Slot slot;
+        KarvePartition resource;
+
+        @Nullable
+        PartitionStatus status;
+
+        Entry(StatusWriter.Slot slot, KarvePartition resource) {
+            this.slot = slot;
+            this.resource = resource;
+            status = resource.getStatus();
+        }
+    }
+
+    private final Loop loop;
+    private final StatusWriter writer;
+    private final Nodes nodes;
+    private final Feed<KarvePartition> feed;
+    private final Map<String, Entry> entries = new TreeMap<>();
+    private Map<String, PartitionConfig> inUse = Map.of();
+    private boolean stale;
+
+    public Partitions(Loop loop, StatusWriter writer, Nodes nodes) {
+        this.loop = loop;
+        this.writer = writer;
+        this.nodes = nodes;
+        feed = new Feed<>(loop, this::put, this::remove);
+        nodes.onMembershipChange(this::resolveSoon);
+    }
+
+    public Feed<KarvePartition> feed() {
+        return feed;
+    }
+
+    private void put(KarvePartition partition) {
+        entries.computeIfAbsent(
+                        partition.getMetadata().getName(),
+                        _ -> new Entry(writer.slot(partition, () -> feed.deleted(partition)), partition))
+                .resource = partition;
+        resolveSoon();
+    }
+
+    private void remove(String name) {
+        entries.remove(name);
+        resolveSoon();
+    }
+
+    /** Once for all the changes that are already queued, such as a thousand nodes that join. */
+    private void resolveSoon() {
+        if (!stale) {
+            stale = true;
+            loop.execute(this::resolve);
+        }
+    }
+
+    /** Of two Partitions with one Slurm name, the older has it. */
+    public void resolve() {
+        stale = false;
+        Map<String, Map<String, String>> labels = nodes.computeNodeLabels();
+        var resolved = new HashMap<String, PartitionConfig>();
+        var oldestFirst = Comparator.comparing(
+                (Entry entry) -> entry.resource.getMetadata().getCreationTimestamp());
+        for (Entry entry : entries.values().stream().sorted(oldestFirst).toList()) {
+            try {
+                PartitionConfig config = configOf(entry.resource, labels);
+                if (resolved.putIfAbsent(config.name(), config) != null) {
+                    throw new InvalidInputException(
+                            "another Partition is already called " + config.name() + "; delete one of them");
+                }
+                if (!config.equals(inUse.get(config.name()))) {
+                    loop.tell(new Event.PartitionPut(config));
+                }
+                publish(entry, config.nodes(), null);
+            } catch (InvalidInputException e) {
+                publish(entry, List.of(), e.getMessage());
+            }
+        }
+        inUse.keySet().stream()
+                .filter(name -> !resolved.containsKey(name))
+                .forEach(name -> loop.tell(new Event.PartitionRemoved(name)));
+        inUse = resolved;
+    }
+
+    private static void publish(Entry entry, List<String> members, @Nullable String problem) {
+        var conditions = new Conditions(entry.status == null ? null : entry.status.conditions());
+        var status = new PartitionStatus(
+                entry.resource.getMetadata().getGeneration(),
+                members.isEmpty() ? null : new HostList(members).toString(),
+                members.size(),
+                conditions.ready(problem));
+        if (!status.equals(entry.status)) {
+            entry.status = status;
+            entry.slot.write(status, () -> {});
+        }
+    }
+
+    private static PartitionConfig configOf(KarvePartition partition, Map<String, Map<String, String>> labels) {
+        PartitionSpec spec = Objects.requireNonNullElse(partition.getSpec(), ALL_NODES);
+        return new PartitionConfig(
+                Objects.requireNonNullElse(
+                        spec.slurmName(), partition.getMetadata().getName()),
+                spec.isDefault(),
+                PartitionConfig.State.valueOf(spec.state().name()),
+                members(spec, labels),
+                Quantities.read("defaultTime", spec.defaultTime(), TimeLimit::parse)
+                        .orElse(null),
+                Quantities.read("maxTime", spec.maxTime(), TimeLimit::parse).orElse(TimeLimit.UNLIMITED),
+                Quantities.read("defaultMemoryPerCpu", spec.defaultMemoryPerCpu(), Memory::parse)
+                        .orElse(null),
+                spec.minNodes(),
+                spec.maxNodes(),
+                spec.maxCpusPerNode(),
+                Quantities.read("maxMemoryPerNode", spec.maxMemoryPerNode(), Memory::parse)
+                        .orElse(null),
+                spec.priority(),
+                spec.countThreads());
+    }
+
+    private static List<String> members(PartitionSpec spec, Map<String, Map<String, String>> labels) {
+        String listed = spec.nodes();
+        Collection<String> candidates = listed == null
+                ? labels.keySet()
+                : InvalidInputException.at("nodes", () -> HostList.parse(listed))
+                        .names();
+        Map<String, String> selector = Objects.requireNonNullElse(spec.nodeSelector(), Map.of());
+        return HostList.sorted(candidates.stream()
+                        .filter(node -> labels.containsKey(node)
+                                && labels.get(node).entrySet().containsAll(selector.entrySet()))
+                        .toList())
+                .names();
+    }
+}

@@ -1,0 +1,115 @@
+package io.karve.operator.site;
+
+import io.karve.core.cluster.Event;
+import io.karve.core.site.Settings;
+import io.karve.crds.cluster.ClusterSpec;
+import io.karve.crds.cluster.ClusterStatus;
+import io.karve.crds.cluster.KarveCluster;
+import io.karve.operator.identity.Policy;
+import io.karve.operator.loop.Feed;
+import io.karve.operator.loop.Loop;
+import io.karve.operator.store.Conditions;
+import io.karve.operator.store.StatusWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The Cluster resource. Any thread may read its settings. */
+public final class Site {
+    private final Loop loop;
+    private final StatusWriter writer;
+    private final String jobsNamespace;
+    private final Feed<KarveCluster> feed;
+    private final List<Runnable> listeners = new ArrayList<>();
+    private volatile ClusterSpec spec = ClusterSpec.DEFAULT;
+    private volatile Policy policy;
+    private StatusWriter.@Nullable Slot slot;
+
+    public Site(Loop loop, StatusWriter writer, String jobsNamespace) {
+        this.loop = loop;
+        this.writer = writer;
+        this.jobsNamespace = jobsNamespace;
+        policy = policyOf(ClusterSpec.DEFAULT, jobsNamespace);
+        feed = new Feed<>(loop, this::put, this::remove);
+    }
+
+    public Feed<KarveCluster> feed() {
+        return feed;
+    }
+
+    public ClusterSpec spec() {
+        return spec;
+    }
+
+    public Policy policy() {
+        return policy;
+    }
+
+    /** Where every command's Job is, and the only place where a Job's claim to an id and an owner counts. */
+    public String jobsNamespace() {
+        return jobsNamespace;
+    }
+
+    public Duration killGrace() {
+        return Duration.ofSeconds(spec.timeouts().killGraceSeconds());
+    }
+
+    /** The listener runs on the loop. */
+    public void onChange(Runnable listener) {
+        listeners.add(listener);
+    }
+
+    private void put(KarveCluster cluster) {
+        if (!cluster.getMetadata().getName().equals(KarveCluster.NAME)) {
+            return;
+        }
+        use(Objects.requireNonNullElse(cluster.getSpec(), ClusterSpec.DEFAULT));
+        String problem =
+                spec.tenants().stream().anyMatch(tenant -> tenant.namespace().equals(jobsNamespace))
+                        ? jobsNamespace + " holds everyone's sbatch jobs and cannot be a tenant; remove it from tenants"
+                        : null;
+        ClusterStatus before = cluster.getStatus();
+        var status = new ClusterStatus(
+                cluster.getMetadata().getGeneration(),
+                new Conditions(before == null ? null : before.conditions()).ready(problem));
+        if (slot == null) {
+            slot = writer.slot(cluster, () -> feed.deleted(cluster));
+        }
+        if (!status.equals(before)) {
+            slot.write(status, () -> {});
+        }
+    }
+
+    private void remove(String name) {
+        if (name.equals(KarveCluster.NAME)) {
+            slot = null;
+            use(ClusterSpec.DEFAULT);
+        }
+    }
+
+    private void use(ClusterSpec changed) {
+        spec = changed;
+        policy = policyOf(changed, jobsNamespace);
+        var silence = Duration.ofSeconds(changed.timeouts().silentNodeSeconds());
+        loop.tell(new Event.SettingsPut(
+                new Settings(killGrace(), Settings.DEFAULT.reconnect(), silence, Settings.DEFAULT.reservations())));
+        listeners.forEach(Runnable::run);
+    }
+
+    private static Policy policyOf(ClusterSpec spec, String jobsNamespace) {
+        var tenants = new HashMap<String, String>();
+        spec.tenants().forEach(tenant -> tenants.putIfAbsent(tenant.namespace(), tenant.user()));
+        tenants.remove(jobsNamespace);
+        var people = new HashMap<String, String>();
+        spec.users().forEach(person -> people.putIfAbsent(person.kubernetesUser(), person.user()));
+        var admins = new Policy.Admins(
+                Set.copyOf(spec.admins().users()),
+                Set.copyOf(spec.admins().kubernetesUsers()),
+                Set.copyOf(spec.admins().kubernetesGroups()));
+        return new Policy(tenants, people, admins, Set.copyOf(spec.allowedSystemUsers()), spec.minimumUid());
+    }
+}

@@ -1,0 +1,94 @@
+package io.karve.operator.store;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.karve.jobspec.value.JobId;
+import java.net.HttpURLConnection;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The operator's term and the job ids, taken from one ConfigMap by compare-and-swap. */
+public final class Counters {
+    private static final String NAME = "karve-counters";
+    private static final String TERM = "term";
+    private static final String LAST_JOB_ID = "lastJobId";
+    /** A restart skips what is left of a block. */
+    private static final int BLOCK = 20;
+
+    private final KubernetesClient client;
+    private final String namespace;
+    private final long term;
+    private long lastGiven;
+    private long lastReserved;
+
+    /** Begins a new term. */
+    public Counters(KubernetesClient client, String namespace) {
+        this.client = client;
+        this.namespace = namespace;
+        term = advance(TERM, last -> last + 1);
+    }
+
+    public long term() {
+        return term;
+    }
+
+    /** Whether another operator has started since this one. */
+    public boolean isSuperseded() {
+        return read(resource().get(), TERM) > term;
+    }
+
+    /** Keeps ids unique where Jobs were restored from a backup that is newer than the counter. */
+    public synchronized void skipPast(JobId used) {
+        lastGiven = Math.max(lastGiven, used.value());
+    }
+
+    public synchronized JobId nextJobId() {
+        if (lastGiven >= lastReserved) {
+            long floor = lastGiven;
+            lastReserved = advance(LAST_JOB_ID, last -> Math.max(last, floor) + BLOCK);
+            lastGiven = lastReserved - BLOCK;
+        }
+        return new JobId(++lastGiven);
+    }
+
+    private long advance(String key, LongUnaryOperator step) {
+        while (true) {
+            ConfigMap stored = resource().get();
+            long value = step.applyAsLong(read(stored, key));
+            var changed = client.resource((stored == null ? empty() : stored.edit())
+                    .addToData(key, Long.toString(value))
+                    .build());
+            try {
+                if (stored == null) {
+                    changed.create();
+                } else {
+                    changed.update();
+                }
+                return value;
+            } catch (KubernetesClientException e) {
+                if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private ConfigMapBuilder empty() {
+        return new ConfigMapBuilder()
+                .withNewMetadata()
+                .withNamespace(namespace)
+                .withName(NAME)
+                .endMetadata();
+    }
+
+    private Resource<ConfigMap> resource() {
+        return client.configMaps().inNamespace(namespace).withName(NAME);
+    }
+
+    private static long read(@Nullable ConfigMap counters, String key) {
+        return counters == null ? 0 : Long.parseLong(counters.getData().getOrDefault(key, "0"));
+    }
+}

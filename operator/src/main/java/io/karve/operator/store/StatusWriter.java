@@ -1,0 +1,151 @@
+package io.karve.operator.store;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Writes statuses in the background: concurrently across resources, one at a time and the newest only within one. */
+public final class StatusWriter implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(StatusWriter.class.getName());
+    private static final int CONCURRENT_WRITES = 64;
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
+
+    private final ResourceApi api;
+    private final Counters counters;
+    private final Runnable superseded;
+    private final Semaphore writes = new Semaphore(CONCURRENT_WRITES, true);
+    private volatile boolean closed;
+
+    /** Calls {@code superseded}, and writes no more, on finding that a newer operator has changed a resource. */
+    public StatusWriter(ResourceApi api, Counters counters, Runnable superseded) {
+        this.api = api;
+        this.counters = counters;
+        this.superseded = superseded;
+    }
+
+    /** Calls {@code gone} before it reports a write to a deleted resource as done. */
+    public Slot slot(HasMetadata resource, Runnable gone) {
+        return new Slot(Ref.of(resource), resource.getMetadata().getResourceVersion(), gone);
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+    }
+
+    /** Stands for the first {@code covers} of the writes that are not yet confirmed. */
+    private record Write(Object status, int covers) {}
+
+    /** The status of one resource. */
+    public final class Slot {
+        private final Ref ref;
+        private final Runnable gone;
+        /** Absent once the resource is gone. Only the writing thread uses it. */
+        private @Nullable String version;
+
+        private final Deque<Runnable> unconfirmed = new ArrayDeque<>();
+        private @Nullable Object wanted;
+        private boolean writing;
+
+        private Slot(Ref ref, String version, Runnable gone) {
+            this.ref = ref;
+            this.version = version;
+            this.gone = gone;
+        }
+
+        public Ref ref() {
+            return ref;
+        }
+
+        /** Runs {@code done} once this status, or a later one, is stored. */
+        public synchronized void write(Object status, Runnable done) {
+            wanted = status;
+            unconfirmed.add(done);
+            if (!writing) {
+                writing = true;
+                Thread.ofVirtual().name("status").start(this::drain);
+            }
+        }
+
+        /** Runs {@code done} once no earlier write is left. */
+        public synchronized void whenStored(Runnable done) {
+            if (unconfirmed.isEmpty()) {
+                done.run();
+            } else {
+                unconfirmed.add(done);
+            }
+        }
+
+        private synchronized @Nullable Write newest() {
+            writing = !unconfirmed.isEmpty() && !closed;
+            return writing ? new Write(Objects.requireNonNull(wanted), unconfirmed.size()) : null;
+        }
+
+        private synchronized void finish(Write write) {
+            for (int i = 0; i < write.covers(); i++) {
+                unconfirmed.remove().run();
+            }
+        }
+
+        private void drain() {
+            Duration pause = FIRST_PAUSE;
+            for (Write write = newest(); write != null; write = newest()) {
+                try {
+                    if (attempt(write.status())) {
+                        finish(write);
+                    }
+                } catch (RuntimeException e) {
+                    if (pause.equals(FIRST_PAUSE)) {
+                        LOG.log(Level.WARNING, "retrying the status of " + ref.kind() + " " + ref.key() + ": " + e);
+                    }
+                    LockSupport.parkNanos(pause.toNanos());
+                    pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+                }
+            }
+        }
+
+        private boolean attempt(Object status) {
+            if (version == null) {
+                return true;
+            }
+            writes.acquireUninterruptibly();
+            try {
+                var stored = api.putStatus(ref, version, status);
+                if (stored.isPresent()) {
+                    version = stored.get();
+                    return true;
+                }
+                catchUp();
+                return false;
+            } finally {
+                writes.release();
+            }
+        }
+
+        /**
+         * The version moves by an edit, by a write of ours whose reply was lost, or by another operator. The term is read
+         * last, so a version that a newer operator made is never written over.
+         */
+        private void catchUp() {
+            var current = api.currentVersion(ref);
+            if (counters.isSuperseded()) {
+                closed = true;
+                superseded.run();
+                return;
+            }
+            version = current.orElse(null);
+            if (version == null) {
+                gone.run();
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package io.karve.operator.streams;
+
+import io.karve.protocol.agent.ToOperator;
+import io.karve.protocol.link.Call;
+import io.karve.protocol.link.CallException;
+import io.karve.protocol.link.Link;
+import io.karve.protocol.link.Notice;
+import io.karve.protocol.link.Receiver;
+import io.karve.protocol.link.Vocabulary;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** One agent's connection. Its token alone says which node it speaks for. */
+final class AgentStream implements Receiver {
+    private static final Vocabulary VOCABULARY = new Vocabulary(ToOperator.class);
+
+    private final Registrar registrar;
+    private final Probation probation;
+    private final AtomicBoolean tried = new AtomicBoolean();
+    private volatile @Nullable String node;
+
+    AgentStream(Registrar registrar, Probation probation) {
+        this.registrar = registrar;
+        this.probation = probation;
+    }
+
+    @Override
+    public Vocabulary vocabulary() {
+        return VOCABULARY;
+    }
+
+    @Override
+    public Object answer(Link link, Call<?> call) {
+        String name = node;
+        if (call instanceof ToOperator.Relay<?> relay && name != null) {
+            return registrar.gateway().answer(registrar.gateway().callers().onNode(name, relay.caller()), relay.call());
+        }
+        if (call instanceof ToOperator.Register register && !tried.getAndSet(true)) {
+            var registered = registrar.register(link, register);
+            node = registered.node();
+            probation.end(true);
+            if (!link.isOpen()) {
+                closed(link);
+            }
+            return registered;
+        }
+        throw new CallException(CallException.Kind.FORBIDDEN, "a stream begins with one Register, which must succeed");
+    }
+
+    @Override
+    public void receive(Link link, Notice notice) {
+        String name = node;
+        if (name == null) {
+            link.close();
+        } else if (notice instanceof ToOperator.Report report) {
+            registrar.nodes().said(name, link, report.message());
+        } else if (notice instanceof ToOperator.Health health) {
+            registrar.nodes().health(name, link, health.problem());
+        }
+    }
+
+    @Override
+    public void closed(Link link) {
+        probation.end(false);
+        String name = node;
+        if (name != null) {
+            registrar.nodes().disconnected(name, link);
+        }
+    }
+}

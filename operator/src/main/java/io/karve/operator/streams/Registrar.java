@@ -1,0 +1,39 @@
+package io.karve.operator.streams;
+
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.karve.crds.node.KarveNode;
+import io.karve.crds.node.NodeSpec;
+import io.karve.operator.gateway.Gateway;
+import io.karve.operator.loop.Loop;
+import io.karve.operator.site.Nodes;
+import io.karve.operator.store.ResourceApi;
+import io.karve.operator.tls.Authority;
+import io.karve.protocol.agent.ToOperator;
+import io.karve.protocol.link.CallException;
+import io.karve.protocol.link.Link;
+
+/** Makes a stream a node's own, and holds what the stream then talks to. */
+public record Registrar(
+        AgentTokens tokens, Authority authority, ResourceApi api, Loop loop, Nodes nodes, Gateway gateway) {
+    ToOperator.Registered register(Link link, ToOperator.Register agent) {
+        try {
+            String name = tokens.nodeOf(agent.token());
+            var certificate = authority.certify(name, agent.publicKey());
+            if (!loop.ask(() -> nodes.exists(name))) {
+                nodes.feed().changed(api.createOrGet(newNode(name)));
+            }
+            Loop.await(loop.ask(() -> nodes.connect(name, link, agent)), "the node's hardware could not be stored");
+            return new ToOperator.Registered(name, certificate);
+        } catch (KubernetesClientException e) {
+            throw new CallException(CallException.Kind.UNAVAILABLE, "the API server failed: " + e.getMessage());
+        }
+    }
+
+    private static KarveNode newNode(String name) {
+        var node = new KarveNode();
+        node.setMetadata(new ObjectMetaBuilder().withName(name).build());
+        node.setSpec(NodeSpec.DEFAULT);
+        return node;
+    }
+}
