@@ -4,6 +4,7 @@ import io.karve.jobspec.value.Environment;
 import io.karve.protocol.launch.ProcessLimits;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.ZoneId;
 import java.util.function.IntConsumer;
@@ -25,9 +26,23 @@ public interface Caller {
     ZoneId zone();
 
     /** At most {@code limit} bytes of a file; a relative path is under the working folder. */
-    byte[] read(String path, int limit) throws IOException;
+    default byte[] read(String path, int limit) throws IOException {
+        try (var file = open(path)) {
+            return file.readNBytes(limit);
+        }
+    }
 
-    void write(String path, byte[] content) throws IOException;
+    default void write(String path, byte[] content) throws IOException {
+        try (var file = create(path, false)) {
+            file.write(content);
+        }
+    }
+
+    /** A failure's message has the path and the system's reason. */
+    InputStream open(String path) throws IOException;
+
+    /** Opens a file for writing, and makes its folder if that is missing. */
+    OutputStream create(String path, boolean append) throws IOException;
 
     InputStream in();
 

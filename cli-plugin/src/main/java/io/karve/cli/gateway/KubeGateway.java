@@ -1,0 +1,114 @@
+package io.karve.cli.gateway;
+
+import io.karve.cli.command.Gateway;
+import io.karve.jobspec.value.Bytes;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.link.Call;
+import io.karve.protocol.link.CallException;
+import io.karve.protocol.link.CallException.Kind;
+import io.karve.protocol.link.Codec;
+import io.karve.protocol.step.StepCall;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Calls through the API server, which authenticates the caller and applies RBAC. */
+public final class KubeGateway implements Gateway {
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration READ_TIMEOUT = Call.LONGEST_WAIT.multipliedBy(2);
+
+    /** The part of a Kubernetes Status that is for the user. */
+    record Status(String message) {}
+
+    private record Reply(int status, Bytes body) {}
+
+    private final KubeChoice choice;
+    private @Nullable Kubeconfig kubeconfig;
+
+    public KubeGateway(KubeChoice choice) {
+        this.choice = choice;
+    }
+
+    @Override
+    public <R> R call(GatewayCall<R> call) {
+        return Patience.BRIEF.repeat(() -> callOnce(call));
+    }
+
+    @Override
+    public <R> R callPatiently(GatewayCall<R> call) {
+        return Patience.ENDLESS.repeat(() -> callOnce(call));
+    }
+
+    @Override
+    public <R> R callStep(StepCall<R> call) {
+        throw new CallException(
+                Kind.INVALID, "steps cannot be started with a kubeconfig; use srun inside a job's script");
+    }
+
+    @Override
+    public boolean isLocal() {
+        return false;
+    }
+
+    private synchronized <R> R callOnce(GatewayCall<R> call) {
+        Reply reply = kubeconfig == null ? null : post(kubeconfig, call);
+        // A token may expire under a command that waits, and reading the kubeconfig again renews it.
+        if (reply == null || reply.status() == HttpURLConnection.HTTP_UNAUTHORIZED) {
+            kubeconfig = Kubeconfig.read(choice);
+            reply = post(kubeconfig, call);
+        }
+        if (reply.status() / 100 != 2) {
+            throw failure(reply);
+        }
+        try {
+            return Codec.json().decodeReply(reply.body().array(), call);
+        } catch (IOException e) {
+            throw new CallException(Kind.INTERNAL, "the reply cannot be read: " + e.getMessage());
+        }
+    }
+
+    private static Reply post(Kubeconfig kubeconfig, GatewayCall<?> call) {
+        try {
+            HttpURLConnection request = kubeconfig.open(GatewayCall.resource(call.getClass()));
+            request.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis());
+            request.setReadTimeout((int) READ_TIMEOUT.toMillis());
+            request.setRequestProperty("Content-Type", "application/json");
+            request.setRequestProperty("Accept", "application/json");
+            request.setDoOutput(true);
+            try (var body = request.getOutputStream()) {
+                body.write(Codec.json().encode(call));
+            }
+            int status = request.getResponseCode();
+            try (var body = status >= 400 ? request.getErrorStream() : request.getInputStream()) {
+                return new Reply(status, body == null ? Bytes.EMPTY : new Bytes(body.readAllBytes()));
+            }
+        } catch (IOException e) {
+            Kind kind = e.getCause() instanceof CertificateException ? Kind.FORBIDDEN : Kind.UNAVAILABLE;
+            throw new CallException(kind, kubeconfig.server() + ": " + e.getMessage());
+        }
+    }
+
+    private static CallException failure(Reply reply) {
+        String message;
+        try {
+            message = Codec.json().decode(reply.body().array(), Status.class).message();
+        } catch (IOException e) {
+            // The gateway always answers with a Status, so this reply is the API server's or a proxy's.
+            message = reply.status() == HttpURLConnection.HTTP_NOT_FOUND
+                    ? "Karve is not installed in this cluster; check the kubeconfig's context"
+                    : "the API server answered with status " + reply.status();
+        }
+        return switch (reply.status()) {
+            case 401 ->
+                new CallException(
+                        Kind.FORBIDDEN, "the cluster does not accept the kubeconfig's credentials; log in again");
+            case 403 -> new CallException(Kind.FORBIDDEN, message);
+            case 404 -> new CallException(Kind.NOT_FOUND, message);
+            case 400, 413, 422 -> new CallException(Kind.INVALID, message);
+            case 429, 502, 503, 504 -> new CallException(Kind.UNAVAILABLE, message);
+            default -> new CallException(Kind.INTERNAL, message);
+        };
+    }
+}

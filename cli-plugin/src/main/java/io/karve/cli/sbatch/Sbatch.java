@@ -1,0 +1,99 @@
+package io.karve.cli.sbatch;
+
+import io.karve.cli.command.Caller;
+import io.karve.cli.command.Command;
+import io.karve.cli.command.Gateway;
+import io.karve.cli.command.RetryKey;
+import io.karve.cli.command.Version;
+import io.karve.core.job.Exit;
+import io.karve.core.job.Phase;
+import io.karve.jobspec.flags.CommandLine;
+import io.karve.jobspec.flags.FlagParser;
+import io.karve.jobspec.request.JobCommand;
+import io.karve.jobspec.request.JobOption;
+import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.JobId;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobView;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+
+/** Submits a job, and waits for it if asked. */
+public final class Sbatch implements Command {
+    private static final String USAGE = """
+            Usage: sbatch [OPTION...] [SCRIPT [ARGUMENT...]]
+            Submits the script, or standard input. Options win over SBATCH_* variables, and those over #SBATCH lines.
+
+            """;
+
+    @Override
+    public int run(List<String> args, Caller caller, Gateway gateway) throws IOException {
+        FlagParser parser = JobCommand.sbatch().parser();
+        CommandLine typed = parser.parseUntilOperand(args);
+        if (typed.has(JobOption.HELP.flag())) {
+            caller.out().print(USAGE + parser.help());
+            return 0;
+        }
+        if (typed.has(JobOption.VERSION.flag())) {
+            caller.out().println(Version.OF_SLURM);
+            return 0;
+        }
+        Draft draft = Draft.of(typed, caller, gateway.isLocal());
+        warn(draft, draft.warnings(), caller);
+        if (draft.asks(JobOption.TEST_ONLY)) {
+            caller.err().println(describe(gateway.call(new GatewayCall.TestSubmit(draft.submission())), caller.zone()));
+            return 0;
+        }
+        var submitted = gateway.call(new GatewayCall.Submit(RetryKey.next(), draft.submission()));
+        warn(
+                draft,
+                submitted.warnings().stream()
+                        .filter(warning -> !draft.warnings().contains(warning))
+                        .toList(),
+                caller);
+        if (draft.asks(JobOption.PARSABLE)) {
+            caller.out().println(submitted.id());
+        } else if (!draft.asks(JobOption.QUIET)) {
+            caller.out().println("Submitted batch job " + submitted.id());
+        }
+        caller.out().flush();
+        return draft.asks(JobOption.WAIT) ? await(submitted.id(), caller, gateway) : 0;
+    }
+
+    private static void warn(Draft draft, List<String> warnings, Caller caller) {
+        if (!draft.asks(JobOption.QUIET)) {
+            warnings.forEach(warning -> caller.err().println("sbatch: warning: " + warning));
+        }
+    }
+
+    private static String describe(GatewayCall.Forecast forecast, ZoneId zone) {
+        Instant start = forecast.start();
+        String when = start == null
+                ? "an unknown time"
+                : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(
+                        start.truncatedTo(ChronoUnit.SECONDS).atZone(zone));
+        String where = forecast.nodes().isEmpty() ? "" : " on nodes " + new HostList(forecast.nodes());
+        return "sbatch: Job to start at " + when + " using " + forecast.cpus() + " processors" + where
+                + " in partition " + forecast.partition();
+    }
+
+    /** The script's exit code, or 1 for a job that failed in any other way. */
+    private static int await(JobId id, Caller caller, Gateway gateway) {
+        JobView job;
+        do {
+            job = gateway.callPatiently(new GatewayCall.AwaitJob(id));
+        } while (!job.phase().isFinal());
+        if (job.phase() == Phase.COMPLETED) {
+            return 0;
+        }
+        caller.err()
+                .println("sbatch: job " + id + " ended as " + job.phase()
+                        + (job.message().isEmpty() ? "" : ": " + job.message()));
+        Exit exit = job.exit();
+        return exit == null || exit.code() == 0 ? 1 : exit.code();
+    }
+}

@@ -1,0 +1,64 @@
+package io.karve.cli.srun;
+
+import io.karve.cli.command.Gateway;
+import io.karve.jobspec.value.Bytes;
+import io.karve.protocol.link.CallException;
+import io.karve.protocol.step.StepId;
+import io.karve.protocol.step.StepIo;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** Copies srun's input to the nodes whose tasks read it, no faster than the slowest of them. */
+record Feeder(InputStream input, List<String> nodes, StepId step, Gateway gateway) implements Runnable {
+    private static final int CHUNK = 128 << 10;
+
+    @Override
+    public void run() {
+        byte[] buffer = new byte[CHUNK];
+        List<String> reading = nodes;
+        long offset = 0;
+        while (!reading.isEmpty()) {
+            int count = read(buffer);
+            long start = offset;
+            byte[] chunk = Arrays.copyOf(buffer, Math.max(0, count));
+            reading = Together.map(
+                            reading,
+                            node -> write(node, start, chunk, count < 0) ? Optional.of(node) : Optional.<String>empty())
+                    .stream()
+                    .flatMap(Optional::stream)
+                    .toList();
+            offset += chunk.length;
+        }
+    }
+
+    /** An input that cannot be read, as under nohup, is an empty one. */
+    private int read(byte[] buffer) {
+        try {
+            return input.read(buffer);
+        } catch (IOException e) {
+            return -1;
+        }
+    }
+
+    /** Returns whether the node wants more. */
+    private boolean write(String node, long start, byte[] chunk, boolean last) {
+        try {
+            int taken = 0;
+            do {
+                var rest = new Bytes(Arrays.copyOfRange(chunk, taken, chunk.length));
+                StepIo.Written written = gateway.callStep(new StepIo.WriteStep(node, step, start + taken, rest, last));
+                if (!written.open()) {
+                    return false;
+                }
+                taken = Math.toIntExact(written.offset() - start);
+            } while (taken < chunk.length);
+            return !last;
+        } catch (CallException e) {
+            // The step is no longer on that node, which its reader reports.
+            return false;
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package io.karve.cli.srun;
+
+import io.karve.core.job.Exit;
+import io.karve.jobspec.value.IndexSet;
+import io.karve.jobspec.value.Signal;
+import io.karve.protocol.step.StepIo;
+import java.io.PrintStream;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** Follows a running step to its end: passes its output on, reports failed tasks, and works out the exit code. */
+final class StepWatch {
+    private static final long KILL_GRACE_SECONDS = 10;
+    private static final int BROKEN_PIPE = 128 + Signal.PIPE.number();
+
+    private final StepWish wish;
+    private final StepNodes nodes;
+    private final TaskOutput output;
+    private final PrintStream err;
+    private int code;
+    private boolean terminating;
+    private boolean outputFailed;
+
+    StepWatch(StepWish wish, StepNodes nodes, TaskOutput output, PrintStream err) {
+        this.wish = wish;
+        this.nodes = nodes;
+        this.output = output;
+        this.err = err;
+    }
+
+    /** Returns the highest of the tasks' exit codes, as a shell would report them. */
+    int untilEnd() throws InterruptedException {
+        int running = nodes.count();
+        while (running > 0) {
+            switch (nodes.next()) {
+                case StepNodes.Happened happened -> handle(happened);
+                case StepNodes.Finished _ -> running--;
+                case StepNodes.Lost lost -> {
+                    running--;
+                    lost.part().ranks().stream().forEach(output::finish);
+                    flush();
+                    err.println("srun: error: " + lost.part().node() + ": " + lost.reason());
+                    code = Math.max(code, 1);
+                    terminate();
+                }
+            }
+        }
+        return outputFailed ? BROKEN_PIPE : code;
+    }
+
+    private void handle(StepNodes.Happened happened) {
+        var ranksByFailure = new LinkedHashMap<String, BitSet>();
+        for (StepIo.Event event : happened.events()) {
+            switch (event) {
+                case StepIo.Printed printed -> output.print(printed);
+                case StepIo.Exited exited -> {
+                    output.finish(exited.rank());
+                    if (!exited.exit().isSuccess() || exited.outOfMemory()) {
+                        code = Math.max(code, Math.max(1, exited.exit().shellStatus()));
+                        ranksByFailure
+                                .computeIfAbsent(describe(exited), _ -> new BitSet())
+                                .set(exited.rank());
+                    }
+                }
+            }
+        }
+        flush();
+        ranksByFailure.forEach((failure, ranks) -> err.println("srun: error: " + happened.node()
+                + (ranks.cardinality() == 1 ? ": task " : ": tasks ") + IndexSet.of(ranks) + ": " + failure));
+        if (wish.killOnBadExit() && !ranksByFailure.isEmpty()) {
+            terminate();
+        }
+    }
+
+    private static String describe(StepIo.Exited exited) {
+        if (exited.outOfMemory()) {
+            return "Out Of Memory";
+        }
+        Exit exit = exited.exit();
+        return exit.signal() == 0 ? "Exited with exit code " + exit.code() : Signal.describe(exit.signal());
+    }
+
+    private void flush() {
+        if (!output.flush() && !outputFailed) {
+            outputFailed = true;
+            err.println("srun: error: the step's output cannot be written: its reader has gone, or its disk is full");
+            terminate();
+        }
+    }
+
+    private void terminate() {
+        if (terminating) {
+            return;
+        }
+        terminating = true;
+        if (!wish.quiet()) {
+            err.println("srun: Terminating StepId=" + nodes.step());
+        }
+        nodes.signal(Signal.TERM.number());
+        CompletableFuture.delayedExecutor(KILL_GRACE_SECONDS, TimeUnit.SECONDS)
+                .execute(() -> nodes.signal(Signal.KILL.number()));
+    }
+}
