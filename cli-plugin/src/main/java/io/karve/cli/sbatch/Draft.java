@@ -10,7 +10,6 @@ import io.karve.jobspec.request.JobCommand;
 import io.karve.jobspec.request.JobOption;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.script.JobScript;
-import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.Submission;
 import io.karve.protocol.launch.Batch;
@@ -54,7 +53,7 @@ record Draft(Submission submission, CommandLine flags, List<String> warnings) {
         var batch = new Batch(
                 script.bytes(),
                 args,
-                export.from(withoutParentJob(caller.environment())),
+                export.from(caller.environment()),
                 login,
                 isLocal ? caller.limits() : ProcessLimits.DEFAULT);
 
@@ -106,16 +105,5 @@ record Draft(Submission submission, CommandLine flags, List<String> warnings) {
             throw new InvalidInputException("expected no value, or L");
         }
         return true;
-    }
-
-    /** Inside a job, what describes that job must not describe the new one. The user's settings for srun stay. */
-    private static Environment withoutParentJob(Environment environment) {
-        if (environment.get("SLURM_JOB_ID").isEmpty()) {
-            return environment;
-        }
-        return environment.without(name -> name.equals("SLURM_JOB_ID")
-                || name.equals("CUDA_VISIBLE_DEVICES")
-                || ((name.startsWith("SLURM_") || name.startsWith("SLURMD_"))
-                        && !JobCommand.srun().reads(name)));
     }
 }

@@ -54,12 +54,6 @@ record StepWish(
                 "tasks share all their job's CPUs on a node; only none is supported");
 
         JobRequest request = JobCommand.srun().request(line);
-        String programPath = line.operands().getFirst();
-        String programName =
-                programPath.substring(programPath.lastIndexOf('/') + 1).replaceAll("\\p{Cc}", "_");
-        if (request.name().isEmpty() && !programName.isEmpty()) {
-            request = request.with(Field.NAME, programName);
-        }
         String dir = request.workingDir()
                 .map(path -> path.startsWith("/") || path.startsWith("~") ? path : caller.workingDir() + "/" + path)
                 .orElseGet(caller::workingDir);

@@ -70,10 +70,6 @@ public final class JobCommand {
         return parser;
     }
 
-    public boolean reads(String variable) {
-        return variables.containsKey(variable);
-    }
-
     /** The flags that the command's variables stand for. An empty variable counts as unset, as does 0 for a switch. */
     public CommandLine fromVariables(Environment environment) {
         var given = new ArrayList<Given>();

@@ -12,10 +12,12 @@ final class DirectiveWords {
     /** A hyphen, or one of the dashes that it turns into when pasted. */
     static final String DASH = "[\\p{Pd}\u2212]";
 
+    private static final int MAX_LENGTH = 16_384;
     private static final String DOUBLE_QUOTES = "\"\u201c\u201d\u201e";
     private static final String SINGLE_QUOTES = "'\u2018\u2019";
     private static final Pattern VARIABLE = Pattern.compile("\\$(?:\\w+|\\{[^}]*}?|\\([^)]*\\)?)");
     private static final Pattern BEFORE_VALUE = Pattern.compile("|=|-\\w|--[\\w-]+=");
+    private static final Pattern FLAG_START = Pattern.compile(DASH + "\\D");
     private static final Pattern FLAG = Pattern.compile("(" + DASH + "{1,2})([^=]*)(.*)", Pattern.DOTALL);
 
     private final String text;
@@ -26,17 +28,16 @@ final class DirectiveWords {
     }
 
     static List<String> split(String directive) {
+        if (directive.length() > MAX_LENGTH) {
+            throw new InvalidInputException("a directive has at most " + MAX_LENGTH + " characters");
+        }
         return new DirectiveWords(directive).words();
     }
 
     private List<String> words() {
         var words = new ArrayList<String>();
         while (skipBlanks()) {
-            String word = withPlainDashes(word());
-            if (word.startsWith("-")) {
-                word = withSpacedValue(word);
-            }
-            words.add(word);
+            words.add(atFlag() ? withSpacedValue(withPlainDashes(word())) : word());
         }
         return words;
     }
@@ -53,7 +54,12 @@ final class DirectiveWords {
     }
 
     private String nextValue() {
-        return skipBlanks() && !text.startsWith("--", at) ? word() : "";
+        return skipBlanks() && !atFlag() ? word() : "";
+    }
+
+    /** Quoted, a word is a value whatever it starts with. A dash before a digit is a minus. */
+    private boolean atFlag() {
+        return FLAG_START.matcher(text).region(at, text.length()).lookingAt();
     }
 
     /** Returns whether a word follows, and not a comment or the line's end. */

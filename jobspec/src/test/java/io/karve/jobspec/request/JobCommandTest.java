@@ -1,0 +1,98 @@
+package io.karve.jobspec.request;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.karve.jobspec.value.Environment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class JobCommandTest {
+    @Test
+    void variablesStandForFlags() {
+        JobCommand sbatch = JobCommand.sbatch();
+        var environment = Environment.of(Map.of(
+                "SBATCH_TIMELIMIT", "5", "SBATCH_EXCLUSIVE", "0", "SBATCH_REQUEUE", "1", "SBATCH_PARTITION", ""));
+        assertThat(sbatch.request(sbatch.fromVariables(environment))).hasToString("{requeue=true, timeLimit=00:05:00}");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "SBATCH_TIMELIMIT,SBATCH_TIMELIMIT: --time=soon: expected",
+        "SBATCH_QOS,SBATCH_QOS: --qos is not supported"
+    })
+    void aBadVariableIsNamed(String variable, String complaint) {
+        assertThatThrownBy(() -> JobCommand.sbatch().fromVariables(Environment.of(Map.of(variable, "soon"))))
+                .hasMessageStartingWith(complaint);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "array,1-3,no job arrays",
+        "nodez,2,no such field",
+        "memory,lots,memory=lots: expected a size",
+        "partition,'a,b',name one"
+    })
+    void aBadFieldIsNamed(String field, String value, String complaint) {
+        assertThatThrownBy(() -> JobRequest.fromMap(Map.of(field, value))).hasMessageContaining(complaint);
+    }
+
+    @Test
+    void srunRefusesWhatOnlyAJobCanAskFor() {
+        assertThatThrownBy(() -> JobCommand.srun().parser().parse(List.of("--mem=1G")))
+                .hasMessageContaining("--mem is not supported")
+                .hasMessageContaining("sbatch");
+    }
+
+    @Test
+    void mailOptionsGiveOneWarning() {
+        assertThat(JobRequest.fromMap(Map.of("mailType", "END", "mailUser", "a@b"))
+                        .warnings())
+                .hasSize(1);
+        assertThat(JobRequest.fromMap(Map.of("mailType", "NONE", "mailUser", "a@b"))
+                        .warnings())
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {"ALL|A=1 B=2", "none|", "A,MISSING|A=1", "all,B=x=y,C=|A=1 B=x=y C=", "C='x,y',A|A=1 C=x,y"})
+    void exportPicksVariables(String export, String expected) {
+        Environment picked = Export.parse(export).from(Environment.fromBytes("A=1\0B=2\0".getBytes(UTF_8)));
+        assertThat(new String(picked.toBytes(), UTF_8).replace('\0', ' ').strip())
+                .isEqualTo(expected == null ? "" : expected);
+    }
+
+    @Test
+    void theManualHasTheTableOfOptions() throws IOException {
+        String table = Stream.of(JobOption.values())
+                .map(option -> String.join(
+                        " | ",
+                        "| " + code(option.flag().usage()),
+                        code(option.field()),
+                        use(option.sbatchVariable()),
+                        use(option.srunVariable()),
+                        option.flag().help() + " |\n"))
+                .collect(Collectors.joining("", "|---|---|---|---|---|\n", "\n"));
+        assertThat(Files.readString(Path.of("../docs/jobs.md"))).contains(table);
+    }
+
+    private static String use(String variable) {
+        return variable == null ? "no" : variable.isEmpty() ? "yes" : code(variable);
+    }
+
+    private static String code(String text) {
+        return text.isEmpty() ? "" : "`" + text.replace("|", "\\|") + "`";
+    }
+}
