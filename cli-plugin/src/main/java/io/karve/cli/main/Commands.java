@@ -1,9 +1,17 @@
 package io.karve.cli.main;
 
+import io.karve.cli.accounting.Sacct;
+import io.karve.cli.cluster.Sinfo;
 import io.karve.cli.command.Command;
+import io.karve.cli.control.Scancel;
+import io.karve.cli.control.Scontrol;
+import io.karve.cli.queue.Explain;
+import io.karve.cli.queue.Logs;
+import io.karve.cli.queue.Squeue;
 import io.karve.cli.sbatch.Sbatch;
 import io.karve.cli.srun.Srun;
 import io.karve.jobspec.value.InvalidInputException;
+import java.time.InstantSource;
 
 /** The commands by name. Each is loaded only when it is called. */
 final class Commands {
@@ -29,6 +37,13 @@ final class Commands {
         return switch (name) {
             case "sbatch" -> new Sbatch();
             case "srun" -> new Srun();
+            case "squeue" -> new Squeue();
+            case "sinfo" -> new Sinfo(InstantSource.system());
+            case "scancel" -> new Scancel();
+            case "scontrol" -> new Scontrol();
+            case "sacct" -> new Sacct(InstantSource.system());
+            case "logs" -> new Logs();
+            case "explain" -> new Explain();
             default -> throw new InvalidInputException("there is no such command; see karve --help");
         };
     }

@@ -1,0 +1,86 @@
+package io.karve.cli.accounting;
+
+import io.karve.jobspec.value.InvalidInputException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The times that sacct's {@code -S} and {@code -E} take. */
+final class Moments {
+    private static final String CLOCK = "(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<second>\\d\\d))? ?(?<half>am|pm)?";
+    private static final Pattern ISO =
+            Pattern.compile("(?<year>\\d{4})-(?<month>\\d{1,2})-(?<day>\\d{1,2})(?:[t -]" + CLOCK + ")?");
+    private static final Pattern AMERICAN = Pattern.compile(
+            "(?:(?<month>\\d\\d)[/.]?(?<day>\\d\\d)(?:[/.]?(?<year>\\d\\d))?(?:-|$))?(?:" + CLOCK + ")?");
+    private static final Pattern RELATIVE = Pattern.compile("now(?:([+-]\\d{1,9})([a-z]*))?");
+    private static final List<ChronoUnit> UNITS =
+            List.of(ChronoUnit.SECONDS, ChronoUnit.MINUTES, ChronoUnit.HOURS, ChronoUnit.DAYS, ChronoUnit.WEEKS);
+
+    private Moments() {}
+
+    static Instant parse(String text, ZonedDateTime now) {
+        String time = text.strip().toLowerCase(Locale.ROOT);
+        LocalDate today = now.toLocalDate();
+        Matcher relative = RELATIVE.matcher(time);
+        if (relative.matches()) {
+            return relative.group(1) == null
+                    ? now.toInstant()
+                    : now.plus(Long.parseLong(relative.group(1)), unit(relative.group(2)))
+                            .toInstant();
+        }
+        LocalDateTime local = switch (time) {
+            case "today", "midnight" -> today.atStartOfDay();
+            case "noon" -> today.atTime(LocalTime.NOON);
+            case "yesterday" -> today.minusDays(1).atStartOfDay();
+            case "tomorrow" -> today.plusDays(1).atStartOfDay();
+            default -> written(time, today);
+        };
+        return local.atZone(now.getZone()).toInstant();
+    }
+
+    private static LocalDateTime written(String time, LocalDate today) {
+        Matcher parts = ISO.matcher(time);
+        if (time.isEmpty() || !(parts.matches() || parts.usePattern(AMERICAN).matches())) {
+            throw invalid();
+        }
+        int year = number(parts, "year", today.getYear());
+        int hour = number(parts, "hour", 0);
+        String half = parts.group("half");
+        try {
+            return LocalDateTime.of(
+                    year < 100 ? 2000 + year : year,
+                    number(parts, "month", today.getMonthValue()),
+                    number(parts, "day", today.getDayOfMonth()),
+                    half == null ? hour : hour % 12 + (half.equals("pm") ? 12 : 0),
+                    number(parts, "minute", 0),
+                    number(parts, "second", 0));
+        } catch (DateTimeException e) {
+            throw invalid();
+        }
+    }
+
+    private static int number(Matcher parts, String group, int fallback) {
+        String digits = parts.group(group);
+        return digits == null ? fallback : Integer.parseInt(digits);
+    }
+
+    private static ChronoUnit unit(String name) {
+        return UNITS.stream()
+                .filter(unit -> unit.name().toLowerCase(Locale.ROOT).startsWith(name))
+                .findFirst()
+                .orElseThrow(Moments::invalid);
+    }
+
+    private static InvalidInputException invalid() {
+        return new InvalidInputException(
+                "Invalid time specification; expected a time such as 2027-01-31T14:00, 01/31, 14:00, today or now-2days");
+    }
+}

@@ -1,0 +1,209 @@
+package io.karve.cli.accounting;
+
+import io.karve.cli.command.Caller;
+import io.karve.cli.command.Command;
+import io.karve.cli.command.Gateway;
+import io.karve.cli.jobs.Dialect;
+import io.karve.cli.jobs.JobCells;
+import io.karve.cli.jobs.JobColumn;
+import io.karve.cli.selection.JobStates;
+import io.karve.cli.selection.Lists;
+import io.karve.cli.selection.Me;
+import io.karve.cli.selection.Options;
+import io.karve.cli.table.MemoryUnit;
+import io.karve.core.job.Phase;
+import io.karve.jobspec.flags.CommandLine;
+import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobFilter;
+import io.karve.protocol.gateway.JobRecord;
+import io.karve.protocol.gateway.JobView;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Lists past and present jobs with their steps. */
+public final class Sacct implements Command {
+    private static final Flag JOBS =
+            Flag.of("-j, --jobs, --job=LIST", "only these jobs or steps, of any user and time");
+    private static final Flag USER = Flag.of("-u, --user, --uid=LIST", "only jobs of these users or uids");
+    private static final Flag ALL_USERS = Flag.of("-a, --allusers", "every user's jobs, as for admins by default");
+    private static final Flag ACCOUNT = Flag.of("-A, --accounts=LIST", "only jobs of these accounts");
+    private static final Flag NAME = Flag.of("--name=LIST", "only jobs with these names");
+    private static final Flag PARTITION = Flag.of("-r, --partition=LIST", "only jobs in these partitions");
+    private static final Flag NODES = Flag.of("-N, --nodelist=LIST", "only jobs that ran on these nodes");
+    private static final Flag STATE = Flag.of("-s, --state=LIST", "only jobs that were in these states in the period");
+    private static final Flag FROM = Flag.of("-S, --starttime=TIME", "the period's start; by default midnight");
+    private static final Flag TO = Flag.of("-E, --endtime=TIME", "the period's end; by default now");
+    private static final Flag CLUSTERS = Flag.of("-M, --clusters, --cluster=LIST", "all, or this cluster's name");
+    private static final Flag NO_STEPS = Flag.of("-X, --allocations", "leave out the steps");
+    private static final Flag ATTEMPTS = Flag.of("-D, --duplicates", "every attempt of a requeued job");
+    private static final Flag FORMAT =
+            Flag.of("-o, --format, --fields=LIST", "columns, as in jobid,state%20,nodelist%-30");
+    private static final Flag BRIEF = Flag.of("-b, --brief", "only the id, state and exit code");
+    private static final Flag FIELDS = Flag.of("-e, --helpformat", "list the columns");
+    private static final Flag NO_HEADER = Flag.of("-n, --noheader", "leave out the header");
+    private static final Flag PARSABLE = Flag.of("-p, --parsable", "whole values, each followed by |");
+    private static final Flag PARSABLE2 = Flag.of("-P, --parsable2", "whole values with | between them");
+    private static final Flag DELIMITER = Flag.of("--delimiter=TEXT", "what -p and -P put in place of |");
+    private static final Flag UNITS = Flag.of("--units=K|M|G|T|P", "the unit of memory");
+    private static final Flag NO_CONVERT = Flag.of("--noconvert", "print memory in megabytes");
+
+    private static final Options OPTIONS = new Options(
+            "sacct [OPTION...]",
+            Map.of(),
+            JOBS,
+            USER,
+            ALL_USERS,
+            ACCOUNT,
+            NAME,
+            PARTITION,
+            NODES,
+            STATE,
+            FROM,
+            TO,
+            CLUSTERS,
+            NO_STEPS,
+            ATTEMPTS,
+            FORMAT,
+            BRIEF,
+            FIELDS,
+            NO_HEADER,
+            PARSABLE,
+            PARSABLE2,
+            DELIMITER,
+            UNITS,
+            NO_CONVERT,
+            Flag.of("-L, --allclusters", "jobs of all clusters; there is one"),
+            Flag.refused(
+                    "-l, --long", "use of CPU time, memory and disk is not recorded; --helpformat lists the columns"),
+            Flag.refused("-T, --truncate", "times are printed as they were"),
+            Flag.refused("-B, --batch-script", "use scontrol write batch_script"),
+            Flag.refused("-q, --qos=LIST", "jobs have no QOS"),
+            Flag.refused("--json, --yaml", "use --parsable2"));
+
+    private final InstantSource clock;
+
+    public Sacct(InstantSource clock) {
+        this.clock = clock;
+    }
+
+    @Override
+    public int run(List<String> args, Caller caller, Gateway gateway) {
+        OPTIONS.read(args, caller).ifPresent(line -> {
+            Options.refuseOperands(line);
+            if (line.has(FIELDS)) {
+                Report.fieldNames().forEach(caller.out()::println);
+            } else {
+                list(line, caller, gateway);
+            }
+        });
+        return 0;
+    }
+
+    private void list(CommandLine line, Caller caller, Gateway gateway) {
+        Report report = report(line, caller);
+        MemoryUnit unit =
+                line.last(UNITS, MemoryUnit::parse).orElse(line.has(NO_CONVERT) ? MemoryUnit.M : MemoryUnit.FITTING);
+        Rows rows = Rows.parse(line.all(JOBS), !line.has(NO_STEPS));
+        Optional<List<Phase>> states = line.last(STATE, JobStates::parse);
+        Period period = period(line, clock.instant().atZone(caller.zone()));
+        String cluster = cluster(line, report, gateway);
+        // The gateway knows only a job's last state, so whether it waited or ran in the period is worked out here.
+        List<Phase> ends = states.filter(phases -> phases.stream().allMatch(Phase::isFinal))
+                .orElse(List.of());
+        var filter = new JobFilter(
+                rows.ids(),
+                users(line, gateway),
+                Lists.words(line, NAME),
+                Lists.words(line, PARTITION),
+                Lists.words(line, ACCOUNT),
+                ends,
+                Lists.nodes(line, NODES));
+        GatewayCall.Records reply =
+                gateway.call(new GatewayCall.History(filter, period.from(), period.to(), line.has(ATTEMPTS)));
+
+        var cells = new JobCells(Dialect.SACCT, reply.now(), caller.zone(), unit, cluster);
+        if (!line.has(NO_HEADER)) {
+            report.printHeader(caller.out());
+        }
+        for (JobRecord record : reply.records()) {
+            JobView job = record.job();
+            if (states.isPresent() && states.get().stream().noneMatch(state -> period.saw(job, state))) {
+                continue;
+            }
+            if (rows.hasJob(job.id())) {
+                report.printRow(caller.out(), column -> cells.text(column, job));
+            }
+            for (JobRecord.Step step : record.steps()) {
+                if (rows.hasStep(job.id(), step.id())) {
+                    report.printRow(caller.out(), column -> cells.text(column, job, step));
+                }
+            }
+        }
+    }
+
+    private static Report report(CommandLine line, Caller caller) {
+        var formats = new ArrayList<>(line.all(FORMAT));
+        if (line.has(BRIEF)) {
+            formats.addFirst("JobID,State,ExitCode");
+        }
+        if (formats.isEmpty()) {
+            formats.add(caller.environment()
+                    .get("SACCT_FORMAT")
+                    .filter(format -> !format.isEmpty())
+                    .orElse("JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode"));
+        }
+        String delimiter =
+                line.has(PARSABLE) || line.has(PARSABLE2) ? line.last(DELIMITER).orElse("|") : null;
+        return Report.of(String.join(",", formats), delimiter, !line.has(PARSABLE2));
+    }
+
+    private static Period period(CommandLine line, ZonedDateTime now) {
+        Optional<Instant> from = line.last(FROM, text -> Moments.parse(text, now));
+        // "now" is left to the gateway, whose clock may be ahead of this one.
+        Optional<Instant> to =
+                line.last(TO, text -> Moments.parse(text, now)).filter(end -> !end.equals(now.toInstant()));
+        if (from.isPresent() && to.isPresent() && from.get().isAfter(to.get())) {
+            throw new InvalidInputException("the start time is after the end time");
+        }
+        Instant midnight = to.map(end -> end.atZone(now.getZone()))
+                .orElse(now)
+                .toLocalDate()
+                .atStartOfDay(now.getZone())
+                .toInstant();
+        return new Period(
+                from.orElse(line.has(JOBS) ? null : midnight), to.orElse(null), from.isPresent() || to.isPresent());
+    }
+
+    private static List<String> users(CommandLine line, Gateway gateway) {
+        if (line.has(ALL_USERS)) {
+            return List.of();
+        }
+        if (line.has(USER) || line.has(JOBS)) {
+            return Lists.words(line, USER);
+        }
+        GatewayCall.Identity me = gateway.call(new GatewayCall.WhoAmI());
+        return me.admin() ? List.of() : List.of(Me.uid(me));
+    }
+
+    /** Asked for only where it is printed or must be checked. */
+    private static String cluster(CommandLine line, Report report, Gateway gateway) {
+        List<String> named = Lists.words(line, CLUSTERS).stream()
+                .filter(name -> !name.equals("all") && !name.equals("-1"))
+                .toList();
+        if (named.isEmpty() && !report.has(JobColumn.CLUSTER)) {
+            return "";
+        }
+        String cluster = gateway.call(new GatewayCall.DescribeCluster()).name();
+        if (!named.stream().allMatch(cluster::equals)) {
+            throw new InvalidInputException("--clusters: the only cluster here is " + cluster);
+        }
+        return cluster;
+    }
+}

@@ -1,0 +1,55 @@
+package io.karve.cli.cluster;
+
+import io.karve.cli.nodes.NodeState;
+import io.karve.cli.selection.Lists;
+import io.karve.jobspec.value.InvalidInputException;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+
+/** What {@code sinfo -t} selects. As in Slurm, idle includes drained nodes and alloc includes mixed ones. */
+final class NodeStates {
+    private NodeStates() {}
+
+    /** Any of a list with commas, or all of one with ampersands. */
+    static Predicate<NodeState> parse(String text) {
+        List<Predicate<NodeState>> tests =
+                Lists.split(text.replace('&', ',')).stream().map(NodeStates::of).toList();
+        return text.contains("&")
+                ? state -> tests.stream().allMatch(test -> test.test(state))
+                : state -> tests.stream().anyMatch(test -> test.test(state));
+    }
+
+    private static Predicate<NodeState> of(String word) {
+        return switch (word.toLowerCase(Locale.ROOT)) {
+            case "all" -> _ -> true;
+            case "idle" -> state -> state.base() == NodeState.Base.IDLE;
+            case "mix", "mixed" -> state -> state.base() == NodeState.Base.MIXED;
+            case "alloc", "allocated" -> NodeState::isBusy;
+            case "comp", "completing" -> NodeState::completing;
+            case "down" -> state -> state.base() == NodeState.Base.DOWN;
+            case "drain" -> NodeState::drain;
+            case "drained" -> state -> state.drain() && !state.isBusy();
+            case "drng", "draining" -> state -> state.drain() && state.isBusy();
+            case "no_respond" -> state -> !state.responding();
+            // No node of Karve's is ever in one of these.
+            case "fail",
+                    "future",
+                    "maint",
+                    "planned",
+                    "power_down",
+                    "powered_down",
+                    "powering_down",
+                    "powering_up",
+                    "reboot",
+                    "reserved",
+                    "resv",
+                    "unk",
+                    "unknown" -> _ -> false;
+            default ->
+                throw new InvalidInputException(
+                        "Bad state string: " + word
+                                + "; the states are idle, mixed, allocated, completing, down, drain, drained, draining and no_respond");
+        };
+    }
+}

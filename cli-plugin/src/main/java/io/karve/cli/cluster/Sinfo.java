@@ -1,0 +1,154 @@
+package io.karve.cli.cluster;
+
+import io.karve.cli.command.Caller;
+import io.karve.cli.command.Command;
+import io.karve.cli.command.Gateway;
+import io.karve.cli.nodes.NodeCells;
+import io.karve.cli.nodes.NodeColumn;
+import io.karve.cli.nodes.NodeGroup;
+import io.karve.cli.nodes.NodeState;
+import io.karve.cli.selection.Lists;
+import io.karve.cli.selection.Options;
+import io.karve.cli.table.Format;
+import io.karve.cli.table.SortKey;
+import io.karve.cli.table.Timestamps;
+import io.karve.jobspec.flags.CommandLine;
+import io.karve.jobspec.flags.Flag;
+import io.karve.protocol.gateway.ClusterView;
+import io.karve.protocol.gateway.GatewayCall;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Lists partitions and nodes. */
+public final class Sinfo implements Command {
+    private static final Flag PARTITION = Flag.of("-p, --partition=LIST", "only these partitions");
+    private static final Flag NODES = Flag.of("-n, --nodes=LIST", "only these nodes");
+    private static final Flag STATES = Flag.of("-t, --states=LIST", "only nodes in these states, such as idle,mix");
+    private static final Flag DEAD = Flag.of("-d, --dead", "only nodes that do not respond");
+    private static final Flag RESPONDING = Flag.of("-r, --responding", "only nodes that respond");
+    private static final Flag REASONS = Flag.of("-R, --list-reasons", "why nodes take no jobs");
+    private static final Flag BY_NODE = Flag.of("-N, --Node", "a line for each node in each partition");
+    private static final Flag SUMMARY = Flag.of("-s, --summarize", "a line for each partition");
+    private static final Flag EXACT = Flag.of("-e, --exact", "nodes of different sizes never share a line");
+    private static final Flag LONG = Flag.of("-l, --long", "more columns");
+    private static final Flag NO_HEADER = Flag.of("-h, --noheader", "leave out the header");
+    private static final Flag LETTERS = Flag.of("-o, --format=FORMAT", "columns by letter, as in \"%P %.6D\"");
+    private static final Flag NAMES = Flag.of("-O, --Format=FORMAT", "columns by name, as in partition,nodes:.6");
+    private static final Flag SORT = Flag.of("-S, --sort=LIST", "letters to sort by");
+
+    private static final Options OPTIONS = new Options(
+            "sinfo [OPTION...]",
+            Map.of("SINFO_PARTITION", PARTITION, "SINFO_SORT", SORT),
+            PARTITION,
+            NODES,
+            STATES,
+            DEAD,
+            RESPONDING,
+            REASONS,
+            BY_NODE,
+            SUMMARY,
+            EXACT,
+            LONG,
+            NO_HEADER,
+            LETTERS,
+            NAMES,
+            SORT,
+            Flag.of("-a, --all", "include hidden partitions; none is hidden"),
+            Flag.of("--noconvert", "print memory in megabytes, as always"),
+            Flag.refused("-i, --iterate=SECONDS", "use watch"),
+            Flag.refused("-M, --clusters=LIST", "a kubeconfig context picks the cluster"),
+            Flag.refused("-T, --reservation", "there are no reservations"),
+            Flag.refused("--json, --yaml", "use kubectl get knodes -o json"));
+
+    private static final int LEAST_NAME_WIDTH = 9;
+
+    private final InstantSource clock;
+
+    public Sinfo(InstantSource clock) {
+        this.clock = clock;
+    }
+
+    @Override
+    public int run(List<String> args, Caller caller, Gateway gateway) {
+        OPTIONS.read(args, caller).ifPresent(line -> list(line, caller, gateway));
+        return 0;
+    }
+
+    private void list(CommandLine line, Caller caller, Gateway gateway) {
+        Options.refuseOperands(line);
+        Optional<Format<NodeColumn>> asked = askedFormat(line, caller);
+        // Slurm's #P is the order of its configuration; Karve's partitions are in order of name.
+        String sort = line.last(SORT)
+                .orElse(line.has(BY_NODE) ? "N" : line.has(REASONS) ? "-t" : "#P,-t")
+                .replace("#P", "R");
+        List<SortKey<NodeColumn>> keys = SortKey.parse(sort, NodeColumn.ALL);
+        Predicate<ClusterView.Node> shown = shownNodes(line);
+        List<String> partitions = Lists.words(line, PARTITION);
+
+        ClusterView cluster = gateway.call(new GatewayCall.DescribeCluster());
+        var cells = new NodeCells(cluster.name(), caller.zone());
+        var grouping = new Grouping(cluster, cells);
+        List<NodeGroup> members = grouping.partitions(partitions, shown);
+        Format<NodeColumn> format =
+                asked.orElseGet(() -> Format.ofLetters(defaultFormat(line, members, cells), NodeColumn.ALL));
+        List<NodeGroup> lines = line.has(BY_NODE)
+                ? Grouping.eachNode(members)
+                : grouping.alike(members, format.columns(), line.has(EXACT), !line.has(REASONS));
+        grouping.sort(lines, keys);
+        if (line.has(LONG) && !line.has(NO_HEADER)) {
+            caller.out().println(Timestamps.heading(clock.instant(), caller.zone()));
+        }
+        format.print(caller.out(), !line.has(NO_HEADER), lines, cells::text);
+    }
+
+    private static Predicate<ClusterView.Node> shownNodes(CommandLine line) {
+        Set<String> names = Set.copyOf(Lists.nodes(line, NODES));
+        boolean reasons = line.has(REASONS);
+        boolean dead = line.has(DEAD);
+        boolean responding = line.has(RESPONDING);
+        Predicate<NodeState> states =
+                line.last(STATES, NodeStates::parse).orElse(state -> !reasons || !state.takesJobs());
+        return node -> (names.isEmpty() || names.contains(node.name()))
+                && (node.responding() ? !dead : !responding)
+                && states.test(NodeState.of(node));
+    }
+
+    private static Optional<Format<NodeColumn>> askedFormat(CommandLine line, Caller caller) {
+        boolean preset = line.has(SUMMARY) || line.has(REASONS) || line.has(BY_NODE) || line.has(LONG);
+        return Format.of(line.last(LETTERS), line.last(NAMES), NodeColumn.ALL)
+                .or(() -> preset
+                        ? Optional.empty()
+                        : Format.of(caller.environment().get("SINFO_FORMAT"), Optional.empty(), NodeColumn.ALL));
+    }
+
+    /** The columns of names are as wide as the longest that is shown. */
+    private static String defaultFormat(CommandLine line, List<NodeGroup> members, NodeCells cells) {
+        int partition = LEAST_NAME_WIDTH;
+        int node = LEAST_NAME_WIDTH;
+        for (NodeGroup group : members) {
+            if (!group.nodes().isEmpty() || !line.has(BY_NODE)) {
+                partition = Math.max(
+                        partition, cells.text(NodeColumn.PARTITION, group).length());
+            }
+            for (ClusterView.Node member : group.nodes()) {
+                node = Math.max(node, member.name().length());
+            }
+        }
+        boolean isLong = line.has(LONG);
+        if (line.has(SUMMARY)) {
+            return "%" + partition + "P %.5a %.10l %.16F %N";
+        }
+        if (line.has(BY_NODE) && !line.has(REASONS)) {
+            return "%" + node + "N %.6D %." + partition
+                    + (isLong ? "P %.11T %4c %.8z %.6m %.8d %.6w %.8f %20E" : "P %6t");
+        }
+        if (line.has(REASONS)) {
+            return isLong ? "%20E %12U %19H %6t %N" : "%20E %9u %19H %N";
+        }
+        return "%" + partition + "P %.5a %.10l " + (isLong ? "%.10s %.4r %.8h %.10g %.6D %.11T %N" : "%.6D %.6t %N");
+    }
+}

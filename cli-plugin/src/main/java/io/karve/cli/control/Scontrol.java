@@ -1,0 +1,120 @@
+package io.karve.cli.control;
+
+import io.karve.cli.command.Caller;
+import io.karve.cli.command.Command;
+import io.karve.cli.command.Gateway;
+import io.karve.cli.command.RetryKey;
+import io.karve.cli.selection.Lists;
+import io.karve.cli.selection.Options;
+import io.karve.cli.table.Text;
+import io.karve.jobspec.flags.CommandLine;
+import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.JobId;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobFilter;
+import io.karve.protocol.link.CallException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Shows and changes jobs, nodes and partitions. */
+public final class Scontrol implements Command {
+    private static final Flag ONE_LINE = Flag.of("-o, --oneliner", "a line for each job, node or partition");
+    private static final Options OPTIONS = new Options(
+            """
+            scontrol [OPTION...] show job|node|partition [NAME]
+                   scontrol show hostnames|hostlist|hostlistsorted [LIST]
+                   scontrol show config
+                   scontrol hold|release|requeue JOB...
+                   scontrol update NodeName=LIST State=DRAIN|DOWN|RESUME [Reason=TEXT]
+                   scontrol write batch_script JOB [FILE|-]
+                   scontrol ping""",
+            Map.of(),
+            ONE_LINE,
+            Flag.of("-a, --all", "include hidden partitions; none is hidden"),
+            Flag.refused("-d, --details", "kubectl get kjob -o yaml shows a job's cores and GPUs on each node"),
+            Flag.refused("-M, --clusters=NAME", "a kubeconfig context picks the cluster"),
+            Flag.refused("--json, --yaml", "use kubectl get karve -o json"));
+
+    @Override
+    public int run(List<String> args, Caller caller, Gateway gateway) throws IOException {
+        Optional<CommandLine> line = OPTIONS.read(args, caller);
+        if (line.isEmpty()) {
+            return 0;
+        }
+        List<String> words = line.get().operands();
+        if (words.isEmpty()) {
+            throw new InvalidInputException("there is no interactive mode; give a command, as --help lists them");
+        }
+        List<String> rest = words.subList(1, words.size());
+        return switch (words.getFirst().toLowerCase(Locale.ROOT)) {
+            case "show", "sho", "sh" -> new Show(caller, gateway, line.get().has(ONE_LINE)).run(rest);
+            case "hold", "uhold" -> change(GatewayCall.JobChange.HOLD, rest, caller, gateway);
+            case "release" -> change(GatewayCall.JobChange.RELEASE, rest, caller, gateway);
+            case "requeue" -> change(GatewayCall.JobChange.REQUEUE, rest, caller, gateway);
+            case "update" -> {
+                gateway.call(NodeUpdate.parse(rest));
+                yield 0;
+            }
+            case "write" -> writeScript(rest, caller, gateway);
+            case "ping" -> ping(caller, gateway);
+            default ->
+                throw new InvalidInputException("invalid keyword: " + words.getFirst()
+                        + "; there are show, hold, release, requeue, update, write and ping");
+        };
+    }
+
+    private static int change(GatewayCall.JobChange change, List<String> words, Caller caller, Gateway gateway) {
+        if (words.isEmpty()) {
+            throw new InvalidInputException("too few arguments; name the jobs by id");
+        }
+        List<JobId> ids = Lists.ids(words.stream()
+                .map(word -> word.replaceFirst("(?i)^job(id)?=", ""))
+                .toList());
+        List<GatewayCall.Unchanged> failures = gateway.call(
+                        new GatewayCall.ChangeJobs(RetryKey.next(), JobFilter.of(ids), change))
+                .failures();
+        for (GatewayCall.Unchanged failure : failures) {
+            boolean unknown = failure.problem().kind() == CallException.Kind.NOT_FOUND;
+            caller.err()
+                    .println(
+                            unknown
+                                    ? "Invalid job id specified for job " + failure.id()
+                                    : "scontrol: error: job " + failure.id() + ": "
+                                            + Text.harmless(failure.problem().message()));
+        }
+        return failures.isEmpty() ? 0 : 1;
+    }
+
+    private static int writeScript(List<String> words, Caller caller, Gateway gateway) throws IOException {
+        if (words.size() < 2 || words.size() > 3 || !words.getFirst().equalsIgnoreCase("batch_script")) {
+            throw new InvalidInputException("expected write batch_script JOB [FILE|-]");
+        }
+        JobId id = JobId.parse(words.get(1));
+        String file = words.size() == 3 ? words.get(2) : "slurm-" + id + ".sh";
+        byte[] script = gateway.call(new GatewayCall.ReadScript(id)).bytes().array();
+        if (file.equals("-")) {
+            caller.out().writeBytes(script);
+        } else {
+            caller.write(file, script);
+            caller.out().println("batch script for job " + id + " written to " + file);
+        }
+        return 0;
+    }
+
+    private static int ping(Caller caller, Gateway gateway) {
+        try {
+            gateway.call(new GatewayCall.WhoAmI());
+        } catch (CallException e) {
+            if (e.kind() == CallException.Kind.UNAVAILABLE) {
+                caller.out().println("Slurmctld(primary) at karve-gateway is DOWN");
+            }
+            throw e;
+        }
+        caller.out().println("Slurmctld(primary) at karve-gateway is UP");
+        return 0;
+    }
+}

@@ -1,0 +1,117 @@
+package io.karve.cli.control;
+
+import io.karve.cli.command.Caller;
+import io.karve.cli.command.Gateway;
+import io.karve.cli.jobs.Dialect;
+import io.karve.cli.jobs.JobCells;
+import io.karve.cli.jobs.JobDetail;
+import io.karve.cli.nodes.ClusterDetail;
+import io.karve.cli.selection.Lists;
+import io.karve.cli.table.Detail;
+import io.karve.cli.table.MemoryUnit;
+import io.karve.cli.table.Text;
+import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.protocol.gateway.ClusterView;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobFilter;
+import io.karve.protocol.gateway.JobView;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** {@code scontrol show}. */
+record Show(Caller caller, Gateway gateway, boolean oneLine) {
+    int run(List<String> words) {
+        // The name may be the next word, or follow an equals sign.
+        var parts = new ArrayList<>(
+                words.isEmpty() ? List.of("") : List.of(words.getFirst().split("=", 2)));
+        parts.addAll(words.subList(Math.min(1, words.size()), words.size()));
+        if (parts.size() > 2) {
+            throw new InvalidInputException("too many arguments for show " + parts.getFirst());
+        }
+        Optional<String> name = parts.size() == 2 ? Optional.of(parts.get(1)) : Optional.empty();
+        return switch (parts.getFirst().toLowerCase(Locale.ROOT)) {
+            case "job", "jobs", "jobid" -> jobs(name);
+            case "node", "nodes", "nodename" -> nodes(name);
+            case "part", "partition", "partitions", "partitionname" -> partitions(name);
+            case "hostname", "hostnames" ->
+                print(hosts(name.or(() -> caller.environment().get("SLURM_JOB_NODELIST"))));
+            case "hostlist" -> print(List.of(new HostList(hosts(name)).toString()));
+            case "hostlistsorted" ->
+                print(List.of(new HostList(hosts(name).stream()
+                                .sorted(HostList.NATURAL_ORDER)
+                                .toList())
+                        .toString()));
+            case "conf", "config" ->
+                print(List.of("ClusterName             = "
+                        + gateway.call(new GatewayCall.DescribeCluster()).name()));
+            default ->
+                throw new InvalidInputException(
+                        "invalid entity: " + parts.getFirst()
+                                + " for keyword show; there are job, node, partition, hostnames, hostlist, hostlistsorted and config");
+        };
+    }
+
+    private int jobs(Optional<String> id) {
+        GatewayCall.Jobs reply = gateway.call(
+                new GatewayCall.ListJobs(JobFilter.of(Lists.ids(id.stream().toList())), true));
+        if (reply.jobs().isEmpty() && id.isPresent()) {
+            caller.err().println("slurm_load_jobs error: Invalid job id specified");
+            return 1;
+        }
+        var cells = new JobCells(Dialect.SCONTROL, reply.now(), caller.zone(), MemoryUnit.FITTING, "");
+        for (JobView job : reply.jobs()) {
+            JobDetail.of(job, cells).print(caller.out(), oneLine);
+        }
+        return reply.jobs().isEmpty() ? print(List.of("No jobs in the system")) : 0;
+    }
+
+    private int nodes(Optional<String> list) {
+        ClusterView cluster = gateway.call(new GatewayCall.DescribeCluster());
+        var details = new ClusterDetail(cluster, caller.zone());
+        int status = 0;
+        for (String name : list.map(Lists::hosts)
+                .orElseGet(() ->
+                        cluster.nodes().stream().map(ClusterView.Node::name).toList())) {
+            Optional<Detail> detail = details.ofNode(name);
+            if (detail.isPresent()) {
+                detail.get().print(caller.out(), oneLine);
+            } else {
+                status = notFound("Node", name);
+            }
+        }
+        return status;
+    }
+
+    private int partitions(Optional<String> name) {
+        ClusterView cluster = gateway.call(new GatewayCall.DescribeCluster());
+        var details = new ClusterDetail(cluster, caller.zone());
+        List<ClusterView.Partition> shown = cluster.partitions().stream()
+                .filter(partition -> name.isEmpty() || name.get().equals(partition.name()))
+                .toList();
+        for (ClusterView.Partition partition : shown) {
+            details.of(partition).print(caller.out(), oneLine);
+        }
+        return shown.isEmpty() && name.isPresent() ? notFound("Partition", name.get()) : 0;
+    }
+
+    /** On standard output, as in Slurm. */
+    private int notFound(String kind, String name) {
+        print(List.of(kind + " " + name + " not found"));
+        return 1;
+    }
+
+    private static List<String> hosts(Optional<String> list) {
+        return Lists.hosts(
+                list.orElseThrow(() -> new InvalidInputException("host list is empty; give one, such as n[1-4]")));
+    }
+
+    private int print(List<String> lines) {
+        for (String line : lines) {
+            caller.out().println(Text.harmless(line));
+        }
+        return 0;
+    }
+}

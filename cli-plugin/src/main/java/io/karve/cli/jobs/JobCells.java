@@ -1,0 +1,178 @@
+package io.karve.cli.jobs;
+
+import io.karve.cli.table.MemoryUnit;
+import io.karve.cli.table.Timestamps;
+import io.karve.core.job.Exit;
+import io.karve.core.job.Phase;
+import io.karve.jobspec.request.Field;
+import io.karve.jobspec.value.Elapsed;
+import io.karve.jobspec.value.HostList;
+import io.karve.protocol.gateway.JobRecord;
+import io.karve.protocol.gateway.JobView;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The text of each column, for a job and for a step. */
+public record JobCells(Dialect dialect, Instant now, ZoneId zone, MemoryUnit unit, String cluster) {
+    public String text(JobColumn column, JobView job) {
+        JobView.Size size = job.size();
+        boolean accounting = dialect == Dialect.SACCT;
+        boolean unlimited = job.timeLimit().isUnlimited();
+        return switch (column) {
+            case ID, ARRAY_JOB -> job.id().toString();
+            case NAME -> job.name();
+            case USER -> job.owner().name();
+            case UID -> Long.toString(job.owner().uid());
+            case GROUP -> job.owner().group();
+            case GID -> Long.toString(job.owner().gid());
+            case ACCOUNT -> JobFacts.option(job, Field.ACCOUNT, dialect.absent());
+            case COMMENT -> JobFacts.option(job, Field.COMMENT, dialect.absent());
+            case CLUSTER -> cluster;
+            case PARTITION -> job.partition();
+            case PRIORITY -> Long.toString(job.priority());
+            case PRIORITY_FRACTION ->
+                BigDecimal.valueOf(job.priority())
+                        .divide(BigDecimal.valueOf(0xffffffffL), 14, RoundingMode.HALF_UP)
+                        .toPlainString();
+            case NICE -> JobFacts.option(job, Field.NICE, "0");
+            case RESOURCE -> job.resource();
+            case STATE -> accounting ? accountedState(job) : job.phase().name();
+            case STATE_CODE -> job.phase().code();
+            case REASON -> job.reason();
+            case MESSAGE -> job.message();
+            case NODES_OR_REASON -> nodesOrReason(job);
+            case EXIT_CODE -> exit(job.exit());
+            case RESTARTS -> Integer.toString(job.restarts());
+            case SUBMITTED -> time(job.times().submitted());
+            case START -> start(job);
+            case END -> time(accounting ? job.times().ended() : JobFacts.end(job));
+            case ELAPSED -> duration(JobFacts.elapsed(job, now));
+            case ELAPSED_SECONDS -> Long.toString(JobFacts.elapsed(job, now));
+            case TIME_LIMIT ->
+                unlimited ? "UNLIMITED" : duration(job.timeLimit().seconds());
+            case TIME_LIMIT_MINUTES ->
+                unlimited
+                        ? "UNLIMITED"
+                        : Long.toString(Math.ceilDiv(job.timeLimit().seconds(), 60));
+            case TIME_LEFT -> unlimited ? "UNLIMITED" : duration(JobFacts.left(job, now));
+            case WAITED -> duration(JobFacts.waited(job, now));
+            case WAITED_SECONDS -> Long.toString(JobFacts.waited(job, now));
+            case CPU_TIME -> duration(size.cpus() * JobFacts.elapsed(job, now));
+            case CPU_SECONDS -> Long.toString(size.cpus() * JobFacts.elapsed(job, now));
+            case NODE_LIST -> accounting && job.nodes().isEmpty() ? "None assigned" : hosts(job.nodes());
+            case PLANNED_NODES ->
+                job.estimate() == null ? dialect.absent() : hosts(job.estimate().nodes());
+            case BATCH_HOST -> job.nodes().isEmpty() ? "n/a" : job.nodes().getFirst();
+            case SUBMIT_HOST -> job.submitHost();
+            case NODES -> Integer.toString(size.nodes());
+            case ALLOCATED_NODES -> Integer.toString(job.nodes().size());
+            case CPUS -> Integer.toString(size.cpus());
+            case TASKS -> accounting ? "" : Integer.toString(size.tasks());
+            case TRES -> accounting && job.nodes().isEmpty() ? "" : tres(size.cpus(), size);
+            case REQUESTED_CPUS -> Long.toString(JobFacts.requestedCpus(job));
+            case REQUESTED_MEMORY -> unit.text(size.memory());
+            case REQUESTED_TRES -> tres(JobFacts.requestedCpus(job), size);
+            case CPUS_PER_TASK -> JobFacts.option(job, Field.CPUS_PER_TASK, "1");
+            case TASKS_PER_NODE -> JobFacts.option(job, Field.TASKS_PER_NODE, "0");
+            case MIN_CPUS -> Long.toString(JobFacts.minCpus(job));
+            case MIN_MEMORY -> unit.text(JobFacts.minMemory(job));
+            case GPUS_PER_NODE ->
+                size.gpus() == 0 ? "N/A" : "gres/gpu:" + JobFacts.option(job, Field.GPUS_PER_NODE, "");
+            case FEATURES -> JobFacts.option(job, Field.CONSTRAINT, dialect.absent());
+            case INCLUDED_NODES -> askedNodes(job, Field.NODE_LIST);
+            case EXCLUDED_NODES -> askedNodes(job, Field.EXCLUDE);
+            case SHARES_NODES -> JobFacts.isSet(job, Field.EXCLUSIVE) ? "NO" : "OK";
+            case REQUEUE -> JobFacts.isSet(job, Field.REQUEUE) ? "1" : "0";
+            case WORKING_DIR -> job.files().workingDir();
+            case INPUT -> JobFacts.path(job, job.files().input());
+            case OUTPUT -> JobFacts.path(job, job.files().output());
+            case ERROR -> JobFacts.path(job, job.files().error());
+            case COMMAND, DEPENDENCY, QOS, RESERVATION, WCKEY, LICENSES -> dialect.absent();
+            case ARRAY_TASK, CORE_SPEC -> "N/A";
+            case MIN_DISK, CONTIGUOUS -> "0";
+            case SOCKETS, CORES, THREADS -> "*";
+            case SOCKETS_CORES_THREADS -> "*:*:*";
+        };
+    }
+
+    /** Empty for what belongs to the job alone. */
+    public String text(JobColumn column, JobView job, JobRecord.Step step) {
+        long elapsed = JobFacts.seconds(step.started(), step.ended(), now);
+        return switch (column) {
+            case ID -> job.id() + "." + step.id();
+            case NAME -> step.name();
+            case ACCOUNT, CLUSTER -> text(column, job);
+            case STATE -> accounted(step.phase()).name();
+            case EXIT_CODE -> exit(step.exit());
+            case SUBMITTED, START -> time(step.started());
+            case END -> time(step.ended());
+            case ELAPSED -> duration(elapsed);
+            case ELAPSED_SECONDS -> Long.toString(elapsed);
+            case CPU_TIME -> duration(step.cpus() * elapsed);
+            case CPU_SECONDS -> Long.toString(step.cpus() * elapsed);
+            case NODE_LIST -> hosts(step.nodes());
+            case NODES, ALLOCATED_NODES -> Integer.toString(step.nodes().size());
+            case CPUS, REQUESTED_CPUS -> Integer.toString(step.cpus());
+            case TASKS -> Integer.toString(step.tasks());
+            case TRES -> "cpu=" + step.cpus() + ",node=" + step.nodes().size();
+            default -> "";
+        };
+    }
+
+    /** Slurm's accounting has no COMPLETING, and workflow tools take a state that they do not know for a failure. */
+    private static Phase accounted(Phase phase) {
+        return phase == Phase.COMPLETING ? Phase.RUNNING : phase;
+    }
+
+    private static String accountedState(JobView job) {
+        return job.phase() == Phase.CANCELLED && job.cancelledBy() != null
+                ? "CANCELLED by " + job.cancelledBy()
+                : accounted(job.phase()).name();
+    }
+
+    private static String nodesOrReason(JobView job) {
+        return switch (job.phase()) {
+            case PENDING, FAILED, TIMEOUT, OUT_OF_MEMORY -> "(" + job.reason() + ")";
+            case RUNNING, COMPLETING, COMPLETED, CANCELLED, NODE_FAIL, REQUEUED -> hosts(job.nodes());
+        };
+    }
+
+    /** As in Slurm, a job that never ran starts when it ends. */
+    private String start(JobView job) {
+        Instant start = dialect == Dialect.SACCT ? job.times().started() : JobFacts.start(job);
+        return time(start == null ? job.times().ended() : start);
+    }
+
+    private String askedNodes(JobView job, Field<?> field) {
+        return JobFacts.option(job, field, dialect == Dialect.SQUEUE ? "" : dialect.absent());
+    }
+
+    private String tres(long cpus, JobView.Size size) {
+        String gpus = size.gpus() == 0 ? "" : ",gres/gpu=" + size.gpus();
+        String rest = ",mem=" + unit.text(size.memory()) + ",node=" + size.nodes();
+        return "cpu=" + cpus + (dialect == Dialect.SACCT ? gpus + rest : rest + gpus);
+    }
+
+    private static String exit(@Nullable Exit exit) {
+        return exit == null ? "0:0" : exit.toString();
+    }
+
+    private static String hosts(List<String> nodes) {
+        return new HostList(nodes).toString();
+    }
+
+    private String time(@Nullable Instant time) {
+        return time == null ? dialect.unknownTime() : Timestamps.plain(time, zone);
+    }
+
+    private String duration(long seconds) {
+        return dialect == Dialect.SQUEUE
+                ? Elapsed.compact(Duration.ofSeconds(seconds))
+                : Elapsed.full(Duration.ofSeconds(seconds));
+    }
+}

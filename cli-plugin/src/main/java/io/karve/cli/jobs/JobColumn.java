@@ -1,0 +1,132 @@
+package io.karve.cli.jobs;
+
+import io.karve.cli.table.Column;
+import java.util.List;
+
+/** The one table of job columns: squeue's letters, names and header, then sacct's names with their default widths. */
+public enum JobColumn implements Column {
+    ID("iA", "JobID JobArrayID", "JOBID", "JobID%-12 JobIDRaw%-12"),
+    NAME("j", "Name", "NAME", "JobName%10"),
+    USER("u", "UserName", "USER", "User%9"),
+    UID("U", "UserID", "UID", "UID%6"),
+    GROUP("g", "GroupName", "GROUP", "Group%9"),
+    GID("G", "GroupID", "GROUP", "GID%6"),
+    ACCOUNT("a", "Account", "ACCOUNT", "Account%10"),
+    COMMENT("k", "Comment", "COMMENT", "Comment%14"),
+    CLUSTER("", "Cluster", "CLUSTER", "Cluster%10"),
+    PARTITION("P", "Partition", "PARTITION", "Partition%10"),
+    PRIORITY("Q", "PriorityLong", "PRIORITY", "Priority%10"),
+    PRIORITY_FRACTION("p", "Priority", "PRIORITY", ""),
+    NICE("y", "Nice", "NICE", ""),
+    RESOURCE("", "Resource", "RESOURCE", "Resource%30"),
+
+    STATE("T", "State", "STATE", "State%10"),
+    STATE_CODE("t", "StateCompact", "ST", ""),
+    REASON("r", "Reason", "REASON", "Reason%22"),
+    MESSAGE("", "Message", "MESSAGE", "Message%40"),
+    NODES_OR_REASON("R", "ReasonList", "NODELIST(REASON)", ""),
+    EXIT_CODE("", "exit_code", "EXIT_CODE", "ExitCode%8"),
+    RESTARTS("", "RestartCnt", "RESTART_COUNT", "Restarts%8"),
+
+    SUBMITTED("V", "SubmitTime", "SUBMIT_TIME", "Submit%19"),
+    START("S", "StartTime", "START_TIME", "Start%19"),
+    END("e", "EndTime", "END_TIME", "End%19"),
+    ELAPSED("M", "TimeUsed", "TIME", "Elapsed%10"),
+    ELAPSED_SECONDS("", "", "", "ElapsedRaw%10"),
+    TIME_LIMIT("l", "TimeLimit", "TIME_LIMIT", "Timelimit%10"),
+    TIME_LIMIT_MINUTES("", "", "", "TimelimitRaw%10"),
+    TIME_LEFT("L", "TimeLeft", "TIME_LEFT", ""),
+    WAITED("", "", "", "Planned%10 Reserved%10"),
+    WAITED_SECONDS("", "PendingTime", "PENDING_TIME", ""),
+    CPU_TIME("", "", "", "CPUTime%10"),
+    CPU_SECONDS("", "", "", "CPUTimeRAW%10"),
+
+    NODE_LIST("N", "NodeList", "NODELIST", "NodeList%15"),
+    PLANNED_NODES("Y", "SchedNodes", "SCHEDNODES", ""),
+    BATCH_HOST("B", "BatchHost", "EXEC_HOST", ""),
+    SUBMIT_HOST("", "AllocNodes", "ALLOC_NODES", ""),
+    NODES("D", "NumNodes", "NODES", "NNodes%8"),
+    ALLOCATED_NODES("", "", "", "AllocNodes%10"),
+    CPUS("C", "NumCPUs", "CPUS", "AllocCPUS%10 NCPUS%10"),
+    TASKS("", "NumTasks", "TASKS", "NTasks%8"),
+    TRES("", "tres-alloc tres", "TRES_ALLOC", "AllocTRES%10"),
+
+    REQUESTED_CPUS("", "", "", "ReqCPUS%8"),
+    REQUESTED_MEMORY("", "", "", "ReqMem%10"),
+    REQUESTED_TRES("", "", "", "ReqTRES%10"),
+    CPUS_PER_TASK("", "cpus-per-task", "CPUS_PER_TASK", ""),
+    TASKS_PER_NODE("", "NTPerNode", "NTASKS_PER_NODE", ""),
+    MIN_CPUS("c", "MinCPUs", "MIN_CPUS", ""),
+    MIN_MEMORY("m", "MinMemory", "MIN_MEMORY", ""),
+    GPUS_PER_NODE("b", "tres-per-node gres", "TRES_PER_NODE", ""),
+    FEATURES("f", "Feature", "FEATURES", "Constraints%19"),
+    INCLUDED_NODES("n", "ReqNodes", "REQ_NODES", ""),
+    EXCLUDED_NODES("x", "ExcNodes", "EXC_NODES", ""),
+    SHARES_NODES("h", "OverSubscribe", "OVER_SUBSCRIBE", ""),
+    REQUEUE("", "Requeue", "REQUEUE", ""),
+    WORKING_DIR("Z", "WorkDir", "WORK_DIR", "WorkDir%20"),
+    INPUT("", "StdIn", "STDIN", "StdIn%20"),
+    OUTPUT("", "StdOut", "STDOUT", "StdOut%20"),
+    ERROR("", "StdErr", "STDERR", "StdErr%20"),
+
+    // What no job of Karve's has. Portals ask for these, and get what Slurm prints for a job without them.
+    ARRAY_JOB("F", "ArrayJobID", "ARRAY_JOB_ID", ""),
+    ARRAY_TASK("K", "ArrayTaskID", "ARRAY_TASK_ID", ""),
+    COMMAND("o", "Command", "COMMAND", ""),
+    DEPENDENCY("E", "Dependency", "DEPENDENCY", ""),
+    QOS("q", "QOS", "QOS", "QOS%10"),
+    RESERVATION("v", "Reservation", "RESERVATION", "Reservation%20"),
+    WCKEY("w", "WCKey", "WCKEY", "WCKey%10"),
+    LICENSES("W", "Licenses", "LICENSES", ""),
+    MIN_DISK("d", "MinTmpDisk", "MIN_TMP_DISK", ""),
+    CONTIGUOUS("O", "Contiguous", "CONTIGUOUS", ""),
+    CORE_SPEC("X", "CoreSpec", "CORE_SPEC", ""),
+    SOCKETS("H", "Sockets", "SOCKETS_PER_NODE", ""),
+    CORES("I", "Cores", "CORES_PER_SOCKET", ""),
+    THREADS("J", "Threads", "THREADS_PER_CORE", ""),
+    SOCKETS_CORES_THREADS("z", "SCT", "S:C:T", "");
+
+    public static final List<JobColumn> ALL = List.of(values());
+
+    private final String letters;
+    private final String names;
+    private final String header;
+    private final String accountingFields;
+
+    JobColumn(String letters, String names, String header, String accountingFields) {
+        this.letters = letters;
+        this.names = names;
+        this.header = header;
+        this.accountingFields = accountingFields;
+    }
+
+    @Override
+    public String letters() {
+        return letters;
+    }
+
+    @Override
+    public String names() {
+        return names;
+    }
+
+    @Override
+    public String header() {
+        return header;
+    }
+
+    /** As sacct's {@code --format} would have them. */
+    public List<String> accountingFields() {
+        return accountingFields.isEmpty() ? List.of() : List.of(accountingFields.split(" ", -1));
+    }
+
+    @Override
+    public boolean isCut() {
+        return this != ELAPSED && this != TIME_LIMIT && this != TIME_LEFT;
+    }
+
+    /** Whether a waiting job has this only from a plan of the whole queue. */
+    public boolean needsEstimate() {
+        return this == START || this == END || this == PLANNED_NODES;
+    }
+}

@@ -1,0 +1,90 @@
+package io.karve.cli.jobs;
+
+import io.karve.jobspec.request.Field;
+import io.karve.jobspec.value.Memory;
+import io.karve.protocol.gateway.JobView;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** What follows from a job's view and the time. */
+final class JobFacts {
+    private JobFacts() {}
+
+    /** When it started, or should. */
+    static @Nullable Instant start(JobView job) {
+        return job.times().started() == null && job.estimate() != null
+                ? job.estimate().start()
+                : job.times().started();
+    }
+
+    /** When it ended, or would reach its limit. */
+    static @Nullable Instant end(JobView job) {
+        Instant start = start(job);
+        if (job.times().ended() != null || start == null || job.timeLimit().isUnlimited()) {
+            return job.times().ended();
+        }
+        return start.plusSeconds(job.timeLimit().seconds());
+    }
+
+    static long elapsed(JobView job, Instant now) {
+        return seconds(job.times().started(), job.times().ended(), now);
+    }
+
+    static long waited(JobView job, Instant now) {
+        JobView.Times times = job.times();
+        return seconds(times.submitted(), times.started() == null ? times.ended() : times.started(), now);
+    }
+
+    /** In whole seconds of the clock, so that it agrees with the start and end that are printed beside it. */
+    static long seconds(@Nullable Instant from, @Nullable Instant to, Instant now) {
+        return from == null ? 0 : Math.max(0, (to == null ? now : to).getEpochSecond() - from.getEpochSecond());
+    }
+
+    static long limit(JobView job) {
+        return job.timeLimit().isUnlimited() ? Long.MAX_VALUE : job.timeLimit().seconds();
+    }
+
+    static long left(JobView job, Instant now) {
+        return Math.max(0, limit(job) - elapsed(job, now));
+    }
+
+    static String option(JobView job, Field<?> field, String fallback) {
+        return job.options().getOrDefault(field.name(), fallback);
+    }
+
+    static boolean asksPerCpu(JobView job) {
+        return job.options().containsKey(Field.MEMORY_PER_CPU.name());
+    }
+
+    static long count(JobView job, Field<?> field, long fallback) {
+        String value = job.options().get(field.name());
+        return value == null ? fallback : Long.parseLong(value);
+    }
+
+    static boolean isSet(JobView job, Field<?> field) {
+        return Boolean.parseBoolean(job.options().get(field.name()));
+    }
+
+    static long requestedCpus(JobView job) {
+        return job.size().tasks() * count(job, Field.CPUS_PER_TASK, 1);
+    }
+
+    static long minCpus(JobView job) {
+        return count(job, Field.TASKS_PER_NODE, 1) * count(job, Field.CPUS_PER_TASK, 1);
+    }
+
+    /** Per CPU if it was asked for that way, else per node. */
+    static Memory minMemory(JobView job) {
+        JobView.Size size = job.size();
+        int parts = asksPerCpu(job) ? size.cpus() : size.nodes();
+        return new Memory(size.memory().megabytes() / Math.max(1, parts));
+    }
+
+    static String path(JobView job, String path) {
+        if (path.startsWith("/") || path.startsWith("~/")) {
+            return path;
+        }
+        String dir = job.files().workingDir();
+        return dir.endsWith("/") ? dir + path : dir + "/" + path;
+    }
+}

@@ -1,0 +1,143 @@
+package io.karve.cli.nodes;
+
+import io.karve.cli.table.Detail;
+import io.karve.jobspec.value.Memory;
+import io.karve.protocol.gateway.ClusterView;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Nodes and partitions as {@code scontrol show} prints them. */
+public final class ClusterDetail {
+    private final NodeCells cells;
+    private final Map<String, ClusterView.Node> nodes = new HashMap<>();
+    private final Map<String, List<String>> partitionsOfNode = new HashMap<>();
+
+    public ClusterDetail(ClusterView cluster, ZoneId zone) {
+        cells = new NodeCells(cluster.name(), zone);
+        for (ClusterView.Node node : cluster.nodes()) {
+            nodes.put(node.name(), node);
+        }
+        for (ClusterView.Partition partition : cluster.partitions()) {
+            for (String node : partition.nodes()) {
+                partitionsOfNode.computeIfAbsent(node, _ -> new ArrayList<>()).add(partition.name());
+            }
+        }
+    }
+
+    public Optional<Detail> ofNode(String name) {
+        return Optional.ofNullable(nodes.get(name)).map(this::of);
+    }
+
+    private Detail of(ClusterView.Node node) {
+        var group = new NodeGroup(null, List.of(node));
+        Function<NodeColumn, String> text = column -> cells.text(column, group);
+        ClusterView.Amount used = node.allocated();
+        ClusterView.Amount offered = node.offered();
+        var detail = new Detail();
+        detail.line("NodeName", node.name(), "CoresPerSocket", text.apply(NodeColumn.CORES));
+        detail.line(
+                "CPUAlloc",
+                Integer.toString(used.cores()),
+                "CPUEfctv",
+                text.apply(NodeColumn.CPUS),
+                "CPUTot",
+                Integer.toString(node.hardware().cores().size()));
+        detail.line("AvailableFeatures", text.apply(NodeColumn.FEATURES));
+        detail.line("ActiveFeatures", text.apply(NodeColumn.ACTIVE_FEATURES));
+        detail.line("Gres", text.apply(NodeColumn.GPUS));
+        detail.line("NodeAddr", text.apply(NodeColumn.ADDRESS), "NodeHostName", text.apply(NodeColumn.HOST));
+        detail.line(
+                "RealMemory",
+                text.apply(NodeColumn.MEMORY),
+                "AllocMem",
+                text.apply(NodeColumn.USED_MEMORY),
+                "Sockets",
+                text.apply(NodeColumn.SOCKETS));
+        detail.line("State", NodeState.of(node).flags(), "ThreadsPerCore", text.apply(NodeColumn.THREADS));
+        detail.line("Partitions", String.join(",", partitionsOfNode.getOrDefault(node.name(), List.of())));
+        detail.line(
+                "CfgTRES",
+                tres(offered.cores(), offered.memory()) + gpus(offered.gpus().size()));
+        detail.line(
+                "AllocTRES",
+                used.cores() == 0
+                        ? ""
+                        : tres(used.cores(), used.memory()) + gpus(used.gpus().size()));
+        if (node.outage() != null) {
+            detail.line(
+                    "Reason",
+                    text.apply(NodeColumn.REASON) + " [" + text.apply(NodeColumn.REASON_USER) + "@"
+                            + text.apply(NodeColumn.REASON_TIME) + "]");
+        } else if (!node.responding()) {
+            detail.line("Reason", text.apply(NodeColumn.REASON));
+        }
+        return detail;
+    }
+
+    public Detail of(ClusterView.Partition partition) {
+        List<ClusterView.Node> members = partition.nodes().stream()
+                .filter(nodes::containsKey)
+                .map(nodes::get)
+                .toList();
+        var group = new NodeGroup(partition, members);
+        long cpus = Use.ofCpus(group).total();
+        var memory = new Memory(members.stream()
+                .mapToLong(node -> node.offered().memory().megabytes())
+                .sum());
+        int gpus =
+                members.stream().mapToInt(node -> node.offered().gpus().size()).sum();
+        var detail = new Detail();
+        detail.line("PartitionName", partition.name());
+        detail.line("AllowGroups", "ALL", "AllowAccounts", "ALL", "AllowQos", "ALL");
+        detail.line("AllocNodes", "ALL", "Default", partition.isDefault() ? "YES" : "NO", "QoS", "N/A");
+        detail.line("DefaultTime", Objects.toString(partition.defaultTime(), "NONE"), "Hidden", "NO");
+        detail.line(
+                "MaxNodes",
+                Objects.toString(partition.maxNodes(), "UNLIMITED"),
+                "MaxTime",
+                partition.maxTime().toString(),
+                "MinNodes",
+                Integer.toString(partition.minNodes()),
+                "MaxCPUsPerNode",
+                cells.text(NodeColumn.MAX_CPUS, group));
+        detail.line("Nodes", members.isEmpty() ? "(null)" : cells.text(NodeColumn.NODE_LIST, group));
+        detail.line(
+                "PriorityTier",
+                cells.text(NodeColumn.PRIORITY, group),
+                "OverSubscribe",
+                cells.text(NodeColumn.OVERSUBSCRIBE, group));
+        detail.line(
+                "State",
+                partition.state().name(),
+                "TotalCPUs",
+                Long.toString(cpus),
+                "TotalNodes",
+                cells.text(NodeColumn.NODES, group));
+        detail.line(
+                partition.defaultMemoryPerCpu() == null ? "DefMemPerNode" : "DefMemPerCPU",
+                megabytes(partition.defaultMemoryPerCpu()),
+                "MaxMemPerNode",
+                megabytes(partition.maxMemoryPerNode()));
+        detail.line("TRES", tres(cpus, memory) + ",node=" + members.size() + gpus(gpus));
+        return detail;
+    }
+
+    private static String megabytes(@Nullable Memory memory) {
+        return memory == null ? "UNLIMITED" : Long.toString(memory.megabytes());
+    }
+
+    private static String tres(long cpus, Memory memory) {
+        return "cpu=" + cpus + ",mem=" + memory;
+    }
+
+    private static String gpus(int count) {
+        return count == 0 ? "" : ",gres/gpu=" + count;
+    }
+}

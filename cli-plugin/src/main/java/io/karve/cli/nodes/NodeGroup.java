@@ -1,0 +1,31 @@
+package io.karve.cli.nodes;
+
+import io.karve.core.hardware.Hardware;
+import io.karve.protocol.gateway.ClusterView;
+import java.util.HashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The nodes of one line, in host list order, as the partition sees them. Without a partition a CPU is a core. */
+public record NodeGroup(ClusterView.@Nullable Partition partition, List<ClusterView.Node> nodes) {
+    public int cpusPerCore(ClusterView.Node node) {
+        return partition != null && partition.countsThreads() ? threadsPerCore(node) : 1;
+    }
+
+    public int cpus(ClusterView.Node node) {
+        return node.offered().cores() * cpusPerCore(node);
+    }
+
+    static int threadsPerCore(ClusterView.Node node) {
+        List<Hardware.Core> cores = node.hardware().cores();
+        return cores.isEmpty() ? 1 : cores.getFirst().threads().size();
+    }
+
+    static int sockets(ClusterView.Node node) {
+        var sockets = new HashSet<Integer>();
+        for (Hardware.Core core : node.hardware().cores()) {
+            sockets.add(core.socket());
+        }
+        return Math.max(1, sockets.size());
+    }
+}

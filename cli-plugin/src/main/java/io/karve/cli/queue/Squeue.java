@@ -1,0 +1,176 @@
+package io.karve.cli.queue;
+
+import io.karve.cli.command.Caller;
+import io.karve.cli.command.Command;
+import io.karve.cli.command.Gateway;
+import io.karve.cli.jobs.Dialect;
+import io.karve.cli.jobs.JobCells;
+import io.karve.cli.jobs.JobColumn;
+import io.karve.cli.jobs.JobOrder;
+import io.karve.cli.selection.JobStates;
+import io.karve.cli.selection.Lists;
+import io.karve.cli.selection.Me;
+import io.karve.cli.selection.Options;
+import io.karve.cli.table.Format;
+import io.karve.cli.table.MemoryUnit;
+import io.karve.cli.table.SortKey;
+import io.karve.cli.table.Timestamps;
+import io.karve.core.job.Phase;
+import io.karve.jobspec.flags.CommandLine;
+import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.value.Environment;
+import io.karve.jobspec.value.JobId;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobFilter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Lists jobs. */
+public final class Squeue implements Command {
+    private static final Flag ACCOUNT = Flag.of("-A, --account=LIST", "only jobs of these accounts");
+    private static final Flag JOBS = Flag.of("-j, --jobs, --job=LIST", "only these jobs");
+    private static final Flag NAME = Flag.of("-n, --name=LIST", "only jobs with these names");
+    private static final Flag PARTITION =
+            Flag.of("-p, --partition, --partitions=LIST", "only jobs in these partitions");
+    private static final Flag STATES =
+            Flag.of("-t, --states, --state=LIST", "only these states, or all; by default PD,R,CG");
+    private static final Flag USER = Flag.of("-u, --user, --users=LIST", "only jobs of these users or uids");
+    private static final Flag ME = Flag.of("--me", "only your jobs");
+    private static final Flag NODES = Flag.of("-w, --nodelist, --nodes=LIST", "only jobs on these nodes");
+    private static final Flag NO_HEADER = Flag.of("-h, --noheader", "leave out the header");
+    private static final Flag LONG = Flag.of("-l, --long", "add the state's full name and the time limit");
+    private static final Flag START = Flag.of("--start", "when and where waiting jobs should start");
+    private static final Flag ONLY_STATE = Flag.of("--only-job-state", "only the id and the state");
+    private static final Flag LETTERS = Flag.of("-o, --format=FORMAT", "columns by letter, as in \"%.18i %j\"");
+    private static final Flag NAMES = Flag.of("-O, --Format=FORMAT", "columns by name, as in jobid:.18,name");
+    private static final Flag SORT = Flag.of("-S, --sort=LIST", "letters to sort by; by default P,t,-p");
+    private static final Flag NO_CONVERT = Flag.of("--noconvert", "print memory in megabytes");
+
+    private static final Options OPTIONS = new Options(
+            "squeue [OPTION...]",
+            Map.of(
+                    "SQUEUE_ACCOUNT",
+                    ACCOUNT,
+                    "SQUEUE_NAMES",
+                    NAME,
+                    "SQUEUE_PARTITION",
+                    PARTITION,
+                    "SQUEUE_STATES",
+                    STATES,
+                    "SQUEUE_USERS",
+                    USER,
+                    "SQUEUE_SORT",
+                    SORT),
+            ACCOUNT,
+            JOBS,
+            NAME,
+            PARTITION,
+            STATES,
+            USER,
+            ME,
+            NODES,
+            NO_HEADER,
+            LONG,
+            START,
+            ONLY_STATE,
+            LETTERS,
+            NAMES,
+            SORT,
+            NO_CONVERT,
+            Flag.of("-a, --all", "include hidden partitions; none is hidden"),
+            Flag.of("-r, --array", "a line for each array task; no job is an array"),
+            Flag.refused("-i, --iterate=SECONDS", "use watch"),
+            Flag.refused("-s, --steps", "sacct -j lists a job's steps"),
+            Flag.refused("-M, --clusters, --cluster=LIST", "a kubeconfig context picks the cluster"),
+            Flag.refused("-q, --qos=LIST", "jobs have no QOS"),
+            Flag.refused("-R, --reservation=NAME", "there are no reservations"),
+            Flag.refused("-L, --licenses=LIST", "there are no licences"),
+            Flag.refused("--json, --yaml", "use --Format with a separator after each field"));
+
+    @Override
+    public int run(List<String> args, Caller caller, Gateway gateway) {
+        return OPTIONS.read(args, caller)
+                .map(line -> list(line, caller, gateway))
+                .orElse(0);
+    }
+
+    private static int list(CommandLine line, Caller caller, Gateway gateway) {
+        Options.refuseOperands(line);
+        Format<JobColumn> format = format(line, caller);
+        List<SortKey<JobColumn>> keys =
+                SortKey.parse(line.last(SORT).orElse(line.has(START) ? "S" : "P,t,-p"), JobColumn.ALL);
+        List<JobId> ids = Lists.ids(line.all(JOBS));
+        List<Phase> phases = line.last(STATES, JobStates::parse)
+                .orElse(
+                        line.has(START)
+                                ? List.of(Phase.PENDING)
+                                : List.of(Phase.PENDING, Phase.RUNNING, Phase.COMPLETING));
+        List<String> users = line.has(ME) ? List.of(Me.uid(caller, gateway)) : Lists.words(line, USER);
+        var filter = new JobFilter(
+                ids,
+                users,
+                Lists.words(line, NAME),
+                Lists.words(line, PARTITION),
+                Lists.words(line, ACCOUNT),
+                phases,
+                Lists.nodes(line, NODES));
+
+        // One id is asked for alone, since an unknown job is an error and one that is filtered out is not.
+        boolean single = ids.size() == 1;
+        GatewayCall.Jobs reply = gateway.call(
+                new GatewayCall.ListJobs(single ? JobFilter.of(ids) : filter, needsEstimates(format, keys)));
+        if (single && reply.jobs().isEmpty()) {
+            caller.err().println("slurm_load_jobs error: Invalid job id specified");
+            return 1;
+        }
+        var jobs = new ArrayList<>(reply.jobs());
+        jobs.removeIf(job -> phases.isEmpty() || (single && !filter.matches(job)));
+
+        String cluster = format.columns().contains(JobColumn.CLUSTER)
+                ? gateway.call(new GatewayCall.DescribeCluster()).name()
+                : "";
+        var cells = new JobCells(
+                Dialect.SQUEUE,
+                reply.now(),
+                caller.zone(),
+                line.has(NO_CONVERT) ? MemoryUnit.M : MemoryUnit.FITTING,
+                cluster);
+        SortKey.sort(jobs, keys, column -> JobOrder.by(column, cells));
+        if (line.has(LONG) && !line.has(NO_HEADER)) {
+            caller.out().println(Timestamps.heading(reply.now(), caller.zone()));
+        }
+        format.print(caller.out(), !line.has(NO_HEADER), jobs, cells::text);
+        return 0;
+    }
+
+    private static Format<JobColumn> format(CommandLine line, Caller caller) {
+        Optional<Format<JobColumn>> asked = Format.of(line.last(LETTERS), line.last(NAMES), JobColumn.ALL);
+        if (asked.isPresent()) {
+            return asked.get();
+        }
+        if (line.has(START)) {
+            return letters("%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R");
+        }
+        if (line.has(LONG)) {
+            return letters("%.18i %.9P %.8j %.8u %.8T %.10M %.9l %.6D %R");
+        }
+        if (line.has(ONLY_STATE)) {
+            return letters("%.18i %.2t");
+        }
+        Environment variables = caller.environment();
+        return Format.of(variables.get("SQUEUE_FORMAT"), variables.get("SQUEUE_FORMAT2"), JobColumn.ALL)
+                .orElse(letters("%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R"));
+    }
+
+    private static Format<JobColumn> letters(String format) {
+        return Format.ofLetters(format, JobColumn.ALL);
+    }
+
+    private static boolean needsEstimates(Format<JobColumn> format, List<SortKey<JobColumn>> keys) {
+        return Stream.concat(format.columns().stream(), keys.stream().map(SortKey::column))
+                .anyMatch(JobColumn::needsEstimate);
+    }
+}

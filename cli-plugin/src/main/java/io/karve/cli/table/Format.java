@@ -1,0 +1,83 @@
+package io.karve.cli.table;
+
+import io.karve.jobspec.value.InvalidInputException;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/** The layout of squeue's and sinfo's lines. What the user typed between the fields is printed as it is. */
+public record Format<C extends Column>(String prefix, List<Slot<C>> slots) {
+    private static final int NAMED_WIDTH = 20;
+
+    /** The format that was given in either form, if any. */
+    public static <C extends Column> Optional<Format<C>> of(
+            Optional<String> letters, Optional<String> names, List<C> columns) {
+        if (letters.isPresent() && names.isPresent()) {
+            throw new InvalidInputException("a format is given both by letters (-o) and by names (-O); keep one");
+        }
+        return letters.map(text -> ofLetters(text, columns)).or(() -> names.map(text -> ofNames(text, columns)));
+    }
+
+    /** Reads the {@code -o} form, such as {@code %.18i %j}. */
+    public static <C extends Column> Format<C> ofLetters(String text, List<C> columns) {
+        String[] parts = text.split("%", -1);
+        var slots = new ArrayList<Slot<C>>();
+        for (int i = 1; i < parts.length; i++) {
+            String part = parts[i];
+            int letter = Slot.endOfDigits(part, part.startsWith(".") ? 1 : 0);
+            if (part.equals("all")) {
+                throw new InvalidInputException("%" + part + " is not supported; name the columns");
+            }
+            if (letter < part.length()) {
+                Slot<C> slot = Slot.parse(Columns.byLetter(columns, part.charAt(letter)), part.substring(0, letter));
+                slots.add(new Slot<>(slot.column(), slot.width(), slot.right(), part.substring(letter + 1)));
+            } else if (!part.isEmpty()) {
+                throw new InvalidInputException("Invalid format specification: %" + part + " lacks a letter");
+            }
+        }
+        return new Format<>(parts[0], slots);
+    }
+
+    /** Reads the {@code -O} form, such as {@code jobid:.18,name}. */
+    public static <C extends Column> Format<C> ofNames(String text, List<C> columns) {
+        var slots = new ArrayList<Slot<C>>();
+        for (String part : text.split(",", -1)) {
+            int colon = part.indexOf(':');
+            if (colon >= 0) {
+                slots.add(Slot.parse(Columns.byName(columns, part.substring(0, colon)), part.substring(colon + 1)));
+            } else if (!part.isEmpty()) {
+                slots.add(new Slot<>(Columns.byName(columns, part), NAMED_WIDTH, false, ""));
+            }
+        }
+        return new Format<>("", slots);
+    }
+
+    public List<C> columns() {
+        var columns = new ArrayList<C>();
+        for (Slot<C> slot : slots) {
+            columns.add(slot.column());
+        }
+        return columns;
+    }
+
+    public <R> void print(PrintStream out, boolean header, List<R> rows, BiFunction<C, R, String> cells) {
+        var line = new StringBuilder();
+        if (header) {
+            line.append(prefix);
+            for (Slot<C> slot : slots) {
+                slot.append(line, slot.cut(slot.column().header(), ""));
+            }
+            Text.printLine(out, line);
+        }
+        for (R row : rows) {
+            line.append(prefix);
+            for (Slot<C> slot : slots) {
+                String value = cells.apply(slot.column(), row);
+                slot.append(line, slot.column().isCut() ? slot.cut(value, "") : value);
+            }
+            Text.printLine(out, line);
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package io.karve.cli.table;
+
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+
+/** Moments as Slurm prints them, in the reader's zone. */
+public final class Timestamps {
+    private Timestamps() {}
+
+    /** As in 2027-01-02T09:05:00. */
+    public static String plain(Instant time, ZoneId zone) {
+        LocalDateTime local = LocalDateTime.ofInstant(Instant.ofEpochSecond(time.getEpochSecond()), zone);
+        return local.getSecond() == 0 ? local + ":00" : local.toString();
+    }
+
+    /** The line above a long listing. */
+    public static String heading(Instant time, ZoneId zone) {
+        return DateTimeFormatter.ofPattern("EEE MMM dd HH:mm:ss yyyy", Locale.US)
+                .format(time.atZone(zone));
+    }
+}

@@ -1,0 +1,185 @@
+package io.karve.cli.site;
+
+import io.karve.cli.command.Gateway;
+import io.karve.core.hardware.Hardware;
+import io.karve.core.job.Exit;
+import io.karve.core.job.Owner;
+import io.karve.core.job.Phase;
+import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.IndexSet;
+import io.karve.jobspec.value.Memory;
+import io.karve.jobspec.value.TimeLimit;
+import io.karve.protocol.gateway.ClusterView;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobRecord;
+import io.karve.protocol.link.Call;
+import io.karve.protocol.link.CallException;
+import io.karve.protocol.step.StepCall;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A gateway to a made-up cluster. Its jobs and nodes were also set up in Slurm 22.05, whose output the tests expect.
+ */
+public final class Site implements Gateway {
+    public static final Instant START = Instant.parse("2027-01-02T09:23:53Z");
+    public static final Instant NOW = START.plusSeconds(5);
+    public static final InstantSource CLOCK = InstantSource.fixed(NOW);
+    public static final Owner ROOT = new Owner("root", 0, 0, "root");
+    public static final Owner ADA = new Owner("ada", 1000, 100, "users");
+
+    public final List<GatewayCall<?>> calls = new ArrayList<>();
+    /** Replies, or exceptions, that are given before any that the site would work out. */
+    public final Deque<Object> replies = new ArrayDeque<>();
+
+    public GatewayCall.Identity identity = new GatewayCall.Identity(ROOT, true);
+
+    public final List<JobRecord> jobs = new ArrayList<>(List.of(
+            new JobBuilder(1, "okjob")
+                    .limit("10")
+                    .on("n[1-2]", 2)
+                    .ended(Phase.COMPLETED, Exit.SUCCESS)
+                    .step("batch", "batch", 1, Phase.COMPLETED, Exit.SUCCESS)
+                    .step("0", "hostname", 2, Phase.COMPLETED, Exit.SUCCESS)
+                    .step("1", "bash", 1, Phase.FAILED, new Exit(3, 0))
+                    .build(),
+            new JobBuilder(3, "wrap")
+                    .on("n1", 1)
+                    .ended(Phase.FAILED, new Exit(0, 15))
+                    .reason("NonZeroExitCode")
+                    .build(),
+            new JobBuilder(4, "tocancel")
+                    .on("n1", 1)
+                    .ended(Phase.CANCELLED, Exit.SUCCESS)
+                    .step("batch", "batch", 1, Phase.CANCELLED, new Exit(0, 15))
+                    .build(),
+            new JobBuilder(6, "a-very-long-job-name")
+                    .limit("90")
+                    .on("n1", 2)
+                    .gpus(1)
+                    .option("cpusPerTask", "2")
+                    .option("comment", "hi there")
+                    .step("batch", "batch", 2, Phase.RUNNING, null)
+                    .build(),
+            new JobBuilder(7, "big")
+                    .limit("2-3")
+                    .on("n[2-3]", 16)
+                    .option("exclusive", "true")
+                    .build(),
+            new JobBuilder(8, "wide").limit("5").needs(4, 4).reason("Resources").build(),
+            new JobBuilder(9, "wide2")
+                    .needs(3, 16)
+                    .reason("Priority")
+                    .option("memoryPerCpu", "1000M")
+                    .estimate(START.plus(Duration.ofHours(51)), "n[2-4]")
+                    .build(),
+            new JobBuilder(10, "held")
+                    .partition("short")
+                    .limit("5")
+                    .owner(ADA)
+                    .reason("JobHeldUser")
+                    .build()));
+
+    public final List<ClusterView.Partition> partitions = new ArrayList<>(
+            List.of(partition("main", "n[1-4]", "0", false), partition("short", "n[1-2]", "30", false)));
+
+    public final List<ClusterView.Node> nodes = new ArrayList<>(List.of(
+            node("n1", 8, 2, true, null),
+            node("n2", 8, 8, true, null),
+            node("n3", 8, 8, true, null),
+            node("n4", 8, 0, true, new ClusterView.Outage(false, "bad disk in the second slot", "root", START))));
+
+    public static ClusterView.Partition partition(String name, String nodes, String maxTime, boolean countsThreads) {
+        return new ClusterView.Partition(
+                name,
+                name.equals("main"),
+                ClusterView.Partition.State.UP,
+                HostList.parse(nodes).names(),
+                null,
+                TimeLimit.parse(maxTime),
+                null,
+                1,
+                null,
+                null,
+                null,
+                1,
+                countsThreads);
+    }
+
+    /** With two threads a core and two GPUs, of which a node in use has given one. */
+    public static ClusterView.Node node(
+            String name, int cores, int used, boolean responding, ClusterView.Outage outage) {
+        var memory = new Memory(4000L * cores);
+        var hardware = new Hardware(
+                IntStream.range(0, cores)
+                        .mapToObj(i -> new Hardware.Core(0, 0, IndexSet.of(i, i + cores)))
+                        .toList(),
+                memory,
+                Collections.nCopies(2, new Hardware.Gpu("v100", 0, "/dev/null")));
+        return new ClusterView.Node(
+                name,
+                "192.0.2.1",
+                hardware,
+                new ClusterView.Amount(cores, memory, IndexSet.of(0, 1)),
+                new ClusterView.Amount(used, new Memory(750L * used), used > 0 ? IndexSet.of(0) : IndexSet.EMPTY),
+                List.of(),
+                responding,
+                false,
+                outage);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public <R> R call(GatewayCall<R> call) {
+        calls.add(call);
+        if (replies.peek() instanceof CallException e) {
+            throw e;
+        }
+        return (R) (replies.isEmpty() ? answer(call) : replies.remove());
+    }
+
+    private Object answer(GatewayCall<?> call) {
+        return switch (call) {
+            case GatewayCall.ListJobs list ->
+                new GatewayCall.Jobs(
+                        NOW,
+                        jobs.stream()
+                                .map(JobRecord::job)
+                                .filter(list.filter()::matches)
+                                .toList());
+            case GatewayCall.History history ->
+                new GatewayCall.Records(
+                        NOW,
+                        jobs.stream()
+                                .filter(record -> history.filter().matches(record.job()))
+                                .toList());
+            case GatewayCall.DescribeCluster _ -> new ClusterView("lab", partitions, nodes);
+            case GatewayCall.WhoAmI _ -> identity;
+            case GatewayCall.ChangeJobs _ -> new GatewayCall.Changed(List.of());
+            case GatewayCall.ChangeNodes _ -> new Call.Done();
+            default -> throw new AssertionError("no reply was prepared for " + call);
+        };
+    }
+
+    @Override
+    public <R> R callPatiently(GatewayCall<R> call) {
+        return call(call);
+    }
+
+    @Override
+    public <R> R callStep(StepCall<R> call) {
+        throw new AssertionError("unexpected " + call);
+    }
+
+    @Override
+    public boolean isLocal() {
+        return false;
+    }
+}
