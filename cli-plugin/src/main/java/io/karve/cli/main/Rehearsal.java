@@ -1,5 +1,6 @@
 package io.karve.cli.main;
 
+import io.karve.core.hardware.Hardware;
 import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Owner;
@@ -59,9 +60,18 @@ public final class Rehearsal implements Receiver {
                     "srun -n 1 --label true",
                     "srun true",
                     "squeue",
+                    "squeue -l -t all -u user -j 1",
+                    "squeue --me --start -O name,minmemory,tres,endtime",
                     "sinfo",
                     "scancel 1",
                     "sacct",
+                    "sacct -XP -s CD -S now-1days -o jobid,state,start,elapsed,nodelist",
+                    "sinfo -Nl -t idle",
+                    "sinfo -o %P%C%F%G",
+                    "scontrol show job 1",
+                    "scontrol show node",
+                    "logs 1",
+                    "explain 1",
                     "scontrol show hostnames n[1-2]")) {
                 Main.run("karve", List.of(line.split(" ", -1)), caller);
             }
@@ -96,7 +106,10 @@ public final class Rehearsal implements Receiver {
             case GatewayCall.History _ ->
                 new GatewayCall.Records(Instant.now(), List.of(new JobRecord(job(), List.of())));
             case GatewayCall.ChangeJobs _ -> new GatewayCall.Changed(List.of());
-            case GatewayCall.DescribeCluster _ -> new ClusterView("karve", List.of(), List.of());
+            case GatewayCall.DescribeCluster _ -> cluster();
+            case GatewayCall.WhoAmI _ -> new GatewayCall.Identity(job().owner(), false);
+            case GatewayCall.ReadOutput _ -> new GatewayCall.Output(Bytes.EMPTY, Phase.COMPLETED);
+            case GatewayCall.Explain _ -> new GatewayCall.Explanation(List.of(""));
             case StepCall.PlaceStep place ->
                 new StepCall.Layout(
                         new StepId(new Attempt(JOB, 1), 0),
@@ -112,6 +125,28 @@ public final class Rehearsal implements Receiver {
             case StepCall<?> _ -> new Call.Done();
             default -> throw new CallException(CallException.Kind.NOT_FOUND, "not rehearsed");
         };
+    }
+
+    private static ClusterView cluster() {
+        var core = new Hardware.Core(0, 0, IndexSet.of(0));
+        var hardware = new Hardware(List.of(core), new Memory(1), List.of(new Hardware.Gpu("", 0, "")));
+        var all = new ClusterView.Amount(1, new Memory(1), IndexSet.of(0));
+        var node = new ClusterView.Node("n1", "", hardware, all, all, List.of(), true, false, null);
+        var partition = new ClusterView.Partition(
+                "main",
+                true,
+                ClusterView.Partition.State.UP,
+                List.of("n1"),
+                null,
+                TimeLimit.UNLIMITED,
+                null,
+                1,
+                null,
+                null,
+                null,
+                0,
+                false);
+        return new ClusterView("karve", List.of(partition), List.of(node));
     }
 
     private static JobView job() {
