@@ -27,6 +27,7 @@ public final class Host {
 
     // Shares may overlap after a restart, until the node has reported the end of the earlier one.
     private final Map<JobId, Tenancy> tenancies = new LinkedHashMap<>();
+    private final Runnable onRoom;
     private NodeConfig config;
     private Room offered = Room.NONE;
     private Room free = Room.NONE;
@@ -34,7 +35,8 @@ public final class Host {
     Service service = Service.SOON;
     String bootId = "";
 
-    Host(NodeConfig config) {
+    Host(NodeConfig config, Runnable onRoom) {
+        this.onRoom = onRoom;
         this.config = config;
         configure(config);
     }
@@ -110,11 +112,13 @@ public final class Host {
 
     public void release(JobId job) {
         tenancies.remove(job);
+        onRoom.run();
         recount();
     }
 
     /** Notes that a job is being stopped, and so leaves earlier than its limit says. */
     public void expectBy(JobId job, Instant time) {
+        onRoom.run();
         tenancies.computeIfPresent(
                 job, (_, held) -> new Tenancy(held.share(), held.room(), Math.min(held.until(), time.toEpochMilli())));
     }

@@ -58,4 +58,21 @@ public record Shape(
                 nodeList,
                 exclude);
     }
+
+    public Shape withoutTime() {
+        return new Shape(
+                partition,
+                nodes,
+                tasks,
+                tasksPerNode,
+                cpusPerTask,
+                memory,
+                memoryPerCpu,
+                gpus,
+                Optional.empty(),
+                exclusive,
+                constraint,
+                nodeList,
+                exclude);
+    }
 }

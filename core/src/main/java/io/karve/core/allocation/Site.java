@@ -31,6 +31,7 @@ public final class Site {
     private String defaultPartition = "";
     private long layout;
     private long revision;
+    private long roomChanges;
 
     public Settings settings() {
         return settings;
@@ -44,6 +45,11 @@ public final class Site {
     /** Grows with each change that may alter a {@link #standing}. */
     public long revision() {
         return revision;
+    }
+
+    /** Grows whenever a job leaves, will leave sooner, or a node opens or closes. */
+    public long roomChanges() {
+        return roomChanges;
     }
 
     public void put(Settings changed) {
@@ -67,7 +73,7 @@ public final class Site {
     public Host put(NodeConfig config) {
         Host host = hosts.get(config.name());
         if (host == null) {
-            host = new Host(config);
+            host = new Host(config, () -> roomChanges++);
             hosts.put(config.name(), host);
             layoutChanged();
         } else if (!config.equals(host.config())) {
@@ -97,6 +103,9 @@ public final class Site {
     public void setService(Host host, Host.Service service, @Nullable String bootId) {
         if ((host.service == Host.Service.OUT) != (service == Host.Service.OUT)) {
             revision++;
+        }
+        if (host.service != service) {
+            roomChanges++;
         }
         host.service = service;
         host.bootId = Objects.requireNonNullElse(bootId, "");

@@ -4,6 +4,7 @@ import io.karve.core.allocation.Demand;
 import io.karve.core.allocation.Gang;
 import io.karve.core.allocation.Host;
 import io.karve.core.allocation.Locality;
+import io.karve.core.allocation.Shape;
 import io.karve.core.allocation.Site;
 import io.karve.core.job.Start;
 import io.karve.jobspec.value.JobId;
@@ -27,6 +28,10 @@ final class Pass {
     private final List<Waiting> owedReservation = new ArrayList<>();
     private final Map<String, Integer> blocked = new HashMap<>();
     private final Map<String, List<Host>> open = new HashMap<>();
+
+    /** For a shape without its time, the shortest span that could not start. Room only shrinks during a pass. */
+    private final Map<Shape, Long> tooLong = new HashMap<>();
+
     private final Map<JobId, Start> started = new LinkedHashMap<>();
 
     /** The reservations are those of earlier passes, and are brought up to date. */
@@ -52,14 +57,18 @@ final class Pass {
         if (hosts.isEmpty() && !mayReserve) {
             return WaitingJobs.Next.OTHER_PARTITIONS;
         }
-        boolean hasRoom = Gang.fits(demand, hosts, Host::free);
-        if (!(hasRoom || mayReserve) || site.standing(demand).isPresent()) {
-            return WaitingJobs.Next.OTHER_SHAPES;
+        Shape untimed = demand.shape().withoutTime();
+        if (demand.span() < tooLong.getOrDefault(untimed, Long.MAX_VALUE)) {
+            if (!Gang.fits(demand, hosts, Host::free)) {
+                tooLong.put(untimed, 0L);
+            } else if (site.standing(demand).isEmpty()) {
+                if (start(job, hosts)) {
+                    return WaitingJobs.Next.SAME_SHAPE_TOO;
+                }
+                tooLong.put(untimed, demand.span());
+            }
         }
-        if (hasRoom && start(job, hosts)) {
-            return WaitingJobs.Next.SAME_SHAPE_TOO;
-        }
-        if (!mayReserve) {
+        if (!mayReserve || site.standing(demand).isPresent()) {
             return WaitingJobs.Next.OTHER_SHAPES;
         }
         blocked.merge(job.partition(), 1, Integer::sum);

@@ -23,6 +23,8 @@ public final class Scheduler {
     private final Map<JobId, Slot> reservations = new HashMap<>();
     private final Map<String, Optional<JobId>> firstByPartition = new HashMap<>();
     private WaitingJobs queue = new WaitingJobs();
+    private boolean queueChanged;
+    private long roomChanges;
 
     public Scheduler(Site site) {
         this.site = site;
@@ -32,6 +34,7 @@ public final class Scheduler {
     public void add(Job job) {
         if (queue.find(job.id()).isEmpty()) {
             queue.add(waiting(job.id(), job.request(), job.submitted()));
+            queueChanged = true;
         }
     }
 
@@ -41,6 +44,7 @@ public final class Scheduler {
     }
 
     public void remove(JobId id) {
+        queueChanged |= queue.find(id).isPresent();
         queue.remove(id);
         reservations.remove(id);
     }
@@ -49,13 +53,20 @@ public final class Scheduler {
     public void clear() {
         queue = new WaitingJobs();
         reservations.clear();
+        queueChanged = true;
     }
 
     /** The jobs that start now. They have left the queue, and their shares are in the ledgers. */
     public Map<JobId, Start> pass(Instant now) {
+        // Time alone never lets a job start: it only shortens the gaps before reservations.
+        if (!queueChanged && roomChanges == site.roomChanges()) {
+            return Map.of();
+        }
         Map<JobId, Start> started = new Pass(site, reservations, now).over(queue);
         started.keySet().forEach(this::remove);
         firstByPartition.clear();
+        queueChanged = false;
+        roomChanges = site.roomChanges();
         return started;
     }
 

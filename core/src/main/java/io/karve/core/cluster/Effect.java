@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
  * an event; a job or node has at most one of them under way.
  */
 public sealed interface Effect {
-    /** Confirmed by {@link Event.JobWritten}. It must be conditional, so that it cannot land after a later one. */
+    /**
+     * Confirmed by {@link Event.JobWritten}. It must be conditional, so that it cannot land after a later one. Where an
+     * earlier operator's write lands after this machine was loaded, the owner puts back the status that it loaded.
+     */
     record WriteJob(JobId job, JobStatus status) implements Effect {}
 
     /**

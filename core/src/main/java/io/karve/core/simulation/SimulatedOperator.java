@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -27,6 +28,7 @@ final class SimulatedOperator {
     private final Map<String, Consumer<ToNode>> streams = new HashMap<>();
     private final Map<Long, Event.ChangeJob> commands = new HashMap<>();
     private final Set<Instant> alarms = new HashSet<>();
+    private final Map<JobId, Optional<JobStatus>> notYetWritten = new HashMap<>();
     private boolean alive = true;
 
     SimulatedOperator(Timeline timeline, Store store, Promises promises) {
@@ -35,6 +37,16 @@ final class SimulatedOperator {
         this.promises = promises;
         machine = new ClusterMachine(++store.term);
         store.contents().forEach(this::tell);
+        store.rows.forEach(row -> notYetWritten.put(row.job.id(), Optional.ofNullable(row.status)));
+        store.watcher = row -> timeline.after(timeline.lag(), () -> putBack(row));
+    }
+
+    private void putBack(Store.Row row) {
+        Optional<JobStatus> loaded = notYetWritten.get(row.job.id());
+        if (alive && loaded != null) {
+            row.status = loaded.orElse(null);
+            row.version++;
+        }
     }
 
     boolean isAlive() {
@@ -150,5 +162,10 @@ final class SimulatedOperator {
         row.status = status;
         row.version++;
         promises.stored(row, status);
+        if (alive) {
+            notYetWritten.remove(row.job.id());
+        } else {
+            store.watcher.accept(row);
+        }
     }
 }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What outlives the operator: the resources and accounting. */
@@ -40,6 +41,9 @@ final class Store {
     final Map<String, Outage> outages = new TreeMap<>();
     final List<Row> rows = new ArrayList<>();
     long term;
+
+    /** Told of each write that lands after its operator has died. */
+    Consumer<Row> watcher = _ -> {};
 
     JobId nextId() {
         return new JobId(rows.size() + 1L);

@@ -6,7 +6,9 @@ import static io.karve.core.site.Sites.request;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.karve.core.backfill.Estimate;
+import io.karve.core.job.Job;
 import io.karve.core.site.PartitionConfig;
+import io.karve.core.site.Sites;
 import io.karve.jobspec.value.JobId;
 import java.time.Duration;
 import java.util.List;
@@ -180,5 +182,25 @@ class BackfillTest {
         assertThat(lab.machine().estimates(lab.now())).hasSize(10_000 - 32);
         jobs.forEach(job -> lab.finish(job, 0));
         assertThat(lab.all(Effect.WriteJob.class)).hasSize(20_000);
+    }
+
+    @Test
+    @Timeout(30)
+    void idleNodesKeptForAWideJobAreNotTriedForEachJobThatIsTooLong() {
+        var lab = Scenario.lab(200);
+        lab.submit("timeLimit=1");
+        JobId wide = lab.submit("nodes=200 exclusive=true");
+        lab.feed(IntStream.range(0, 10_000)
+                .mapToObj(i -> new Event.JobPut(
+                        new Job(new JobId(1000 + i), Sites.ADA, request("timeLimit=" + (100 + i)), lab.now(), false),
+                        null))
+                .toArray(Event[]::new));
+
+        assertThat(IntStream.range(0, 200)
+                        .mapToObj(_ -> lab.submit("timeLimit=1"))
+                        .toList())
+                .extracting(lab::state)
+                .containsOnly("R");
+        assertThat(lab.state(wide)).isEqualTo("PD Resources");
     }
 }

@@ -15,6 +15,8 @@ import io.karve.core.job.Step;
 import io.karve.core.node.End;
 import io.karve.core.node.FromNode;
 import io.karve.core.node.Holding;
+import io.karve.core.node.Order;
+import io.karve.core.node.ToNode;
 import io.karve.jobspec.value.JobId;
 import java.time.Instant;
 import java.util.List;
@@ -217,5 +219,25 @@ class LifeCycleTest {
         assertThat(lab.all(Effect.ShowReason.class))
                 .extracting(show -> show.status().why().reason())
                 .containsExactly(Reason.PRIORITY, Reason.RESOURCES);
+    }
+
+    @Test
+    void aRestoredJobKeepsItsOrderWhileACommandIsBeingStored() {
+        JobId job = lab.submit("");
+        var machine = new ClusterMachine(2);
+
+        List<Effect> effects = machine.on(
+                List.of(
+                        new Event.ChangeJob(1, job, HOLD, 1000L, false, ""),
+                        new Event.NodeSaid(
+                                "n1",
+                                new FromNode.AllHoldings(
+                                        "boot", List.copyOf(lab.on("n1").values()))),
+                        new Event.JobPut(lab.report(job).job(), lab.report(job).status()),
+                        new Event.NodePut(lab.machine().nodes().getFirst().config(), null),
+                        new Event.Loaded()),
+                lab.now());
+        var order = new Order(new Attempt(job, 1), lab.shares(job).getFirst(), Order.Want.HOLD);
+        assertThat(effects).contains(new Effect.Send("n1", new ToNode.AllOrders(2, List.of(order))));
     }
 }

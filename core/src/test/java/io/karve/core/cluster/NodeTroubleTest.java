@@ -3,9 +3,12 @@ package io.karve.core.cluster;
 import static io.karve.core.site.Sites.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Phase;
 import io.karve.core.node.End;
+import io.karve.core.node.FromNode;
+import io.karve.core.node.Holding;
 import io.karve.core.site.Outage;
 import io.karve.jobspec.value.JobId;
 import java.util.List;
@@ -154,5 +157,15 @@ class NodeTroubleTest {
 
         lab.feed(new Event.NodeHealth("n1", null));
         assertThat(lab.state(job)).isEqualTo("R");
+    }
+
+    @Test
+    void aLaterBootsRefusalIsNoProofThatTheScriptNeverRan() {
+        JobId job = lab.submit("");
+        var refused = new End(End.Cause.REFUSED, null, "rebooted", null, lab.now(), List.of());
+        var holding = new Holding(new Attempt(job, 1), lab.shares(job).getFirst(), Holding.Stage.ENDED, refused);
+        lab.feed(new Event.NodeSaid("n1", new FromNode.AllHoldings("later boot", List.of(holding))));
+
+        assertThat(lab.state(job)).isEqualTo("NF NodeDown");
     }
 }
