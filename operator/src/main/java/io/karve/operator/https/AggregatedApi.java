@@ -173,6 +173,6 @@ public final class AggregatedApi implements AutoCloseable {
 
     @Override
     public void close() {
-        server.close();
+        server.close().toCompletionStage().toCompletableFuture().join();
     }
 }
