@@ -12,6 +12,7 @@ import io.karve.operator.store.Counters;
 import io.karve.protocol.link.CallException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -98,7 +99,9 @@ public final class Admission implements AutoCloseable {
             try {
                 Owner owner = users.find(tenant.get());
                 policy.requireMayRunJobs(owner);
-                var job = new Job(counters.nextJobId(), owner, request, Loop.now(), true);
+                // Whole seconds, like the creation time that a command's job has, so that ids break ties for both.
+                var job =
+                        new Job(counters.nextJobId(), owner, request, Loop.now().truncatedTo(ChronoUnit.SECONDS), true);
                 loop.execute(() -> Optional.ofNullable(applicants.remove(entry))
                         .ifPresent(applicant -> applicant.admit().accept(job)));
                 return;

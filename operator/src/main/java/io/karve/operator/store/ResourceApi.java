@@ -31,7 +31,12 @@ public final class ResourceApi {
 
     @JsonIgnoreProperties(ignoreUnknown = true)
     @JsonInclude(JsonInclude.Include.NON_NULL)
-    record Metadata(@Nullable String namespace, String name, String uid, String resourceVersion) {}
+    record Metadata(
+            @Nullable String namespace,
+            String name,
+            String uid,
+            String resourceVersion,
+            @Nullable String creationTimestamp) {}
 
     @JsonIgnoreProperties(ignoreUnknown = true)
     record Stored(Metadata metadata) {}
@@ -53,7 +58,7 @@ public final class ResourceApi {
         }
     }
 
-    /** Returns the resource as stored: this one, with its uid and version filled in, or the one that had its name. */
+    /** Returns the resource as stored: this one, with its metadata filled in, or the one that had its name. */
     public <R extends HasMetadata> R createOrGet(R resource) {
         var ref = Ref.of(resource);
         var reply = send("POST", ref.collection(), resource);
@@ -63,13 +68,14 @@ public final class ResourceApi {
         var stored = metadata(reply.get());
         resource.getMetadata().setUid(stored.uid());
         resource.getMetadata().setResourceVersion(stored.resourceVersion());
+        resource.getMetadata().setCreationTimestamp(stored.creationTimestamp());
         resource.getMetadata().setGeneration(1L);
         return resource;
     }
 
     /** Returns the new resource version, or nothing if the resource has changed or gone. */
     Optional<String> putStatus(Ref ref, String version, Object status) {
-        var metadata = new Metadata(ref.namespace(), ref.name(), ref.uid(), version);
+        var metadata = new Metadata(ref.namespace(), ref.name(), ref.uid(), version, null);
         return send("PUT", ref.path() + "/status", new StatusUpdate(ref.apiVersion(), ref.kind(), metadata, status))
                 .map(reply -> metadata(reply).resourceVersion());
     }
