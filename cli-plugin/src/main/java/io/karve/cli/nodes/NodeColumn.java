@@ -87,6 +87,12 @@ public enum NodeColumn implements Column {
         return header;
     }
 
+    /** A count that lost its last digits would still look right. */
+    @Override
+    public boolean isCut() {
+        return kind != Kind.TOTAL || this == NODE_LIST;
+    }
+
     public Kind kind() {
         return kind;
     }

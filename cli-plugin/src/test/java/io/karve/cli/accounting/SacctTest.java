@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.karve.cli.site.JobBuilder;
-import io.karve.cli.site.Shell;
 import io.karve.cli.site.Site;
+import io.karve.cli.site.Terminal;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
@@ -21,7 +21,7 @@ class SacctTest {
     private final Site site = new Site();
 
     private String sacct(String... args) {
-        return new Shell(site).output(new Sacct(Site.CLOCK), args);
+        return new Terminal(site).output(new Sacct(Site.CLOCK), args);
     }
 
     private GatewayCall.History asked(String... args) {

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.karve.cli.nodes.NodeColumn;
-import io.karve.cli.site.Shell;
 import io.karve.cli.site.Site;
+import io.karve.cli.site.Terminal;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.ClusterView;
 import org.junit.jupiter.api.Test;
@@ -16,7 +16,7 @@ class SinfoTest {
     private final Site site = new Site();
 
     private String sinfo(String... args) {
-        return new Shell(site).output(new Sinfo(Site.CLOCK), args);
+        return new Terminal(site).output(new Sinfo(Site.CLOCK), args);
     }
 
     @Test
@@ -113,6 +113,15 @@ class SinfoTest {
     void aNodeInTwoPartitionsCountsOnce() {
         assertThat(sinfo("-aho %F/%C")).isEqualTo(" 3/0/1/4/18/6/8/32\n");
         assertThat(sinfo("-o", "%P")).isEqualTo("PARTITION\nmain*\nshort\n");
+    }
+
+    @Test
+    void countsOfALargeClusterAreNeverCut() {
+        for (int i = 5; i <= 10_000; i++) {
+            site.nodes.add(Site.node("n" + i, 8, i % 2, true, null));
+        }
+        site.partitions.set(0, Site.partition("main", "n[1-10000]", "0", false));
+        assertThat(sinfo("-shpmain")).isEqualTo("main*        up   infinite 5001/4998/1/10000 n[1-10000]\n");
     }
 
     @Test

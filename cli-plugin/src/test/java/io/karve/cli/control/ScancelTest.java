@@ -3,8 +3,8 @@ package io.karve.cli.control;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.karve.cli.site.Shell;
 import io.karve.cli.site.Site;
+import io.karve.cli.site.Terminal;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
@@ -19,8 +19,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ScancelTest {
     private final Site site = new Site();
 
-    private Shell.Result scancel(String... args) {
-        return new Shell(site).run(new Scancel(), args);
+    private Terminal.Result scancel(String... args) {
+        return new Terminal(site).run(new Scancel(), args);
     }
 
     private void fail(CallException.Kind kind, String message) {
@@ -31,7 +31,7 @@ class ScancelTest {
     @Test
     void sendsAllIdsAndFiltersInOneCall() {
         assertThat(scancel("6,7", "-n", "a,b", "-t", "pd", "-u", "ada", "-p", "main", "-A", "x", "-w", "n[1-2]", "8"))
-                .isEqualTo(new Shell.Result(0, "", ""));
+                .isEqualTo(new Terminal.Result(0, "", ""));
         assertThat(site.calls).singleElement().isInstanceOfSatisfying(GatewayCall.ChangeJobs.class, call -> {
             assertThat(call.key()).matches("[0-9a-f]{32}");
             assertThat(call.change()).isEqualTo(GatewayCall.JobChange.CANCEL);
@@ -87,7 +87,7 @@ class ScancelTest {
     @Test
     void anUnknownJobIsSilentUnlessVerbose() {
         fail(CallException.Kind.NOT_FOUND, "no such job");
-        assertThat(scancel("6")).isEqualTo(new Shell.Result(0, "", ""));
+        assertThat(scancel("6")).isEqualTo(new Terminal.Result(0, "", ""));
         fail(CallException.Kind.NOT_FOUND, "no such job");
         assertThat(scancel("-v", "6").err()).contains("no such job");
     }
@@ -96,6 +96,6 @@ class ScancelTest {
     void anotherUsersJobFailsWithSlurmsCode() {
         fail(CallException.Kind.FORBIDDEN, "not yours");
         assertThat(scancel("6"))
-                .isEqualTo(new Shell.Result(210, "", "scancel: error: Kill job error on job id 6: not yours\n"));
+                .isEqualTo(new Terminal.Result(210, "", "scancel: error: Kill job error on job id 6: not yours\n"));
     }
 }

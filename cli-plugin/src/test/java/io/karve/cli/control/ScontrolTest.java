@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.karve.cli.site.JobBuilder;
-import io.karve.cli.site.Shell;
 import io.karve.cli.site.Site;
+import io.karve.cli.site.Terminal;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
@@ -18,10 +18,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ScontrolTest {
     private final Site site = new Site();
-    private final Shell shell = new Shell(site);
+    private final Terminal terminal = new Terminal(site);
 
     private String scontrol(String... args) {
-        return shell.output(new Scontrol(), args);
+        return terminal.output(new Scontrol(), args);
     }
 
     @Test
@@ -102,12 +102,12 @@ class ScontrolTest {
 
     @Test
     void unknownThingsExitOne() {
-        assertThat(shell.run(new Scontrol(), "show", "job", "99"))
-                .isEqualTo(new Shell.Result(1, "", "slurm_load_jobs error: Invalid job id specified\n"));
-        assertThat(shell.run(new Scontrol(), "show", "node", "zz"))
-                .isEqualTo(new Shell.Result(1, "Node zz not found\n", ""));
-        assertThat(shell.run(new Scontrol(), "show", "partition", "zz"))
-                .isEqualTo(new Shell.Result(1, "Partition zz not found\n", ""));
+        assertThat(terminal.run(new Scontrol(), "show", "job", "99"))
+                .isEqualTo(new Terminal.Result(1, "", "slurm_load_jobs error: Invalid job id specified\n"));
+        assertThat(terminal.run(new Scontrol(), "show", "node", "zz"))
+                .isEqualTo(new Terminal.Result(1, "Node zz not found\n", ""));
+        assertThat(terminal.run(new Scontrol(), "show", "partition", "zz"))
+                .isEqualTo(new Terminal.Result(1, "Partition zz not found\n", ""));
     }
 
     @Test
@@ -115,7 +115,7 @@ class ScontrolTest {
         assertThat(scontrol("show", "hostnames", "a[01-02],b")).isEqualTo("a01\na02\nb\n");
         assertThat(scontrol("show", "hostlist", "b,a1,a2,a2,a3")).isEqualTo("b,a[1-2,2-3]\n");
         assertThat(scontrol("show", "hostlistsorted", "b,a10,a9")).isEqualTo("a[9-10],b\n");
-        shell.export("SLURM_JOB_NODELIST", "n[1-2]");
+        terminal.export("SLURM_JOB_NODELIST", "n[1-2]");
         assertThat(scontrol("show", "hostname")).isEqualTo("n1\nn2\n");
         assertThat(site.calls).isEmpty();
     }
@@ -133,8 +133,8 @@ class ScontrolTest {
     void aChangeThatFailsExitsOne() {
         site.replies.add(new GatewayCall.Changed(List.of(new GatewayCall.Unchanged(
                 new JobId(99), new CallException.Problem(CallException.Kind.NOT_FOUND, "")))));
-        assertThat(shell.run(new Scontrol(), "hold", "99"))
-                .isEqualTo(new Shell.Result(1, "", "Invalid job id specified for job 99\n"));
+        assertThat(terminal.run(new Scontrol(), "hold", "99"))
+                .isEqualTo(new Terminal.Result(1, "", "Invalid job id specified for job 99\n"));
     }
 
     @Test
@@ -153,7 +153,7 @@ class ScontrolTest {
         site.replies.addAll(List.of(script, script));
         assertThat(scontrol("write", "batch_script", "6", "-")).isEqualTo("#!/bin/sh\r\ntrue");
         assertThat(scontrol("write", "batch_script", "6")).isEqualTo("batch script for job 6 written to slurm-6.sh\n");
-        assertThat(shell.file("slurm-6.sh")).isEqualTo(script.bytes().array());
+        assertThat(terminal.file("slurm-6.sh")).isEqualTo(script.bytes().array());
     }
 
     @Test

@@ -3,8 +3,8 @@ package io.karve.cli.queue;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.karve.cli.site.Shell;
 import io.karve.cli.site.Site;
+import io.karve.cli.site.Terminal;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.JobId;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 class LogsTest {
     private final Site site = new Site();
-    private final Shell shell = new Shell(site);
+    private final Terminal terminal = new Terminal(site);
 
     private void reply(String text, Phase phase) {
         site.replies.add(new GatewayCall.Output(Bytes.of(text), phase));
@@ -28,7 +28,7 @@ class LogsTest {
         reply("", Phase.COMPLETING);
         reply("last\n", Phase.FAILED);
         reply("", Phase.FAILED);
-        assertThat(shell.output(new Logs(), "-f", "6")).isEqualTo("é\rlast\n");
+        assertThat(terminal.output(new Logs(), "-f", "6")).isEqualTo("é\rlast\n");
         assertThat(site.calls)
                 .extracting(call -> ((GatewayCall.ReadOutput) call).offset())
                 .containsExactly(0L, 0L, 3L, 3L, 8L);
@@ -38,27 +38,27 @@ class LogsTest {
     void withoutFollowStopsAtWhatThereIs() {
         reply("oops\n", Phase.RUNNING);
         reply("", Phase.RUNNING);
-        assertThat(shell.output(new Logs(), "--stderr", "6")).isEqualTo("oops\n");
+        assertThat(terminal.output(new Logs(), "--stderr", "6")).isEqualTo("oops\n");
         assertThat(site.calls.getLast()).isEqualTo(new GatewayCall.ReadOutput(new JobId(6), true, 5, false));
     }
 
     @Test
     void saysThatAWaitingJobHasNoOutputYet() {
         reply("", Phase.PENDING);
-        assertThat(shell.run(new Logs(), "8").err()).contains("job 8 has not started");
+        assertThat(terminal.run(new Logs(), "8").err()).contains("job 8 has not started");
     }
 
     @Test
     void explainsAJobNamedByItsResourceInHarmlessLines() {
         site.replies.add(site.call(new GatewayCall.ListJobs(JobFilter.ALL, false)));
         site.replies.add(new GatewayCall.Explanation(List.of("Job 8 waits.", "n4 is drained: \u001b[31m")));
-        assertThat(shell.output(new Explain(), "wide")).isEqualTo("Job 8 waits.\nn4 is drained: ?[31m\n");
+        assertThat(terminal.output(new Explain(), "wide")).isEqualTo("Job 8 waits.\nn4 is drained: ?[31m\n");
         assertThat(site.calls.getLast()).isEqualTo(new GatewayCall.Explain(new JobId(8)));
     }
 
     @Test
     void needsOneJobThatExists() {
-        assertThatThrownBy(() -> shell.run(new Explain())).hasMessageContaining("name one job");
-        assertThatThrownBy(() -> shell.run(new Logs(), "nope")).hasMessageContaining("is named nope");
+        assertThatThrownBy(() -> terminal.run(new Explain())).hasMessageContaining("name one job");
+        assertThatThrownBy(() -> terminal.run(new Logs(), "nope")).hasMessageContaining("is named nope");
     }
 }

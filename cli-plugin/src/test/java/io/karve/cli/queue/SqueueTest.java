@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.karve.cli.jobs.JobColumn;
 import io.karve.cli.site.JobBuilder;
-import io.karve.cli.site.Shell;
 import io.karve.cli.site.Site;
+import io.karve.cli.site.Terminal;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.GatewayCall;
 import org.junit.jupiter.api.Test;
@@ -15,10 +15,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class SqueueTest {
     private final Site site = new Site();
-    private final Shell shell = new Shell(site);
+    private final Terminal terminal = new Terminal(site);
 
     private String squeue(String... args) {
-        return shell.output(new Squeue(), args);
+        return terminal.output(new Squeue(), args);
     }
 
     @Test
@@ -94,8 +94,8 @@ class SqueueTest {
 
     @Test
     void oneUnknownIdIsAnError() {
-        assertThat(shell.run(new Squeue(), "-j", "99"))
-                .isEqualTo(new Shell.Result(1, "", "slurm_load_jobs error: Invalid job id specified\n"));
+        assertThat(terminal.run(new Squeue(), "-j", "99"))
+                .isEqualTo(new Terminal.Result(1, "", "slurm_load_jobs error: Invalid job id specified\n"));
     }
 
     @Test
@@ -163,7 +163,7 @@ class SqueueTest {
 
     @Test
     void variablesGiveDefaultsThatOptionsOverride() {
-        shell.export("SQUEUE_FORMAT", "%j").export("SQUEUE_USERS", "ada");
+        terminal.export("SQUEUE_FORMAT", "%j").export("SQUEUE_USERS", "ada");
         assertThat(squeue("-h")).isEqualTo("held\n");
         assertThat(squeue("-ho%i", "-uroot", "-tR")).isEqualTo("6\n7\n");
     }

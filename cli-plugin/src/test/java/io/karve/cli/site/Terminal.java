@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.function.IntConsumer;
 
 /** A user at a terminal in UTC, whose files are kept in memory. */
-public final class Shell implements Caller {
+public final class Terminal implements Caller {
     public record Result(int status, String out, String err) {}
 
     private final Gateway gateway;
@@ -31,11 +31,11 @@ public final class Shell implements Caller {
     private final Map<String, ByteArrayOutputStream> files = new HashMap<>();
     private Environment environment = Environment.EMPTY;
 
-    public Shell(Gateway gateway) {
+    public Terminal(Gateway gateway) {
         this.gateway = gateway;
     }
 
-    public Shell export(String name, String value) {
+    public Terminal export(String name, String value) {
         environment = environment.with(name, value);
         return this;
     }
