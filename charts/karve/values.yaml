@@ -1,4 +1,4 @@
-# Holds the Jobs of sbatch on a node, with everyone's scripts and environments. Let only admins read it.
+# Holds the Jobs that sbatch makes, with everyone's scripts and environments. Let only admins read or write it.
 jobsNamespace: karve-jobs
 
 image:

@@ -321,7 +321,7 @@ spec:
                 description: The uid of whoever cancelled the job.
                 type: integer
               conditions:
-                description: "The job's state as conditions, for kubectl wait and GitOps tools."
+                description: "Admitted, Complete and Failed, for kubectl wait and GitOps tools."
                 items:
                   properties:
                     lastTransitionTime:

@@ -128,7 +128,7 @@ spec:
                 description: The boot of the host that its agent last reported.
                 type: string
               conditions:
-                description: The node's state as conditions.
+                description: "Ready, which is true while the node takes jobs."
                 items:
                   properties:
                     lastTransitionTime:
@@ -244,7 +244,7 @@ spec:
                 description: Why the node takes no jobs.
                 type: string
               state:
-                description: "Whether the node takes jobs, in one word. What jobs hold of it changes too often to be stored: see sinfo."
+                description: "Ready, Drain, Down, NotResponding or Unhealthy. What jobs hold of it changes too often to be stored: see sinfo."
                 type: string
             type: object
         type: object

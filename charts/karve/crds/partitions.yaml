@@ -108,7 +108,7 @@ spec:
               nodeSelector:
                 additionalProperties:
                   type: string
-                description: "The nodes, as the labels that each must have."
+                description: "The nodes, as the labels that each must have, on its Kubernetes node or on its Karve Node."
                 type: object
               nodes:
                 description: "The nodes, as a host list such as n[1-4],gpu1."

@@ -16,10 +16,11 @@ rules:
     verbs: [get, list, watch]
   - apiGroups: [karve.io]
     resources: [jobs/status, partitions/status, nodes/status, clusters/status]
-    verbs: [update, patch]
+    verbs: [update]
+  # When their time to live is over.
   - apiGroups: [karve.io]
     resources: [jobs]
-    verbs: [create, update, patch, delete]
+    verbs: [delete]
   # A host's Node is made when its agent first registers.
   - apiGroups: [karve.io]
     resources: [nodes]
@@ -27,7 +28,7 @@ rules:
   # Labels, and the out-of-service taint.
   - apiGroups: [""]
     resources: [nodes]
-    verbs: [get, list, watch]
+    verbs: [list, watch]
   - apiGroups: [""]
     resources: [events]
     verbs: [create]
@@ -75,6 +76,28 @@ kind: RoleBinding
 metadata:
   name: karve-operator
   namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "karve.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: karve-operator}
+subjects:
+  - {kind: ServiceAccount, name: karve-operator, namespace: {{ .Release.Namespace | quote }}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: karve-operator
+  namespace: {{ .Values.jobsNamespace | quote }}
+  labels: {{- include "karve.labels" . | nindent 4 }}
+rules:
+  # For sbatch.
+  - apiGroups: [karve.io]
+    resources: [jobs]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: karve-operator
+  namespace: {{ .Values.jobsNamespace | quote }}
   labels: {{- include "karve.labels" . | nindent 4 }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: karve-operator}
 subjects:

@@ -74,5 +74,5 @@ public record KarveJobStatus(
         @Nullable
         String requeueKey,
 
-        @JsonPropertyDescription("The job's state as conditions, for kubectl wait and GitOps tools.") @Nullable
+        @JsonPropertyDescription("Admitted, Complete and Failed, for kubectl wait and GitOps tools.") @Nullable
         List<StatusCondition> conditions) {}

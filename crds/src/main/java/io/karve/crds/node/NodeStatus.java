@@ -16,7 +16,7 @@ public record NodeStatus(
         long observedGeneration,
 
         @JsonPropertyDescription(
-                "Whether the node takes jobs, in one word. What jobs hold of it changes too often to be stored: see sinfo.")
+                "Ready, Drain, Down, NotResponding or Unhealthy. What jobs hold of it changes too often to be stored: see sinfo.")
         @Nullable
         String state,
 
@@ -37,7 +37,7 @@ public record NodeStatus(
         @Nullable
         Outage outage,
 
-        @JsonPropertyDescription("The node's state as conditions.") @Nullable
+        @JsonPropertyDescription("Ready, which is true while the node takes jobs.") @Nullable
         List<StatusCondition> conditions) {
     public record Outage(
             @JsonPropertyDescription("Whether the node is down and has lost its jobs, rather than draining.")

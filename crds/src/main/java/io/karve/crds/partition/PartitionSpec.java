@@ -57,7 +57,9 @@ public record PartitionSpec(
         @Size(min = 1) @JsonPropertyDescription("The nodes, as a host list such as n[1-4],gpu1.") @Nullable
         String nodes,
 
-        @JsonPropertyDescription("The nodes, as the labels that each must have.") @Nullable
+        @JsonPropertyDescription(
+                "The nodes, as the labels that each must have, on its Kubernetes node or on its Karve Node.")
+        @Nullable
         Map<String, String> nodeSelector,
 
         @JsonProperty("default")
