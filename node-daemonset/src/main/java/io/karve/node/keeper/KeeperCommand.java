@@ -14,6 +14,7 @@ public final class KeeperCommand {
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:-UsePerfData",
+                "-XX:+ExitOnOutOfMemoryError",
                 "-XX:+DisableAttachMechanism",
                 "-Xms16m",
                 "-Xmx1g",

@@ -118,21 +118,14 @@ class ConfinementTest {
     @Test
     void hostsLaterMountsShowInARunningJob() throws Exception {
         Path point = Files.createDirectory(keeper.root.resolve("later"));
-        inKeepersNamespace("mount --make-shared /");
+        keeper.inItsNamespace("mount --make-shared /");
         TestJob job = keeper.job("until [ -e " + point + "/file ]; do sleep 0.01; done")
                 .start();
         job.await(Holding.Stage.RUNNING);
         var question = new HostCall.MissingMounts(List.of(point + "/", "/", "/proc", "/etc"));
         assertThat(keeper.link.call(question).paths()).containsExactly(point + "/", "/etc");
-        inKeepersNamespace("mount -t tmpfs -o size=4k none " + point + " && touch " + point + "/file");
+        keeper.inItsNamespace("mount -t tmpfs -o size=4k none " + point + " && touch " + point + "/file");
         assertThat(job.end().exit()).isEqualTo(Exit.SUCCESS);
         assertThat(keeper.link.call(question).paths()).containsExactly("/etc");
-    }
-
-    private void inKeepersNamespace(String command) throws Exception {
-        assertThat(new ProcessBuilder("nsenter", "-m", "-t", "" + keeper.process.pid(), "sh", "-c", command)
-                        .start()
-                        .waitFor())
-                .isZero();
     }
 }

@@ -67,14 +67,23 @@ class LaunchTest {
     }
 
     @Test
-    void nothingOfTheKeeperIsInherited() throws IOException {
+    void nothingOfTheKeeperIsInherited() throws Exception {
         TestJob job = keeper.job("""
                 grep -E '^(SigBlk|SigIgn|CapInh|CapPrm|CapEff|CapAmb|NoNewPrivs)' /proc/self/status | cut -f2 | tr -d '0\\n'
                 ls /proc/self/fd | tr '\\n' ' '
                 echo "${POD_SECRET-unset} $(umask) $(ulimit -s) $(cat /proc/self/oom_score_adj) $PATH"
-                [ "$(ulimit -l)" = "$(ulimit -Hl)" ] && [ "$(cut -d' ' -f6 /proc/$$/stat)" = $$ ]""");
+                echo $(ulimit -t) $(ulimit -l)
+                [ "$(cut -d' ' -f6 /proc/$$/stat)" = $$ ]""");
         job.limits = new ProcessLimits(027, 12 << 20);
-        assertThat(job.run()).isEqualTo("0 1 2 3 unset 0027 12288 0 /opt/karve/bin:/usr/bin:/bin\n");
+        // Raising a hard limit needs CAP_SYS_RESOURCE, which root in a container often lacks.
+        boolean mayRaise = new ProcessBuilder("sh", "-c", "ulimit -l 64 && ulimit -l 65")
+                        .start()
+                        .waitFor()
+                == 0;
+        assertThat(job.run().lines())
+                .containsExactly(
+                        "0 1 2 3 unset 0027 12288 0 /opt/karve/bin:/usr/bin:/bin",
+                        mayRaise ? "unlimited unlimited" : "unlimited 64");
     }
 
     @Test
@@ -160,6 +169,22 @@ class LaunchTest {
         End end = hung.stop().end();
         assertThat(end.cause()).isEqualTo(End.Cause.STOPPED);
         assertThat(end.started()).isNull();
+    }
+
+    @Test
+    void launchThatWaitsForNssCanBeStopped() throws Exception {
+        keeper.inItsNamespace(
+                "mkfifo " + keeper.root + "/silent && mount --bind " + keeper.root + "/silent /etc/group");
+        TestJob hung = keeper.job("touch ran").start();
+        try {
+            TestKeeper.eventually(() -> keeper.process
+                    .children()
+                    .anyMatch(child -> child.info().command().orElse("").endsWith("/setpriv")));
+            assertThat(hung.stop().end()).extracting(End::cause, End::started).containsExactly(End.Cause.STOPPED, null);
+            assertThat(hung.folder).isEmptyDirectory();
+        } finally {
+            keeper.inItsNamespace("umount --lazy /etc/group");
+        }
     }
 
     @Test

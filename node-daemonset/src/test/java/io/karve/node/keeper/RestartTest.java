@@ -9,6 +9,7 @@ import io.karve.protocol.keeper.KeeperCall;
 import io.karve.protocol.keeper.ToKeeper;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import org.junit.jupiter.api.Test;
 
@@ -57,6 +58,9 @@ class RestartTest {
             TestStep step = withStep.step(0, WAIT).spawn(1);
             TestJob limited = keeper.job("sleep 999");
             limited.seconds = 1;
+            TestJob forgotten = keeper.job("");
+            forgotten.seconds = 1;
+            forgotten.hold().await(Holding.Stage.HELD);
             long unseen = endsUnseen.awaitPid("pid");
             runsOn.await(Holding.Stage.RUNNING);
             withStep.awaitPid("pid");
@@ -68,6 +72,9 @@ class RestartTest {
                     keeper.state.resolve("attempts/" + runsOn.attempt + ".v1.jsonl"),
                     "\n{\"entry\":{\"En",
                     StandardOpenOption.APPEND);
+            // As if it had been held for years, with no word from its first node.
+            Path journal = keeper.state.resolve("attempts/" + forgotten.attempt + ".v1.jsonl");
+            Files.writeString(journal, Files.readString(journal).replaceFirst("\"at\":\\d+", "\"at\":0"));
             endsUnseen.go();
             TestKeeper.eventually(() -> !TestKeeper.runs(unseen));
             keeper.start();
@@ -75,6 +82,7 @@ class RestartTest {
             assertThat(ended.end()).isEqualTo(before);
             assertThat(endsUnseen.end()).extracting(End::cause, End::exit).containsExactly(End.Cause.EXIT_LOST, null);
             assertThat(limited.end().cause()).isEqualTo(End.Cause.TIME_LIMIT);
+            assertThat(forgotten.end().cause()).isEqualTo(End.Cause.TIME_LIMIT);
             assertThat(held.run()).isEqualTo("late\n");
 
             assertThat(runsOn.start().stages()).endsWith(Holding.Stage.RUNNING);

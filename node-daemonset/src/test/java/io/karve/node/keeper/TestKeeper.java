@@ -42,13 +42,17 @@ final class TestKeeper implements Receiver, AutoCloseable {
     /** An emulated machine asks for more. */
     static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("karve.patience", 20));
 
+    private static final String AS_IN_A_POD =
+            "ulimit -l 64 && ulimit -S -l 32 && ulimit -S -t 9999 && trap '' USR1 && umask 077"
+                    + " && echo 500 >/proc/self/oom_score_adj && exec 7</etc/passwd";
+
     private static TestKeeper shared;
 
     final Path root;
     final Path state;
     final Map<String, String> settings = new HashMap<>();
     /** Shell commands that run as root in the keeper's mount namespace, before it starts. */
-    String setUp = "true";
+    String setUp = AS_IN_A_POD;
 
     List<String> wrapper = List.of();
     String classPath = System.getProperty("java.class.path");
@@ -142,6 +146,13 @@ final class TestKeeper implements Receiver, AutoCloseable {
             return inventory != null;
         });
         return this;
+    }
+
+    void inItsNamespace(String command) throws IOException, InterruptedException {
+        assertThat(new ProcessBuilder("nsenter", "-m", "-t", "" + process.pid(), "sh", "-c", command)
+                        .start()
+                        .waitFor())
+                .isZero();
     }
 
     void kill() {

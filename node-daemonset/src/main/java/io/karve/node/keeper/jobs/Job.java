@@ -101,7 +101,10 @@ final class Job {
     void cleanUp() throws IOException {
         enclosure.remove();
         host.launcher().discard(launch.attempt());
-        journal.force();
+        // A dropped end is in accounting, and its journal is about to go.
+        if (reports.has(launch.attempt())) {
+            journal.force();
+        }
     }
 
     /** Makes or finds the attempt's cgroups, or says why it cannot. */

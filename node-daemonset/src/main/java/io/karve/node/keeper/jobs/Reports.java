@@ -36,6 +36,10 @@ public final class Reports {
         listener.accept(new FromKeeper.Progress(holding));
     }
 
+    synchronized boolean has(Attempt attempt) {
+        return kept.containsKey(attempt);
+    }
+
     /** Whether the attempt had ended, without which it is not forgotten. */
     synchronized boolean forget(Attempt attempt) {
         FromKeeper.Kept known = kept.get(attempt);

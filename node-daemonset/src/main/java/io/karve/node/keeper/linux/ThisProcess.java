@@ -4,7 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 
 /** The keeper's own process, whose settings its children inherit. */
 public final class ThisProcess {
@@ -35,6 +37,7 @@ public final class ThisProcess {
             Libc.DUP2.call(file.number(), 1);
             Libc.DUP2.call(file.number(), 2);
         }
+        Files.setPosixFilePermissions(log, PosixFilePermissions.fromString("rw-------"));
     }
 
     /** Replaces the resource limits and the CPU affinity that it inherited, as far as the host allows. */
