@@ -105,7 +105,7 @@ record V2Group(Folder folder) implements Group {
     @Override
     public void kill() throws IOException {
         folder.writeIfPresent("cgroup.kill", 1);
-        // That file misses a process whose first thread has ended, and kernels before 5.14 do not have it.
+        // Kernels before 5.14 do not have that file.
         processes().forEach(pid -> Processes.signal(pid, Processes.KILL));
     }
 
