@@ -13,9 +13,11 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Calls through the agent of this node, which learns from the kernel who is calling. */
-public final class SocketGateway implements Gateway {
+public final class SocketGateway implements Gateway, AutoCloseable {
     private final Path socket;
+    private @Nullable SocketChannel channel;
     private @Nullable Link link;
+    private boolean closed;
 
     public SocketGateway(Path socket) {
         this.socket = socket;
@@ -41,11 +43,27 @@ public final class SocketGateway implements Gateway {
         return true;
     }
 
+    @Override
+    public synchronized void close() throws IOException {
+        closed = true;
+        if (channel != null) {
+            channel.close();
+        }
+    }
+
     private synchronized Link link() {
+        if (closed) {
+            throw new CallException(CallException.Kind.INVALID, "the command has ended");
+        }
         if (link == null || !link.isOpen()) {
             try {
-                var channel = SocketChannel.open(UnixDomainSocketAddress.of(socket));
-                link = Link.open(Link.Streams.of(channel), Link.Limits.TRUSTED, Receiver.NONE);
+                channel = SocketChannel.open(UnixDomainSocketAddress.of(socket));
+                // Virtual threads would leave the JDK's poller in a system call, for which the JVM's exit waits 300 ms.
+                link = Link.open(
+                        Link.Streams.of(channel),
+                        Link.Limits.TRUSTED,
+                        Receiver.NONE,
+                        Thread.ofPlatform().daemon());
             } catch (IOException e) {
                 throw new CallException(
                         CallException.Kind.UNAVAILABLE, "no agent answers on " + socket + ": " + e.getMessage());

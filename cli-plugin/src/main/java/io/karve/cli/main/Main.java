@@ -1,7 +1,7 @@
 package io.karve.cli.main;
 
 import io.karve.cli.command.Caller;
-import io.karve.cli.command.Gateway;
+import io.karve.cli.command.Command;
 import io.karve.cli.command.Version;
 import io.karve.cli.gateway.KubeChoice;
 import io.karve.cli.gateway.KubeGateway;
@@ -9,12 +9,13 @@ import io.karve.cli.gateway.SocketGateway;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.link.CallException;
+import io.karve.protocol.link.Codec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Runs one command in this JVM. */
 public final class Main {
@@ -27,9 +28,9 @@ public final class Main {
     public static void main(String[] args) throws IOException, InterruptedException {
         var caller = new ProcessCaller(Environment.fromBytes(Files.readAllBytes(Path.of(args[0]))));
         int code = run(args[1], List.of(args).subList(2, args.length), caller);
-        if (code != 0) {
-            ProcessExit.now(code);
-        }
+        // The JVM's exit would wait 300 ms for a thread that is still reading.
+        caller.in().close();
+        Runtime.getRuntime().halt(code);
     }
 
     static int run(String program, List<String> words, Caller caller) throws InterruptedException {
@@ -64,19 +65,24 @@ public final class Main {
             (asked ? caller.out() : caller.err()).print(Commands.HELP);
             return asked ? 0 : 1;
         }
-        return Commands.named(invocation.name()).run(args, caller, gateway(invocation.kube(), caller.environment()));
+        Command command = Commands.named(invocation.name());
+        Optional<Path> socket = invocation.kube() == null ? socket(caller.environment()) : Optional.empty();
+        if (socket.isEmpty()) {
+            Warmup.begin(Codec::json);
+            return command.run(
+                    args, caller, new KubeGateway(Objects.requireNonNullElse(invocation.kube(), KubeChoice.CURRENT)));
+        }
+        Warmup.begin(Codec::binary);
+        try (var gateway = new SocketGateway(socket.get())) {
+            return command.run(args, caller, gateway);
+        }
     }
 
-    private static Gateway gateway(@Nullable KubeChoice kube, Environment environment) {
-        if (kube != null) {
-            return new KubeGateway(kube);
-        }
+    private static Optional<Path> socket(Environment environment) {
         // A socket that was named is waited for, since it is missing while its agent restarts.
         Optional<String> named = environment.get("KARVE_SOCKET").filter(path -> !path.isEmpty());
         Path socket = Path.of(named.orElse(DEFAULT_SOCKET));
-        return named.isPresent() || Files.exists(socket)
-                ? new SocketGateway(socket)
-                : new KubeGateway(KubeChoice.CURRENT);
+        return named.isPresent() || Files.exists(socket) ? Optional.of(socket) : Optional.empty();
     }
 
     private static void complain(String name, Exception problem, Caller caller) {

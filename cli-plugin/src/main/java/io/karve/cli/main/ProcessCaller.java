@@ -28,7 +28,7 @@ final class ProcessCaller implements Caller {
     private static final int BUFFER = 1 << 16;
 
     private final Environment environment;
-    private final InputStream in = new FileInputStream(FileDescriptor.in);
+    private final InputStream in = new StandardInput();
     private final PrintStream out = printer(FileDescriptor.out, false);
     private final PrintStream err = printer(FileDescriptor.err, true);
 

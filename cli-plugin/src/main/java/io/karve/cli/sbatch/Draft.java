@@ -14,7 +14,6 @@ import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.Submission;
 import io.karve.protocol.launch.Batch;
 import io.karve.protocol.launch.ProcessLimits;
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -81,7 +80,7 @@ record Draft(Submission submission, CommandLine flags, List<String> warnings) {
         // One byte past the limit is enough to refuse, however long the input.
         int limit = JobScript.MAX_BYTES + 1;
         if (typed.operands().isEmpty()) {
-            return JobScript.read("standard input", new BufferedInputStream(caller.in()).readNBytes(limit));
+            return JobScript.read("standard input", caller.in().readNBytes(limit));
         }
         String path = typed.operands().getFirst();
         try {

@@ -1,6 +1,7 @@
 package io.karve.jobspec.flags;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One option of a command.
@@ -49,5 +50,16 @@ public record Flag(List<String> names, Takes takes, String valueName, String hel
                     case VALUE -> "=" + valueName;
                     case OPTIONAL_VALUE -> "[=" + valueName + "]";
                 };
+    }
+
+    // Written out, since a record's own take a fresh JVM several milliseconds to link.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Flag that && names.equals(that.names);
+    }
+
+    @Override
+    public int hashCode() {
+        return names.hashCode();
     }
 }

@@ -61,6 +61,7 @@ final class Unsupported {
             "--segment=X"
         },
         {"jobs share nodes, and never a core; leave it out", "-s, --oversubscribe", "-O, --overcommit"},
+        {"not in this place; give it first on the command line", "--context=X", "--kubeconfig=X", "--namespace=X"},
         {"name the nodes with --nodelist", "-F, --nodefile=X"},
         {"require features with --constraint", "--prefer=X"},
         {"a job always runs as the user who submits it", "--uid=X", "--gid=X"},

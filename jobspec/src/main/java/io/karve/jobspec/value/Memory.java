@@ -1,7 +1,5 @@
 package io.karve.jobspec.value;
 
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,7 +8,7 @@ import java.util.regex.Pattern;
 public record Memory(long megabytes) implements Comparable<Memory> {
     public static final Memory NONE = new Memory(0);
 
-    private static final BigDecimal MOST_MEGABYTES = BigDecimal.valueOf(1L << 30);
+    private static final long MOST_MEGABYTES = 1L << 30;
     private static final Pattern SIZE =
             Pattern.compile("(\\d{1,18}(?:\\.\\d{0,18})?|\\.\\d{1,18}) ?(?:([KMGTP])I?B?)?");
 
@@ -21,13 +19,11 @@ public record Memory(long megabytes) implements Comparable<Memory> {
             throw new InvalidInputException("expected a size such as 500M, 4G or 1.5T");
         }
         int unit = size.group(2) == null ? 1 : "KMGTP".indexOf(size.group(2));
-        BigDecimal megabytes = new BigDecimal(size.group(1))
-                .multiply(BigDecimal.valueOf(1L << (10 * unit)))
-                .divide(BigDecimal.valueOf(1024), 0, RoundingMode.CEILING);
-        if (megabytes.compareTo(MOST_MEGABYTES) > 0) {
+        double megabytes = Math.ceil(Math.scalb(Double.parseDouble(size.group(1)), 10 * (unit - 1)));
+        if (megabytes > MOST_MEGABYTES) {
             throw new InvalidInputException("expected at most 1024T; a number without a unit is megabytes");
         }
-        return new Memory(megabytes.longValueExact());
+        return new Memory((long) megabytes);
     }
 
     public long bytes() {

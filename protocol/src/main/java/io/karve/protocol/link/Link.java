@@ -78,9 +78,14 @@ public final class Link implements AutoCloseable {
     }
 
     public static Link open(Streams streams, Limits limits, Receiver receiver) {
+        return open(streams, limits, receiver, Thread.ofVirtual());
+    }
+
+    /** With the given kind of thread to read and write. */
+    public static Link open(Streams streams, Limits limits, Receiver receiver, Thread.Builder threads) {
         var link = new Link(streams, limits, receiver);
-        Thread.ofVirtual().name("link-read").start(link::readAll);
-        Thread.ofVirtual().name("link-write").start(link::writeAll);
+        threads.name("link-read").start(link::readAll);
+        threads.name("link-write").start(link::writeAll);
         return link;
     }
 
