@@ -1,0 +1,128 @@
+package io.karve.operator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.karve.core.job.Attempt;
+import io.karve.core.job.Exit;
+import io.karve.core.job.Phase;
+import io.karve.crds.job.KarveJob;
+import io.karve.jobspec.value.JobId;
+import io.karve.operator.accounting.JobRecords;
+import io.karve.protocol.agent.ToOperator;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobFilter;
+import io.karve.protocol.link.CallException;
+import io.karve.protocol.link.Link;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class RecoveryTest extends Rig {
+    private static final Map<String, String> ALL_OF_N1 = Map.of("nodeList", "n1", "exclusive", "true");
+
+    @Test
+    void aJobThatEndsWhileTheOperatorIsDownKeepsItsExitAndNoIdIsReused() throws Exception {
+        JobId running = submit(ADA, ALL_OF_N1);
+        JobId waiting = submit(ADA, ALL_OF_N1);
+        Attempt attempt = n1.awaitStart(running).launch().attempt();
+        operator.close();
+        n1.exit(attempt, new Exit(0, 9));
+        start();
+
+        assertThat(awaitEnd(running).exit()).isEqualTo(new Exit(0, 9));
+        assertThat(n1.awaitStart(waiting).batch())
+                .isEqualTo(submission(ALL_OF_N1).batch());
+        assertThat(n1.started).hasSize(2);
+        assertThat(submit(ADA, Map.of())).isEqualTo(new JobId(21));
+    }
+
+    @Test
+    void aJobDeletedWhileTheOperatorIsDownIsStoppedAndRecorded() throws Exception {
+        applyJob("lab", "gone", "{script: id, nodeList: n1}");
+        var id = new JobId(1);
+        n1.awaitStart(id);
+        try (var records = JobRecords.open(Files.createDirectories(data.resolve("db")))) {
+            await().until(() -> records.last(id)
+                    .filter(record -> record.job().phase() == Phase.RUNNING)
+                    .isPresent());
+        }
+        operator.close();
+        job("lab", "gone").delete();
+        start();
+
+        await().until(n1.holdings::isEmpty);
+        assertThat(awaitEnd(id).phase()).isEqualTo(Phase.CANCELLED);
+        assertThat(history(id))
+                .singleElement()
+                .satisfies(record -> assertThat(record.job().nodes()).containsExactly("n1"));
+    }
+
+    @Test
+    void nothingStartsUntilItsPlacementIsStoredAndALostReplyDoesNoHarm() {
+        api.fault = MockApiServer.Fault.REFUSE_JOB_STATUS;
+        JobId id = submit(ADA, ALL_OF_N1);
+        await().until(() -> api.writes.stream()
+                        .filter(write -> write.matches("PUT .*/jobs/.*"))
+                        .count()
+                >= 2);
+        assertThat(n1.holdings).isEmpty();
+
+        api.fault = MockApiServer.Fault.LOSE_ONE_JOB_REPLY;
+        n1.exit(n1.awaitStart(id).launch().attempt(), Exit.SUCCESS);
+        assertThat(awaitEnd(id).phase()).isEqualTo(Phase.COMPLETED);
+        assertThat(n1.started).hasSize(1);
+    }
+
+    @Test
+    void aSubmissionWhoseReplyIsLostMakesOneJob() {
+        var submit = new GatewayCall.Submit(newKey(), submission(ALL_OF_N1));
+        api.fault = MockApiServer.Fault.LOSE_ONE_JOB_REPLY;
+        assertRefused(CallException.Kind.UNAVAILABLE, "could not be stored", () -> n1.relay(ADA, submit));
+
+        assertThat(n1.relay(ADA, submit).id()).isEqualTo(new JobId(1));
+        assertThat(api.client.resources(KarveJob.class).inAnyNamespace().list().getItems())
+                .hasSize(1);
+        assertThat(n1.relay(BOB, submit).id()).isNotEqualTo(new JobId(1));
+    }
+
+    @Test
+    void anOlderOperatorStopsRatherThanWriteOverANewerOne() throws Exception {
+        applyJob("lab", "held", "{script: id, hold: true}");
+        awaitStatus("lab", "held", status -> "JobHeldUser".equals(status.reason()));
+        var id = JobFilter.of(List.of(new JobId(1)));
+        Link toOlder = n1.link;
+        try (var _ = operator) {
+            start();
+            n1.relay(ADA, new GatewayCall.ChangeJobs(newKey(), id, GatewayCall.JobChange.CANCEL));
+            Thread.ofVirtual()
+                    .start(() -> assertThatThrownBy(() -> toOlder.call(new ToOperator.Relay<>(
+                            ADA, new GatewayCall.ChangeJobs(newKey(), id, GatewayCall.JobChange.RELEASE)))));
+
+            await().until(() -> failures.contains(ControlPlane.SUPERSEDED));
+            assertThat(job("lab", "held").require().getStatus().phase()).isEqualTo("Cancelled");
+        }
+    }
+
+    @Test
+    void schedulingGoesOnWhileTheDatabaseIsDownAndNoEndIsLost() throws Exception {
+        operator.close();
+        data = Files.createDirectory(data.resolve("other"));
+        Path obstacle = Files.createFile(data.resolve("db"));
+        start();
+        JobId first = submit(ADA, ALL_OF_N1);
+        JobId second = submit(ADA, ALL_OF_N1);
+        Attempt attempt = n1.awaitStart(first).launch().attempt();
+        n1.exit(attempt, new Exit(3, 0));
+
+        n1.awaitStart(second);
+        assertThat(n1.holdings).containsKey(attempt);
+        assertRefused(CallException.Kind.UNAVAILABLE, "accounting is down", () -> history(first));
+        Files.delete(obstacle);
+        await().until(() -> !n1.holdings.containsKey(attempt));
+        assertThat(history(first).getFirst().job().exit()).isEqualTo(new Exit(3, 0));
+    }
+}
