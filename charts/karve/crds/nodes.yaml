@@ -215,6 +215,9 @@ spec:
                 - cores
                 - gpus
                 type: object
+              limitsEnforced:
+                description: "False where the keeper has no cgroups, so that a job can use more than its share."
+                type: boolean
               observedGeneration:
                 default: -1
                 description: The generation that this status is about; -1 until the operator has written one.

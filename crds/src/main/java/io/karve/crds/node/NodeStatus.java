@@ -29,6 +29,10 @@ public record NodeStatus(
         @JsonPropertyDescription("The boot of the host that its agent last reported.") @Nullable
         String bootId,
 
+        @JsonPropertyDescription("False where the keeper has no cgroups, so that a job can use more than its share.")
+        @Nullable
+        Boolean limitsEnforced,
+
         @JsonPropertyDescription("What the agent discovered.") @Nullable
         NodeHardware hardware,
 

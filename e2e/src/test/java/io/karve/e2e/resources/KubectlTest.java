@@ -41,6 +41,12 @@ class KubectlTest {
     }
 
     @Test
+    void aNodeSaysWhetherItEnforcesLimits() {
+        assertThat(sh.out("kubectl get knode n1 -o jsonpath='{.status.limitsEnforced}'"))
+                .matches(TestLab.AS_ROOT ? "true" : "true|false");
+    }
+
+    @Test
     void theCategoryListsTheSite() {
         assertThat(sh.out("kubectl get karve"))
                 .containsPattern("cluster.karve.io/karve +lab +True")

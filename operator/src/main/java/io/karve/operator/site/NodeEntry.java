@@ -38,6 +38,9 @@ final class NodeEntry {
 
     @Nullable
     String bootId;
+
+    @Nullable
+    Boolean limitsEnforced;
     /** From a command or a failed launch. */
     @Nullable
     Outage outage;
@@ -64,6 +67,7 @@ final class NodeEntry {
             outage = status.outage() == null ? null : NodeForms.restored(status.outage());
             address = status.address();
             bootId = status.bootId();
+            limitsEnforced = status.limitsEnforced();
         }
     }
 
@@ -145,6 +149,7 @@ final class NodeEntry {
                 reason,
                 address,
                 bootId,
+                limitsEnforced,
                 hardware == null ? null : NodeForms.stored(hardware),
                 outage == null ? null : NodeForms.stored(outage),
                 List.of(ready));

@@ -142,6 +142,7 @@ public final class Nodes {
         hangUp(node);
         node.link = link;
         agents.put(name, link, node.spec.login());
+        node.limitsEnforced = agent.limitsEnforced();
         var stored = new CompletableFuture<Boolean>();
         if (agent.hardware().equals(node.hardware) && agent.address().equals(node.address)) {
             node.whenStored(() -> stored.complete(true));
