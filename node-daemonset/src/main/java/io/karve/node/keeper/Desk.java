@@ -79,6 +79,8 @@ final class Desk implements Receiver {
                                     new CallException(CallException.Kind.NOT_FOUND, "there is no user " + find.user()));
                 case HostCall.MissingMounts mounts -> missing(mounts.paths());
                 case HostCall.ReadFile read -> new HostCall.Content(UserFiles.read(read));
+                case HostCall.Inspect _ ->
+                    throw new CallException(CallException.Kind.INVALID, "this keeper cannot inspect its host");
             };
         } catch (IOException e) {
             throw new CallException(CallException.Kind.UNAVAILABLE, String.valueOf(e.getMessage()));

@@ -4,6 +4,7 @@ import io.karve.core.job.Owner;
 import io.karve.jobspec.value.Bytes;
 import io.karve.protocol.link.Call;
 import java.util.List;
+import java.util.Map;
 
 /** What only the host knows. The keeper answers; an agent passes the operator's on. */
 public sealed interface HostCall<R> extends Call<R> {
@@ -19,4 +20,17 @@ public sealed interface HostCall<R> extends Call<R> {
     record ReadFile(Owner user, String workingDir, String path, long offset) implements HostCall<Content> {}
 
     record Content(Bytes bytes) {}
+
+    /**
+     * Looks for what an admin should mend on the node, for some seconds at most.
+     *
+     * @param compute whether the node runs jobs
+     * @param agents nodes whose names should resolve there and whose agents should answer, each with its host:port
+     */
+    record Inspect(boolean compute, Map<String, String> agents) implements HostCall<Findings> {}
+
+    record Findings(List<Finding> findings) {}
+
+    /** Neither names the node that found it, so that those of many nodes can be shown as one. */
+    record Finding(String problem, String fix) {}
 }
