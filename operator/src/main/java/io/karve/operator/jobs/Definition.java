@@ -92,7 +92,7 @@ public record Definition(Job job, Ref ref, JobSpec spec) {
         return Optional.ofNullable(spec.submission()).map(JobSubmission::dir).orElse(HOME);
     }
 
-    JobFiles files(@Nullable String firstNode) {
+    JobFiles files(@Nullable String firstNode, int restarts) {
         JobRequest request = job.request();
         var names = FileNames.ofJob(job.id(), name(), job.owner().name(), firstNode);
         String dir = request.workingDir()
@@ -106,7 +106,7 @@ public record Definition(Job job, Ref ref, JobSpec spec) {
                 names.expand(request.input().orElse("/dev/null")),
                 output,
                 request.error().map(names::expand).orElse(output),
-                request.appends());
+                request.appends() || restarts > 0);
     }
 
     public Bytes script() {

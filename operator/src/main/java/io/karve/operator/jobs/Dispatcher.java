@@ -49,7 +49,7 @@ public record Dispatcher(JobTable table, Site site, Nodes nodes, Agents agents) 
                 site.killGrace(),
                 site.spec().maxProcessesPerJob(),
                 status.restarts(),
-                definition.files(allocation.first().node()),
+                definition.files(allocation.first().node(), status.restarts()),
                 definition.submitHost(),
                 definition.submitDir());
         return new ToAgent.Payload(launch, order.want() == Order.Want.RUN ? definition.batch() : null);

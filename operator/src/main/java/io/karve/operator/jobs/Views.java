@@ -44,7 +44,7 @@ public final class Views {
                 status.exit(),
                 status.cancelledBy(),
                 status.restarts(),
-                definition.files(nodes.isEmpty() ? null : nodes.getFirst()),
+                definition.files(nodes.isEmpty() ? null : nodes.getFirst(), status.restarts()),
                 definition.submitHost());
     }
 
