@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -100,10 +101,7 @@ public final class Lab {
         for (LabNode node : nodes) {
             node.start();
         }
-        operator.awaitAggregated();
-        for (LabNode node : nodes) {
-            awaitResponding(node);
-        }
+        awaitNodes(nodes);
         if (plane.kubectl("get", "knodes", "--output=jsonpath={.items[*].status.limitsEnforced}")
                 .orFail()
                 .contains("false")) {
@@ -113,17 +111,30 @@ public final class Lab {
         }
     }
 
-    private void awaitResponding(LabNode node) throws IOException, InterruptedException {
+    /** Until the gateway has heard from each agent, unless an admin has deleted its Node. */
+    private void awaitNodes(List<LabNode> awaited) throws IOException, InterruptedException {
+        operator.awaitAggregated();
+        var present = List.of(plane.kubectl("get", "knodes", "--output=jsonpath={..metadata.name}")
+                .orFail()
+                .split(" "));
         var sinfo = new ProcessBuilder(
-                layout.commands().resolve("sinfo").toString(), "--noheader", "--nodes=" + node.name(), "--format=%t");
-        sinfo.environment().put("KARVE_SOCKET", layout.socket(node.name()).toString());
-        node.agent().await(() -> {
-            if (!Files.exists(layout.socket(node.name()))) {
-                return false;
+                layout.commands().resolve("kubectl-sinfo").toString(), "--noheader", "--Node", "--format=%N %t");
+        sinfo.environment().put("KUBECONFIG", layout.kubeconfig().toString());
+        var responding = new HashSet<String>();
+        for (LabNode node : awaited) {
+            if (present.contains(node.name())) {
+                node.agent().await(() -> {
+                    if (!responding.contains(node.name())) {
+                        Ran.of(sinfo, "")
+                                .out()
+                                .lines()
+                                .filter(line -> !line.endsWith("*"))
+                                .forEach(line -> responding.add(line.split(" ", 2)[0]));
+                    }
+                    return responding.contains(node.name());
+                });
             }
-            Ran state = Ran.of(sinfo, "");
-            return state.succeeded() && !state.out().contains("*");
-        });
+        }
     }
 
     /** Stops the operator first, so that nothing starts on a node whose keeper is ending its jobs. */
@@ -145,7 +156,6 @@ public final class Lab {
         if (daemon.equals(operator.daemon())) {
             operator.launch();
             operator.awaitReady();
-            operator.awaitAggregated();
         } else if (daemon.equals(plane.etcd()) || daemon.equals(plane.apiServer())) {
             plane.start();
         }
@@ -153,9 +163,13 @@ public final class Lab {
             if (daemon.equals(node.agent()) || daemon.equals(node.keeper())) {
                 node.start();
             }
-            if (node.agent().isRunning() && operator.daemon().isRunning()) {
-                awaitResponding(node);
-            }
+        }
+        if (operator.daemon().isRunning()
+                && plane.apiServer().isRunning()
+                && plane.etcd().isRunning()) {
+            awaitNodes(nodes.stream()
+                    .filter(node -> daemon.equals(node.agent()) || node.agent().isRunning())
+                    .toList());
         }
     }
 

@@ -12,15 +12,23 @@ import java.util.TreeMap;
 record LabNode(Layout lab, Settings settings, String name) {
     /** What MPI needs where nodes share one host, its name and its few cores. */
     static final Map<String, String> MPI = new TreeMap<>(Map.of(
-            "OMPI_MCA_btl", "self,tcp",
-            "OMPI_MCA_btl_tcp_if_include", "lo",
-            "OMPI_MCA_oob_tcp_if_include", "lo",
-            "OMPI_MCA_hwloc_base_binding_policy", "none",
-            "OMPI_MCA_mpi_yield_when_idle", "1",
-            "OMPI_ALLOW_RUN_AS_ROOT", "1",
-            "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1",
-            "UCX_NET_DEVICES", "lo",
-            "UCX_TLS", "tcp,self"));
+            "OMPI_MCA_btl",
+            "self,tcp",
+            "OMPI_MCA_btl_tcp_if_include",
+            "lo",
+            "OMPI_MCA_oob_tcp_if_include",
+            "lo",
+            "OMPI_MCA_hwloc_base_binding_policy",
+            "none",
+            "OMPI_MCA_mpi_yield_when_idle",
+            "1",
+            "OMPI_ALLOW_RUN_AS_ROOT",
+            "1",
+            "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM",
+            "1",
+            // Over TCP, MPICH 4.0 now and then hangs in MPI_Finalize.
+            "UCX_TLS",
+            "sysv,self"));
 
     Daemon agent() {
         return new Daemon(lab, "agent-" + name);
