@@ -56,7 +56,9 @@ public record Shell(TestLab lab, String user, Path dir) {
 
     /** Applies a Job with this spec in YAML's flow style, and gives its id. */
     public String apply(String name, String spec) {
-        write("job.yaml", "{apiVersion: karve.io/v1, kind: Job, metadata: {name: %s}, spec: %s}".formatted(name, spec));
+        write(
+                "job.yaml",
+                "---\n{apiVersion: karve.io/v1, kind: Job, metadata: {name: %s}, spec: %s}".formatted(name, spec));
         out("kubectl apply -f job.yaml");
         return idOf(name);
     }

@@ -25,6 +25,7 @@ public final class TestLab implements AutoCloseable {
     public static final String OTHER_USER = "ktest2";
 
     private static TestLab shared;
+    private static Ran sharedUp;
 
     private final Path dir;
     private final Process holder;
@@ -54,11 +55,13 @@ public final class TestLab implements AutoCloseable {
     public static synchronized TestLab shared() {
         if (shared == null) {
             shared = empty();
-            shared.dev("up --nodes 4 --cores 8 --gpus 2").orFail();
+            sharedUp = shared.dev("up --nodes 4 --cores 8 --gpus 2");
+            sharedUp.orFail();
             shared.shell()
                     .out(
                             "kubectl patch cluster karve --type merge -p '{\"spec\":{\"timeouts\":{\"killGraceSeconds\":3}}}'");
         }
+        sharedUp.orFail();
         return shared;
     }
 
