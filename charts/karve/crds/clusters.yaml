@@ -65,6 +65,38 @@ spec:
                 items:
                   type: string
                 type: array
+              kubelet:
+                default:
+                  taintComputeNodes: false
+                  guardPods: false
+                  guardImagePullSecrets: []
+                description: How Karve shares its compute nodes with Kubernetes.
+                properties:
+                  guardImage:
+                    description: "The image of the guard pods: any that has sleep on its PATH."
+                    minLength: 1
+                    type: string
+                  guardImagePullPolicy:
+                    description: The pull policy of that image.
+                    pattern: ^(Always|IfNotPresent|Never)$
+                    type: string
+                  guardImagePullSecrets:
+                    description: The names of Secrets in the operator's namespace to pull that image with.
+                    items:
+                      type: string
+                    type: array
+                  guardPods:
+                    default: false
+                    description: "Whether each compute node gets a pod with a disruption budget, so that kubectl drain waits for its jobs. A node takes jobs only while that pod is Ready."
+                    type: boolean
+                  taintComputeNodes:
+                    default: false
+                    description: "Whether compute nodes get the taint karve.io/compute=true:NoSchedule, which keeps ordinary pods away."
+                    type: boolean
+                type: object
+                x-kubernetes-validations:
+                - message: guardPods needs a guardImage
+                  rule: '!self.guardPods || has(self.guardImage)'
               maxProcessesPerJob:
                 default: 32768
                 description: The most processes and threads that a job may have on one node.

@@ -41,6 +41,14 @@ spec:
       name: Age
       priority: 0
       type: date
+    - jsonPath: .status.compute
+      name: Compute
+      priority: 1
+      type: boolean
+    - jsonPath: .status.login
+      name: Login
+      priority: 1
+      type: boolean
     - jsonPath: .spec.features
       name: Features
       priority: 1
@@ -59,8 +67,7 @@ spec:
             description: "An admin's settings for the host. Its hardware is discovered, and is in the status."
             properties:
               compute:
-                default: true
-                description: Whether the node runs jobs.
+                description: "Whether the node runs jobs. Default: whether the Kubernetes node has the label karve.io/compute=true."
                 type: boolean
               drain:
                 description: Set this to let the node finish its jobs and take no more.
@@ -80,8 +87,7 @@ spec:
                 maxItems: 64
                 type: array
               login:
-                default: false
-                description: "Whether this is a login node, which vouches for any user, admins too. Other nodes vouch only for users with a job on them."
+                description: "Whether this is a login node, which vouches for any user, admins too. Other nodes vouch only for users with a job on them. Default: whether the Kubernetes node has the label karve.io/login=true."
                 type: boolean
               mounts:
                 description: "Paths that must be mounted before the node takes a job, besides the Cluster's."
@@ -91,7 +97,7 @@ spec:
                 maxItems: 64
                 type: array
               reserved:
-                description: "What is kept from jobs, for the system and for pods."
+                description: "What is kept from jobs, for the system and for pods. What is not given here is worked out from the kubelet's reserve and the requests of the node's pods."
                 properties:
                   cores:
                     description: How many physical cores.
@@ -127,8 +133,11 @@ spec:
               bootId:
                 description: The boot of the host that its agent last reported.
                 type: string
+              compute:
+                description: "Whether it runs jobs, by its spec or its label."
+                type: boolean
               conditions:
-                description: "Ready, which is true while the node takes jobs."
+                description: "Ready, which is true while the node takes jobs or is drained by its spec, and Stalled if the spec cannot be used."
                 items:
                   properties:
                     lastTransitionTime:
@@ -218,6 +227,9 @@ spec:
               limitsEnforced:
                 description: "False where the keeper has no cgroups, so that a job can use more than its share."
                 type: boolean
+              login:
+                description: "Whether it is a login node, by its spec or its label."
+                type: boolean
               observedGeneration:
                 default: -1
                 description: The generation that this status is about; -1 until the operator has written one.
@@ -246,6 +258,12 @@ spec:
               reason:
                 description: Why the node takes no jobs.
                 type: string
+              reservedCores:
+                description: The physical cores that are kept from jobs.
+                type: integer
+              reservedMemoryMegabytes:
+                description: "The memory that is kept from jobs, in megabytes of 2^20 bytes."
+                type: integer
               state:
                 description: "Ready, Drain, Down, NotResponding or Unhealthy. What jobs hold of it changes too often to be stored: see sinfo."
                 type: string

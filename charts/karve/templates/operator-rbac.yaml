@@ -25,9 +25,13 @@ rules:
   - apiGroups: [karve.io]
     resources: [nodes]
     verbs: [create]
-  # Labels, and the out-of-service taint.
+  # Labels, cordons and the kubelet's reserve; get and patch are for the compute taint.
   - apiGroups: [""]
     resources: [nodes]
+    verbs: [list, watch, get, patch]
+  # What pods request is not offered to jobs.
+  - apiGroups: [""]
+    resources: [pods]
     verbs: [list, watch]
   - apiGroups: [""]
     resources: [events]
@@ -58,6 +62,17 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "karve.labels" . | nindent 4 }}
 rules:
+  # The guard pods and their budgets, which belong to the ServiceAccount so that an uninstall removes them.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [create, delete]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [create, delete]
+  - apiGroups: [""]
+    resources: [serviceaccounts]
+    resourceNames: [karve-operator]
+    verbs: [get]
   # RBAC cannot limit a create by name.
   - apiGroups: [""]
     resources: [secrets, configmaps]

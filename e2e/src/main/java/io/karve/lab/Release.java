@@ -92,7 +92,7 @@ record Release(ControlPlane plane, Settings settings) {
                 ---
                 apiVersion: v1
                 kind: Node
-                metadata: {name: %1$s, labels: {kubernetes.io/hostname: %1$s}}
+                metadata: {name: %1$s, labels: {kubernetes.io/hostname: %1$s, karve.io/compute: "true"}}
                 ---
                 apiVersion: v1
                 kind: Pod

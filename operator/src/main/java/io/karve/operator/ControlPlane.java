@@ -15,6 +15,7 @@ import io.karve.operator.reconcilers.HostReconciler;
 import io.karve.operator.reconcilers.JobReconciler;
 import io.karve.operator.reconcilers.NodeReconciler;
 import io.karve.operator.reconcilers.PartitionReconciler;
+import io.karve.operator.reconcilers.PodReconciler;
 import io.karve.operator.streams.AgentListener;
 import io.karve.operator.streams.AgentTokens;
 import io.karve.operator.streams.Registrar;
@@ -57,7 +58,8 @@ final class ControlPlane implements Closeable {
                 .withConcurrentReconciliationThreads(1)
                 .withResourceCloner(new NoCopies()));
         watches.register(new ClusterReconciler(parts.site.feed()));
-        watches.register(new HostReconciler(parts.nodes.hostFeed()));
+        watches.register(new HostReconciler(parts.hosts.feed()));
+        watches.register(new PodReconciler(parts.hosts.podFeed()));
         watches.register(new NodeReconciler(parts.nodes.feed()));
         watches.register(new PartitionReconciler(parts.partitions.feed()));
         watches.register(new JobReconciler(parts.jobs.feed()));
@@ -95,7 +97,8 @@ final class ControlPlane implements Closeable {
 
     private void restore() {
         parts.site.feed().restore(client.resources(KarveCluster.class).list());
-        parts.nodes.hostFeed().restore(client.nodes().list());
+        parts.hosts.feed().restore(client.nodes().list());
+        parts.hosts.podFeed().restore(client.pods().inAnyNamespace().list());
         parts.nodes.feed().restore(client.resources(KarveNode.class).list());
         parts.nodes.restored();
         parts.partitions.feed().restore(client.resources(KarvePartition.class).list());

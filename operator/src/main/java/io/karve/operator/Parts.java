@@ -4,6 +4,8 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.karve.core.cluster.Effect;
 import io.karve.operator.agents.Agents;
 import io.karve.operator.agents.UnixUsers;
+import io.karve.operator.doctor.Doctor;
+import io.karve.operator.doctor.Survey;
 import io.karve.operator.gateway.Callers;
 import io.karve.operator.gateway.ClusterCalls;
 import io.karve.operator.gateway.Gateway;
@@ -11,6 +13,8 @@ import io.karve.operator.gateway.JobChanges;
 import io.karve.operator.gateway.JobQueries;
 import io.karve.operator.gateway.Outputs;
 import io.karve.operator.gateway.Submissions;
+import io.karve.operator.guards.Guards;
+import io.karve.operator.guards.HostChanges;
 import io.karve.operator.jobs.Admission;
 import io.karve.operator.jobs.Dispatcher;
 import io.karve.operator.jobs.Expiry;
@@ -18,6 +22,7 @@ import io.karve.operator.jobs.JobTable;
 import io.karve.operator.jobs.Jobs;
 import io.karve.operator.jobs.Ledger;
 import io.karve.operator.loop.Loop;
+import io.karve.operator.site.Hosts;
 import io.karve.operator.site.Nodes;
 import io.karve.operator.site.Partitions;
 import io.karve.operator.site.Site;
@@ -33,12 +38,14 @@ final class Parts implements AutoCloseable {
     final ResourceApi api;
     final Loop loop;
     final Site site;
+    final Hosts hosts;
     final Nodes nodes;
     final Partitions partitions;
     final Jobs jobs;
     final Gateway gateway;
     private final Jobs.Services services;
     private final Dispatcher dispatcher;
+    private final Guards guards;
 
     Parts(KubernetesClient client, Options options, Consumer<String> fail) {
         counters = new Counters(client, options.namespace());
@@ -48,10 +55,12 @@ final class Parts implements AutoCloseable {
         var agents = new Agents();
         var users = new UnixUsers(agents);
         site = new Site(loop, writer, options.jobsNamespace());
-        nodes = new Nodes(loop, writer, site, agents);
+        hosts = new Hosts(loop, options.namespace());
+        nodes = new Nodes(loop, writer, site, hosts, agents);
         partitions = new Partitions(loop, writer, nodes);
 
         var table = new JobTable(loop);
+        guards = new Guards(loop, site, hosts, nodes, table, new HostChanges(client, options.namespace()));
         var admission = new Admission(loop, site, users, counters);
         site.onChange(admission::review);
         nodes.onAgentJoined(admission::review);
@@ -67,7 +76,8 @@ final class Parts implements AutoCloseable {
                 queries,
                 new JobChanges(loop, table, queries),
                 new Outputs(loop, table, queries, agents),
-                new ClusterCalls(loop, site, nodes));
+                new ClusterCalls(loop, site, nodes),
+                new Doctor(loop, new Survey(loop, site, hosts, nodes, partitions, guards), site, users, agents));
     }
 
     void carryOut(Effect effect) {
@@ -86,6 +96,7 @@ final class Parts implements AutoCloseable {
     public void close() {
         services.writer().close();
         loop.close();
+        guards.close();
         services.admission().close();
         services.expiry().close();
         services.events().close();

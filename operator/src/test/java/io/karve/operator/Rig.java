@@ -94,8 +94,8 @@ abstract class Rig {
                         .addToData("requestheader-group-headers", "[\"X-Remote-Group\"]")
                         .build())
                 .create();
-        host("n1", "labels: {}", "{}");
-        host("n2", "labels: {}", "{}");
+        host("n1", "", "{}");
+        host("n2", "", "{}");
         cluster("{namespace: lab, user: ada}");
         apply("Node", "name: n1", "{login: true}");
         apply("Partition", "name: main", "{default: true}");
@@ -175,8 +175,10 @@ abstract class Rig {
         api.apply("apiVersion: karve.io/v1\nkind: " + kind + "\nmetadata: {" + metadata + "}\nspec: " + spec);
     }
 
-    void host(String name, String metadata, String spec) {
-        api.apply("apiVersion: v1\nkind: Node\nmetadata: {name: " + name + ", " + metadata + "}\nspec: " + spec);
+    /** A Kubernetes node with the compute label, and these. */
+    void host(String name, String labels, String spec) {
+        api.apply("apiVersion: v1\nkind: Node\nmetadata: {name: " + name + ", labels: {karve.io/compute: 'true', "
+                + labels + "}}\nspec: " + spec);
     }
 
     void cluster(String tenants) {

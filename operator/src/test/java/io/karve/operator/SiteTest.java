@@ -49,8 +49,8 @@ class SiteTest extends Rig {
     void aSelectorSeesTheLabelsOfBothKindsOfNodeAndABadPartitionStopsNoOther() {
         apply("Partition", "name: bad", "{nodes: 'n[1-'}");
         apply("Partition", "name: fast", "{nodeSelector: {rack: a, disk: ssd}}");
-        host("n1", "labels: {rack: a}", "{}");
-        host("n2", "labels: {rack: a}", "{}");
+        host("n1", "rack: a", "{}");
+        host("n2", "rack: a", "{}");
         apply("Node", "name: n2, labels: {disk: ssd}", "{}");
 
         awaitPartition("fast", status -> "n2".equals(status.nodes()));
@@ -93,7 +93,7 @@ class SiteTest extends Rig {
         awaitNode("n2", "NotResponding");
         assertThat(history(id).getFirst().job().phase()).isEqualTo(Phase.RUNNING);
 
-        host("n2", "labels: {}", "{taints: [{key: node.kubernetes.io/out-of-service, effect: NoExecute}]}");
+        host("n2", "", "{taints: [{key: node.kubernetes.io/out-of-service, effect: NoExecute}]}");
         assertThat(awaitEnd(id).phase()).isEqualTo(Phase.NODE_FAIL);
         awaitNode("n2", "Down");
     }

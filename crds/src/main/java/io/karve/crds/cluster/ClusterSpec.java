@@ -56,7 +56,10 @@ public record ClusterSpec(
         Integer maxProcessesPerJob,
 
         @Default("{}") @JsonPropertyDescription("How long Karve waits for things.")
-        Timeouts timeouts) {
+        Timeouts timeouts,
+
+        @Default("{}") @JsonPropertyDescription("How Karve shares its compute nodes with Kubernetes.")
+        KubeletSettings kubelet) {
     private static final long MINIMUM_UID = 1000;
     private static final int MAX_PROCESSES = 32768;
 
@@ -70,7 +73,8 @@ public record ClusterSpec(
             MINIMUM_UID,
             List.of(),
             MAX_PROCESSES,
-            Timeouts.DEFAULT);
+            Timeouts.DEFAULT,
+            KubeletSettings.OFF);
 
     public ClusterSpec {
         name = requireNonNullElse(name, KarveCluster.NAME);
@@ -82,6 +86,7 @@ public record ClusterSpec(
         mounts = requireNonNullElse(mounts, List.of());
         maxProcessesPerJob = requireNonNullElse(maxProcessesPerJob, MAX_PROCESSES);
         timeouts = requireNonNullElse(timeouts, Timeouts.DEFAULT);
+        kubelet = requireNonNullElse(kubelet, KubeletSettings.OFF);
     }
 
     public record Tenant(

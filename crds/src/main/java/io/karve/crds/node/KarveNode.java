@@ -39,6 +39,16 @@ import io.karve.crds.KarveApi;
         name = "Age",
         jsonPath = ".metadata.creationTimestamp",
         type = AdditionalPrinterColumn.Type.DATE)
+@AdditionalPrinterColumn(
+        name = "Compute",
+        jsonPath = ".status.compute",
+        type = AdditionalPrinterColumn.Type.BOOLEAN,
+        priority = 1)
+@AdditionalPrinterColumn(
+        name = "Login",
+        jsonPath = ".status.login",
+        type = AdditionalPrinterColumn.Type.BOOLEAN,
+        priority = 1)
 @AdditionalPrinterColumn(name = "Features", jsonPath = ".spec.features", priority = 1)
 @AdditionalPrinterColumn(name = "Address", jsonPath = ".status.address", priority = 1)
 public final class KarveNode extends CustomResource<NodeSpec, NodeStatus> {}

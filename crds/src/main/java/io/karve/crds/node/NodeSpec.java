@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
@@ -28,7 +27,9 @@ public record NodeSpec(
         @Size(max = 64) @JsonPropertyDescription("Words that jobs can ask for with --constraint, such as avx512.")
         List<String> features,
 
-        @JsonPropertyDescription("What is kept from jobs, for the system and for pods.") @Nullable
+        @JsonPropertyDescription(
+                "What is kept from jobs, for the system and for pods. What is not given here is worked out from the kubelet's reserve and the requests of the node's pods.")
+        @Nullable
         Reserved reserved,
 
         @JsonPropertyDescription("Set this to let the node finish its jobs and take no more.") @Nullable
@@ -38,19 +39,20 @@ public record NodeSpec(
         @JsonPropertyDescription("Paths that must be mounted before the node takes a job, besides the Cluster's.")
         List<String> mounts,
 
-        @Default("false")
         @JsonPropertyDescription(
-                "Whether this is a login node, which vouches for any user, admins too. Other nodes vouch only for users with a job on them.")
-        boolean login,
+                "Whether this is a login node, which vouches for any user, admins too. Other nodes vouch only for users with a job on them. Default: whether the Kubernetes node has the label karve.io/login=true.")
+        @Nullable
+        Boolean login,
 
-        @Default("true") @JsonPropertyDescription("Whether the node runs jobs.")
+        @JsonPropertyDescription(
+                "Whether the node runs jobs. Default: whether the Kubernetes node has the label karve.io/compute=true.")
+        @Nullable
         Boolean compute) {
-    public static final NodeSpec DEFAULT = new NodeSpec(List.of(), null, null, List.of(), false, true);
+    public static final NodeSpec DEFAULT = new NodeSpec(List.of(), null, null, List.of(), null, null);
 
     public NodeSpec {
         features = requireNonNullElse(features, List.of());
         mounts = requireNonNullElse(mounts, List.of());
-        compute = requireNonNullElse(compute, true);
     }
 
     @ValidationRule(
@@ -58,8 +60,8 @@ public record NodeSpec(
             fieldPath = ".memory",
             message = "must be " + Forms.MEMORY_HINT)
     public record Reserved(
-            @Min(0) @Max(Integer.MAX_VALUE) @JsonPropertyDescription("How many physical cores.")
-            int cores,
+            @Min(0) @Max(Integer.MAX_VALUE) @JsonPropertyDescription("How many physical cores.") @Nullable
+            Integer cores,
 
             @JsonPropertyDescription("How much memory: " + Forms.MEMORY_HINT + ".") @Nullable
             IntOrString memory) {}

@@ -23,6 +23,18 @@ public record NodeStatus(
         @JsonPropertyDescription("Why the node takes no jobs.") @Nullable
         String reason,
 
+        @JsonPropertyDescription("Whether it runs jobs, by its spec or its label.") @Nullable
+        Boolean compute,
+
+        @JsonPropertyDescription("Whether it is a login node, by its spec or its label.") @Nullable
+        Boolean login,
+
+        @JsonPropertyDescription("The physical cores that are kept from jobs.") @Nullable
+        Integer reservedCores,
+
+        @JsonPropertyDescription("The memory that is kept from jobs, in megabytes of 2^20 bytes.") @Nullable
+        Long reservedMemoryMegabytes,
+
         @JsonPropertyDescription("Where other agents reach this node's agent, as host:port.") @Nullable
         String address,
 
@@ -41,7 +53,9 @@ public record NodeStatus(
         @Nullable
         Outage outage,
 
-        @JsonPropertyDescription("Ready, which is true while the node takes jobs.") @Nullable
+        @JsonPropertyDescription(
+                "Ready, which is true while the node takes jobs or is drained by its spec, and Stalled if the spec cannot be used.")
+        @Nullable
         List<StatusCondition> conditions) {
     public record Outage(
             @JsonPropertyDescription("Whether the node is down and has lost its jobs, rather than draining.")

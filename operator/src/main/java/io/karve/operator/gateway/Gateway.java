@@ -1,6 +1,7 @@
 package io.karve.operator.gateway;
 
 import io.karve.jobspec.value.InvalidInputException;
+import io.karve.operator.doctor.Doctor;
 import io.karve.operator.identity.Caller;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.link.CallException;
@@ -12,7 +13,8 @@ public record Gateway(
         JobQueries queries,
         JobChanges changes,
         Outputs outputs,
-        ClusterCalls cluster) {
+        ClusterCalls cluster,
+        Doctor doctor) {
     public Object answer(Caller caller, GatewayCall<?> call) {
         try {
             return switch (call) {
@@ -27,6 +29,7 @@ public record Gateway(
                 case GatewayCall.ReadOutput read -> outputs.output(caller, read);
                 case GatewayCall.DescribeCluster _ -> cluster.describe();
                 case GatewayCall.ChangeNodes change -> cluster.change(caller, change);
+                case GatewayCall.Diagnose _ -> doctor.diagnose(caller);
                 case GatewayCall.WhoAmI _ ->
                     new GatewayCall.Identity(caller.unixUser().get().orElse(null), caller.admin());
             };

@@ -8,6 +8,7 @@ import io.karve.operator.store.Conditions;
 import io.karve.operator.store.Events;
 import io.karve.operator.store.StatusWriter;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -34,6 +35,9 @@ final class JobEntry {
 
     @Nullable
     Future<?> expiry;
+
+    /** Those that its latest status gives it. */
+    List<String> nodes = List.of();
 
     boolean deleted;
     /** Whether the record of its end is on its way, which no note of its earlier state may replace. */

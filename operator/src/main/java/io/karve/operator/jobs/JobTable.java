@@ -1,7 +1,6 @@
 package io.karve.operator.jobs;
 
 import io.karve.core.backfill.Estimate;
-import io.karve.core.hardware.Allocation;
 import io.karve.core.job.JobReport;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Owner;
@@ -12,14 +11,17 @@ import io.karve.protocol.link.CallException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The Jobs that the loop holds, and the questions that can be asked of them there. */
@@ -48,7 +50,8 @@ public final class JobTable {
     /** Those that the machine knows. A deleted Job stays here until its nodes are clear of it. */
     final Map<JobId, JobEntry> byId = new HashMap<>();
 
-    private final Map<JobEntry, Allocation> placed = new HashMap<>();
+    private final Map<String, Set<JobEntry>> byNode = new HashMap<>();
+    private Consumer<String> emptied = _ -> {};
 
     public JobTable(Loop loop) {
         this.loop = loop;
@@ -58,18 +61,39 @@ public final class JobTable {
         return Objects.requireNonNull(byId.get(id));
     }
 
+    /** The listener gets the name of each node that has lost its last job. */
+    public void onNodeEmptied(Consumer<String> listener) {
+        emptied = listener;
+    }
+
     void place(JobEntry entry, JobStatus status) {
-        if (status.start() == null || status.phase().isFinal()) {
-            placed.remove(entry);
-        } else {
-            placed.put(entry, status.start().allocation());
-        }
+        place(
+                entry,
+                status.start() == null || status.phase().isFinal()
+                        ? List.of()
+                        : status.start().allocation().nodes());
+    }
+
+    private void place(JobEntry entry, List<String> nodes) {
+        List<String> before = entry.nodes;
+        entry.nodes = nodes;
+        before.forEach(node -> jobsOn(node).remove(entry));
+        nodes.forEach(node -> jobsOn(node).add(entry));
+        before.stream().filter(node -> !isBusy(node)).forEach(emptied);
+    }
+
+    private Set<JobEntry> jobsOn(String node) {
+        return byNode.computeIfAbsent(node, _ -> new HashSet<>());
+    }
+
+    public boolean isBusy(String node) {
+        return !jobsOn(node).isEmpty();
     }
 
     void forget(JobId id) {
         JobEntry entry = byId.remove(id);
         if (entry != null) {
-            placed.remove(entry);
+            place(entry, List.of());
             entry.changed();
         }
     }
@@ -110,9 +134,8 @@ public final class JobTable {
     }
 
     public List<Owner> ownersOn(String node) {
-        return placed.entrySet().stream()
-                .filter(job -> job.getValue().on(node).isPresent())
-                .map(job -> job.getKey().admitted().job().owner())
+        return jobsOn(node).stream()
+                .map(entry -> entry.admitted().job().owner())
                 .toList();
     }
 }

@@ -9,7 +9,7 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.karve.operator.loop.Feed;
 
-/** Kubernetes' Nodes, for their labels, their out-of-service taint and their deletion. */
+/** Kubernetes' Nodes, for their labels, taints, cordon, reserve and deletion. */
 @Ignore
 @ControllerConfiguration(
         triggerReconcilerOnAllEvents = true,

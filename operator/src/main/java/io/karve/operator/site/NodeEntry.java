@@ -7,7 +7,6 @@ import io.karve.crds.node.KarveNode;
 import io.karve.crds.node.NodeSpec;
 import io.karve.crds.node.NodeStatus;
 import io.karve.jobspec.value.InvalidInputException;
-import io.karve.jobspec.value.Memory;
 import io.karve.operator.loop.Loop;
 import io.karve.operator.store.Conditions;
 import io.karve.operator.store.StatusWriter;
@@ -23,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One Node resource, and what its agent has said. */
 final class NodeEntry {
+    static final String SILENT = "NotResponding";
+
     final String name;
     private final StatusWriter.Slot slot;
     private @Nullable NodeStatus status;
@@ -44,6 +45,10 @@ final class NodeEntry {
     /** From a command or a failed launch. */
     @Nullable
     Outage outage;
+    /** The labels that partitions select it by; absent unless it runs jobs. */
+    @Nullable
+    Map<String, String> selectable;
+
     /** What the machine was last given. */
     @Nullable
     NodeConfig config;
@@ -58,6 +63,14 @@ final class NodeEntry {
     @Nullable
     String problem;
 
+    /** Both stay as they were once the Kubernetes node and its labels are gone. */
+    boolean compute = true;
+
+    boolean login;
+
+    /** What is wrong with the spec. */
+    private @Nullable String invalid;
+
     NodeEntry(KarveNode node, StatusWriter.Slot slot) {
         name = node.getMetadata().getName();
         this.slot = slot;
@@ -68,6 +81,8 @@ final class NodeEntry {
             address = status.address();
             bootId = status.bootId();
             limitsEnforced = status.limitsEnforced();
+            compute = !Boolean.FALSE.equals(status.compute());
+            login = Boolean.TRUE.equals(status.login());
         }
     }
 
@@ -77,28 +92,44 @@ final class NodeEntry {
         generation = node.getMetadata().getGeneration();
     }
 
+    void takeRoles(@Nullable Host host) {
+        compute = Objects.requireNonNullElse(spec.compute(), host == null ? compute : host.isLabelled(Host.COMPUTE));
+        login = Objects.requireNonNullElse(spec.login(), host == null ? login : host.isLabelled(Host.LOGIN));
+    }
+
     boolean isPublished() {
         return status != null && status.observedGeneration() == generation;
     }
 
-    NodeConfig configure(Hardware found, @Nullable Host host) {
-        var reserved = Objects.requireNonNullElse(spec.reserved(), new NodeSpec.Reserved(0, null));
-        Outage mark = spec.drain() == null ? null : mark(false, spec.drain().reason());
-        Memory memory = Memory.NONE;
+    /** {@code unguarded} says why the node may not take jobs for want of its guard pod. */
+    NodeConfig configure(Hardware found, @Nullable Host host, Load pods, @Nullable String unguarded) {
+        Reserve reserve = Reserve.of(found, host == null ? Load.NONE : host.withheld(), pods);
+        invalid = null;
         try {
-            memory = Quantities.read("reserved.memory", reserved.memory(), Memory::parse)
-                    .orElse(Memory.NONE);
+            reserve = reserve.overriddenBy(spec.reserved());
         } catch (InvalidInputException e) {
-            mark = mark(false, String.valueOf(e.getMessage()));
+            invalid = e.getMessage();
         }
-        if (host == null || host.outOfService()) {
-            mark = mark(
-                    true,
-                    host == null
-                            ? "its Kubernetes node does not exist"
-                            : "its Kubernetes node has the out-of-service taint");
+        return new NodeConfig(
+                name, found, spec.features(), reserve.cores(), reserve.memory(), outageFrom(host, unguarded));
+    }
+
+    private @Nullable Outage outageFrom(@Nullable Host host, @Nullable String unguarded) {
+        if (host == null) {
+            return mark(true, "its Kubernetes node does not exist");
         }
-        return new NodeConfig(name, found, spec.features(), reserved.cores(), memory, mark);
+        if (host.outOfService()) {
+            return mark(true, "its Kubernetes node has the out-of-service taint");
+        }
+        return Stream.of(
+                        invalid,
+                        spec.drain() == null ? null : spec.drain().reason(),
+                        host.cordoned() ? "its Kubernetes node is cordoned" : null,
+                        compute ? unguarded : null)
+                .flatMap(Stream::ofNullable)
+                .findFirst()
+                .map(reason -> mark(false, reason))
+                .orElse(null);
     }
 
     private Outage mark(boolean down, String reason) {
@@ -124,7 +155,7 @@ final class NodeEntry {
         slot.write(status, stored);
     }
 
-    private NodeStatus present() {
+    NodeStatus present() {
         Optional<Outage> worst = Stream.of(
                         Optional.ofNullable(outage), Optional.ofNullable(config).map(NodeConfig::outage))
                 .flatMap(Optional::stream)
@@ -135,23 +166,29 @@ final class NodeEntry {
             state = worst.get().down() ? "Down" : "Drain";
             reason = worst.get().reason();
         } else if (!healthKnown) {
-            state = "NotResponding";
+            state = SILENT;
             reason = "its agent is not connected";
         } else if (problem != null) {
             state = "Unhealthy";
             reason = problem;
         }
-        var ready = new Conditions(status == null ? null : status.conditions())
-                .of("Ready", reason == null, state, Objects.requireNonNullElse(reason, ""));
+        var conditions = new Conditions(status == null ? null : status.conditions());
+        // A drain that Git asks for must not keep a GitOps tool waiting.
+        var ready = conditions.of(
+                "Ready", reason == null || spec.drain() != null, state, Objects.requireNonNullElse(reason, ""));
         return new NodeStatus(
                 generation,
                 state,
                 reason,
+                compute,
+                login,
+                config == null ? null : config.reservedCores(),
+                config == null ? null : config.reservedMemory().megabytes(),
                 address,
                 bootId,
                 limitsEnforced,
                 hardware == null ? null : NodeForms.stored(hardware),
                 outage == null ? null : NodeForms.stored(outage),
-                List.of(ready));
+                invalid == null ? List.of(ready) : conditions.ready(invalid));
     }
 }

@@ -1,12 +1,12 @@
 package io.karve.operator.site;
 
-import io.fabric8.kubernetes.api.model.Node;
 import io.karve.core.cluster.Effect;
 import io.karve.core.cluster.Event;
 import io.karve.core.node.FromNode;
 import io.karve.core.site.NodeConfig;
 import io.karve.core.site.Settings;
 import io.karve.crds.node.KarveNode;
+import io.karve.crds.node.NodeStatus;
 import io.karve.operator.agents.Agents;
 import io.karve.operator.loop.Feed;
 import io.karve.operator.loop.Loop;
@@ -16,47 +16,57 @@ import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The Node resources, the Kubernetes Nodes of the same names, and each one's newest stream. */
+/** The Node resources, what their hosts make of them, and each one's newest stream. */
 public final class Nodes {
     private final Loop loop;
     private final StatusWriter writer;
     private final Site site;
     private final Agents agents;
     private final Feed<KarveNode> feed;
-    private final Feed<Node> hostFeed;
+    private final Hosts hosts;
     private final Map<String, NodeEntry> entries = new HashMap<>();
-    private final Map<String, Host> hosts = new HashMap<>();
+
     private Runnable membershipChanged = () -> {};
     private Runnable agentJoined = () -> {};
+    private Consumer<String> changed = _ -> {};
+    private boolean agentsExpected = true;
 
-    public Nodes(Loop loop, StatusWriter writer, Site site, Agents agents) {
+    public Nodes(Loop loop, StatusWriter writer, Site site, Hosts hosts, Agents agents) {
         this.loop = loop;
         this.writer = writer;
         this.site = site;
         this.agents = agents;
         feed = new Feed<>(loop, this::put, this::remove);
-        hostFeed = new Feed<>(
-                loop, node -> setHost(node.getMetadata().getName(), Host.of(node)), name -> setHost(name, null));
-        site.onChange(() -> entries.values().stream()
-                .filter(node -> node.configuration != null)
-                .forEach(this::sendConfiguration));
+        this.hosts = hosts;
+        hosts.onChange(this::hostChanged);
+        site.onChange(() -> names().forEach(this::hostChanged));
     }
 
     public Feed<KarveNode> feed() {
         return feed;
     }
 
-    public Feed<Node> hostFeed() {
-        return hostFeed;
+    /** The listener gets the name of each node or host that may have changed. */
+    public void onChange(Consumer<String> listener) {
+        changed = listener;
+    }
+
+    /** Of both kinds of node. */
+    public Set<String> names() {
+        var names = new HashSet<>(hosts.names());
+        names.addAll(entries.keySet());
+        return names;
     }
 
     void onMembershipChange(Runnable listener) {
@@ -69,7 +79,10 @@ public final class Nodes {
 
     /** Stored states are left alone while agents find a restarted operator, which would cost two writes a node. */
     public void restored() {
-        var _ = loop.after(Settings.DEFAULT.reconnect(), () -> entries.values().forEach(NodeEntry::publishIfChanged));
+        var _ = loop.after(Settings.DEFAULT.reconnect(), () -> {
+            agentsExpected = false;
+            entries.values().forEach(NodeEntry::publishIfChanged);
+        });
     }
 
     private void put(KarveNode resource) {
@@ -81,6 +94,7 @@ public final class Nodes {
         node.update(resource);
         if (!known || !before.equals(List.of(node.spec, node.labels))) {
             review(node);
+            changed.accept(name);
         }
         if (!node.isPublished()) {
             node.publishIfChanged();
@@ -93,33 +107,47 @@ public final class Nodes {
             hangUp(node);
             loop.tell(new Event.NodeRemoved(name));
             membershipChanged.run();
+            changed.accept(name);
         }
     }
 
-    private void setHost(String name, @Nullable Host host) {
-        Host before = host == null ? hosts.remove(name) : hosts.put(name, host);
-        NodeEntry node = entries.get(name);
-        if (node != null && !Objects.equals(before, host)) {
+    private void hostChanged(String name) {
+        find(name).ifPresent(node -> {
             review(node);
-            node.publishIfChanged();
-        }
+            if (!agentsExpected || !NodeEntry.SILENT.equals(node.present().state())) {
+                node.publishIfChanged();
+            }
+        });
+        changed.accept(name);
     }
 
     private void review(NodeEntry node) {
+        Host host = hosts.find(node.name).orElse(null);
+        node.takeRoles(host);
         if (node.hardware != null) {
-            NodeConfig config = node.configure(node.hardware, hosts.get(node.name));
+            NodeConfig config = node.configure(
+                    node.hardware,
+                    host,
+                    hosts.podLoad(node.name),
+                    site.spec().kubelet().guardPods() ? Guard.whyNotReady(hosts.guard(node.name)) : null);
             if (!config.equals(node.config)) {
                 node.config = config;
                 loop.tell(new Event.NodePut(config, node.outage));
             }
         }
         if (node.link != null) {
-            agents.put(node.name, node.link, node.spec.login());
+            agents.put(node.name, node.link, node.login);
         }
         if (node.configuration != null) {
             sendConfiguration(node);
         }
-        membershipChanged.run();
+        var merged = new HashMap<String, String>(host == null ? Map.of() : host.labels());
+        merged.putAll(node.labels);
+        Map<String, String> selectable = node.hardware != null && node.compute ? merged : null;
+        if (!Objects.equals(selectable, node.selectable)) {
+            node.selectable = selectable;
+            membershipChanged.run();
+        }
     }
 
     private void sendConfiguration(NodeEntry node) {
@@ -141,7 +169,7 @@ public final class Nodes {
         }
         hangUp(node);
         node.link = link;
-        agents.put(name, link, node.spec.login());
+        agents.put(name, link, node.login);
         node.limitsEnforced = agent.limitsEnforced();
         var stored = new CompletableFuture<Boolean>();
         if (agent.hardware().equals(node.hardware) && agent.address().equals(node.address)) {
@@ -207,15 +235,29 @@ public final class Nodes {
     /** The Karve Node's labels go on top of the Kubernetes Node's. A node that runs no jobs is in no partition. */
     Map<String, Map<String, String>> computeNodeLabels() {
         var labels = new HashMap<String, Map<String, String>>();
-        entries.values().stream()
-                .filter(node -> node.hardware != null && node.spec.compute())
-                .forEach(node -> {
-                    Host host = hosts.get(node.name);
-                    var merged = new HashMap<String, String>(host == null ? Map.of() : host.labels());
-                    merged.putAll(node.labels);
-                    labels.put(node.name, merged);
-                });
+        for (NodeEntry node : entries.values()) {
+            if (node.selectable != null) {
+                labels.put(node.name, node.selectable);
+            }
+        }
         return labels;
+    }
+
+    /** As it is stored, or soon will be. */
+    public Optional<NodeStatus> status(String name) {
+        return find(name).map(NodeEntry::present);
+    }
+
+    public boolean isConnected(String name) {
+        return find(name).filter(node -> node.link != null).isPresent();
+    }
+
+    /** Whether it is to run jobs, although its agent may be yet to come. */
+    public boolean isMeantForJobs(String name) {
+        return find(name)
+                .map(node -> node.compute)
+                .or(() -> hosts.find(name).map(host -> host.isLabelled(Host.COMPUTE)))
+                .orElse(false);
     }
 
     public boolean exists(String name) {
@@ -223,9 +265,7 @@ public final class Nodes {
     }
 
     public boolean isCompute(String name) {
-        return find(name)
-                .filter(node -> node.hardware != null && node.spec.compute())
-                .isPresent();
+        return find(name).filter(node -> node.selectable != null).isPresent();
     }
 
     public String address(String name) {

@@ -34,6 +34,9 @@ public final class Partitions {
         @Nullable
         PartitionStatus status;
 
+        @Nullable
+        String problem;
+
         Entry(StatusWriter.Slot slot, KarvePartition resource) {
             this.slot = slot;
             this.resource = resource;
@@ -110,7 +113,19 @@ public final class Partitions {
         inUse = resolved;
     }
 
+    /** Why each Partition that is not in use is not, by its resource's name. */
+    public Map<String, String> problems() {
+        var problems = new TreeMap<String, String>();
+        entries.forEach((name, entry) -> {
+            if (entry.problem != null) {
+                problems.put(name, entry.problem);
+            }
+        });
+        return problems;
+    }
+
     private static void publish(Entry entry, List<String> members, @Nullable String problem) {
+        entry.problem = problem;
         var conditions = new Conditions(entry.status == null ? null : entry.status.conditions());
         var status = new PartitionStatus(
                 entry.resource.getMetadata().getGeneration(),

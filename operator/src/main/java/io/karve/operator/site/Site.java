@@ -63,19 +63,23 @@ public final class Site {
         listeners.add(listener);
     }
 
+    /** What is wrong with the Cluster's spec. */
+    public @Nullable String problem() {
+        return spec.tenants().stream().anyMatch(tenant -> tenant.namespace().equals(jobsNamespace))
+                ? jobsNamespace + " holds everyone's sbatch jobs and cannot be a tenant; remove it from tenants"
+                : null;
+    }
+
     private void put(KarveCluster cluster) {
         if (!cluster.getMetadata().getName().equals(KarveCluster.NAME)) {
             return;
         }
         use(Objects.requireNonNullElse(cluster.getSpec(), ClusterSpec.DEFAULT));
-        String problem =
-                spec.tenants().stream().anyMatch(tenant -> tenant.namespace().equals(jobsNamespace))
-                        ? jobsNamespace + " holds everyone's sbatch jobs and cannot be a tenant; remove it from tenants"
-                        : null;
+
         ClusterStatus before = cluster.getStatus();
         var status = new ClusterStatus(
                 cluster.getMetadata().getGeneration(),
-                new Conditions(before == null ? null : before.conditions()).ready(problem));
+                new Conditions(before == null ? null : before.conditions()).ready(problem()));
         if (slot == null) {
             slot = writer.slot(cluster, () -> feed.deleted(cluster));
         }

@@ -19,8 +19,10 @@ public record Conditions(@Nullable List<StatusCondition> before) {
         return new StatusCondition(type, status, reason, message, since);
     }
 
-    /** The one condition of a resource that is either in use or not. */
+    /** For a resource that is either in use or waits for an edit, which kstatus reads from Stalled. */
     public List<StatusCondition> ready(@Nullable String problem) {
-        return List.of(problem == null ? of("Ready", true, "InUse", "") : of("Ready", false, "Invalid", problem));
+        return problem == null
+                ? List.of(of("Ready", true, "InUse", ""))
+                : List.of(of("Ready", false, "Invalid", problem), of("Stalled", true, "Invalid", problem));
     }
 }

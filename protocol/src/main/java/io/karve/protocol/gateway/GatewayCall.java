@@ -97,6 +97,15 @@ public sealed interface GatewayCall<R> extends Call<R> {
     /** Whole sentences, a line each. */
     record Explanation(List<String> lines) {}
 
+    /** For admins. Looks over the cluster, and has each connected agent look over its host. */
+    record Diagnose() implements GatewayCall<Diagnosis> {}
+
+    /** No findings mean that all is well. {@code inspected} counts the nodes that answered. */
+    record Diagnosis(int inspected, List<Finding> findings) {}
+
+    /** The nodes are all that have this problem, in host list order; none for a problem of the whole cluster. */
+    record Finding(List<String> nodes, String problem, String fix) {}
+
     /** Who the gateway takes the caller for. */
     record WhoAmI() implements GatewayCall<Identity> {}
 
