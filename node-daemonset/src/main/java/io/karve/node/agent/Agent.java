@@ -7,6 +7,10 @@ import io.karve.node.agent.discovery.Confiner;
 import io.karve.node.agent.discovery.Discovery;
 import io.karve.node.agent.environment.JobEnvironment;
 import io.karve.node.agent.held.HeldJobs;
+import io.karve.node.agent.host.CommandLinks;
+import io.karve.node.agent.host.KeeperStarter;
+import io.karve.node.agent.host.OldReleases;
+import io.karve.node.agent.host.Release;
 import io.karve.node.agent.identity.Credentials;
 import io.karve.node.agent.identity.Tls;
 import io.karve.node.agent.jobs.KeeperOrders;
@@ -28,6 +32,9 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** A node's agent. It holds nothing that cannot be had again from keeper and operator, so it may be killed at any time. */
 public final class Agent implements AutoCloseable {
@@ -65,13 +72,17 @@ public final class Agent implements AutoCloseable {
         Hardware hardware = discovery.hardware();
         Confiner confiner = settings.foldCpus() ? Confiner.folded(hardware) : Confiner.of(hardware);
         var environment = new JobEnvironment(hardware, settings.socket(), settings.siteVariables());
+        settings.host().check();
+        Release release = settings.release();
+        Optional<CommandLinks> links = settings.commandLinks();
+
         Path stateDir = Files.createDirectories(settings.stateDir());
         lock(stateDir);
 
         var jobs = new HeldJobs();
         var orders = new KeeperOrders(confiner, environment, jobs);
         NodeLoop node = own(new NodeLoop(discovery.bootId(), hardware.memory(), stateDir, orders));
-        KeeperLink keeper = own(new KeeperLink(settings.keeper(), node));
+        KeeperLink keeper = own(new KeeperLink(new KeeperStarter(settings.host(), release), node));
         node.start();
         keeper.start();
 
@@ -86,6 +97,10 @@ public final class Agent implements AutoCloseable {
         uplink.start();
         log("found " + hardware.cores().size() + " cores, " + hardware.memory().megabytes() + " MB and "
                 + hardware.gpus().size() + " GPUs; listening on " + settings.socket() + " and " + self.address());
+        ExecutorService chores = Executors.newVirtualThreadPerTaskExecutor();
+        parts.push(chores::shutdownNow);
+        links.ifPresent(commands -> chores.execute(commands::install));
+        chores.execute(new OldReleases(settings.host(), release)::removeWhenUnused);
         Thread.ofVirtual().name("rehearsal").start(() -> Rehearsal.run(environment));
     }
 

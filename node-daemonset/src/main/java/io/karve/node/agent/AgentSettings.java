@@ -4,22 +4,21 @@ import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.node.agent.discovery.Discovery;
 import io.karve.node.agent.environment.SiteVariables;
-import io.karve.node.agent.keeping.KeeperProcess;
+import io.karve.node.agent.host.CommandLinks;
+import io.karve.node.agent.host.HostAccess;
+import io.karve.node.agent.host.Release;
 import io.karve.node.agent.network.Endpoint;
 import io.karve.node.agent.uplink.Uplink;
-import io.karve.node.keeper.KeeperCommand;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The agent's variables, each read once. */
 record AgentSettings(Map<String, String> variables) {
-    private static final List<String> FOR_KEEPER =
-            List.of("PATH", "KARVE_COMMANDS_DIR", "KARVE_CGROUP", "KARVE_ALLOW_UNENFORCED");
+    private static final List<String> FOR_KEEPER = List.of("KARVE_CGROUP", "KARVE_ALLOW_UNENFORCED");
 
     Uplink.Settings operator() {
         return new Uplink.Settings(
@@ -58,16 +57,38 @@ record AgentSettings(Map<String, String> variables) {
         return file.isEmpty() ? Environment.EMPTY : SiteVariables.read(Path.of(file.get()));
     }
 
-    KeeperProcess keeper() {
-        Stream<String> wrapper = optional("KARVE_KEEPER_WRAPPER").stream()
-                .flatMap(words -> Stream.of(words.strip().split("\\s+")));
+    HostAccess host() {
+        return flag("KARVE_ON_HOST") ? HostAccess.FROM_POD : HostAccess.DIRECT;
+    }
+
+    Release release() throws IOException {
         // A JVM in the C locale cannot name files outside ASCII.
-        var passed = new HashMap<>(Map.of("KARVE_STATE_DIR", stateDir().toString(), "LC_ALL", "C.UTF-8"));
+        var passed = new HashMap<>(Map.of("LC_ALL", "C.UTF-8"));
         FOR_KEEPER.forEach(name -> optional(name).ifPresent(value -> passed.put(name, value)));
-        return new KeeperProcess(
-                stateDir(),
-                Stream.concat(wrapper, KeeperCommand.words().stream()).toList(),
-                passed);
+        commands().ifPresent(folder -> passed.put("KARVE_COMMANDS_DIR", folder.toString()));
+        return new Release(stateDir(), programs().orElse(null), passed);
+    }
+
+    Optional<CommandLinks> commandLinks() throws IOException {
+        String linkDir = optional("KARVE_LINK_DIR").orElse(host() == HostAccess.FROM_POD ? "/usr/local/bin" : "none");
+        return commands()
+                .filter(_ -> !linkDir.equals("none"))
+                .map(folder -> new CommandLinks(host(), folder, stateDir(), Path.of(linkDir)));
+    }
+
+    /** With no link in it, since one that follows upgrades would lead a running keeper to another release's files. */
+    private Optional<Path> programs() throws IOException {
+        Optional<String> named = optional("KARVE_PROGRAMS");
+        if (named.isEmpty() && host() == HostAccess.DIRECT) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                Path.of(named.orElse(System.getProperty("java.home") + "/..")).toRealPath());
+    }
+
+    private Optional<Path> commands() throws IOException {
+        Optional<Path> ofRelease = programs().map(folder -> folder.resolve("cli/bin"));
+        return optional("KARVE_COMMANDS_DIR").map(Path::of).or(() -> ofRelease);
     }
 
     private Optional<String> optional(String name) {

@@ -6,6 +6,7 @@ import io.karve.node.keeper.launch.Users;
 import io.karve.node.keeper.linux.Mount;
 import io.karve.protocol.keeper.HostCall;
 import io.karve.protocol.keeper.KeeperCall;
+import io.karve.protocol.keeper.Retire;
 import io.karve.protocol.keeper.ToKeeper;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
@@ -23,13 +24,15 @@ import org.jspecify.annotations.Nullable;
 /** Where the agent's orders and questions arrive. */
 final class Desk implements Receiver {
     private static final Vocabulary VOCABULARY =
-            new Vocabulary(ToKeeper.class, HostCall.class, KeeperCall.class, StepIo.class);
+            new Vocabulary(ToKeeper.class, Retire.class, HostCall.class, KeeperCall.class, StepIo.class);
 
     private final Jobs jobs;
+    private final Runnable retire;
     private @Nullable Link agent;
 
-    Desk(Jobs jobs) {
+    Desk(Jobs jobs, Runnable retire) {
         this.jobs = jobs;
+        this.retire = retire;
     }
 
     /** The newest agent replaces the one before, whose last orders are then in its inventory or never obeyed. */
@@ -52,7 +55,11 @@ final class Desk implements Receiver {
 
     @Override
     public void receive(Link link, Notice notice) {
-        jobs.obey((ToKeeper) notice);
+        if (notice instanceof ToKeeper order) {
+            jobs.obey(order);
+        } else if (jobs.closeIfEmpty()) {
+            retire.run();
+        }
     }
 
     @Override

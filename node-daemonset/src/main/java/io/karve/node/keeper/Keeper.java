@@ -7,6 +7,7 @@ import io.karve.node.keeper.journal.Journal;
 import io.karve.node.keeper.launch.BatchLauncher;
 import io.karve.node.keeper.launch.CommandPath;
 import io.karve.node.keeper.linux.ThisProcess;
+import io.karve.node.keeper.linux.Trees;
 import io.karve.node.keeper.steps.Steps;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
@@ -24,7 +25,6 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -36,6 +36,7 @@ public final class Keeper {
     private final Path stateDir;
     private final Path socket;
     private final Path pidFile;
+    private volatile boolean retired;
 
     private Keeper(Path stateDir) {
         this.stateDir = stateDir;
@@ -63,9 +64,11 @@ public final class Keeper {
 
     private void serve() throws IOException, InterruptedException {
         Files.writeString(pidFile, ProcessHandle.current().pid() + "\n");
-        letUsersReachTheirScripts();
+        ThisProcess.letUsersThrough(stateDir);
         resistOutOfMemory();
-        Cgroups cgroups = Cgroups.open(stateDir, setting("KARVE_CGROUP", "karve"));
+        String holder =
+                setting("KARVE_CGROUP_OF", Long.toString(ProcessHandle.current().pid()));
+        Cgroups cgroups = Cgroups.open(stateDir, setting("KARVE_CGROUP", "karve"), Long.parseLong(holder));
         var jobs = new Jobs(host(cgroups, "attempts"));
         var rehearsal = new Jobs(host(cgroups, emptied("rehearsal")));
         var shutdown = new Thread(() -> shutDown(List.of(jobs, rehearsal), cgroups));
@@ -73,7 +76,7 @@ public final class Keeper {
         try (ServerSocketChannel server = listen()) {
             rehearse(rehearsal);
             log("serving " + socket + (cgroups.unenforced() == null ? "" : "; " + cgroups.unenforced()));
-            var desk = new Desk(jobs);
+            var desk = new Desk(jobs, this::retire);
             while (true) {
                 SocketChannel agent = server.accept();
                 desk.serve(Link.Streams.of(agent));
@@ -112,14 +115,6 @@ public final class Keeper {
         return server;
     }
 
-    private void letUsersReachTheirScripts() throws IOException {
-        if (ThisProcess.IS_ROOT) {
-            var permissions = new HashSet<>(Files.getPosixFilePermissions(stateDir));
-            permissions.addAll(PosixFilePermissions.fromString("--x--x--x"));
-            Files.setPosixFilePermissions(stateDir, permissions);
-        }
-    }
-
     private static void resistOutOfMemory() {
         try {
             Files.writeString(Path.of("/proc/self/oom_score_adj"), "-900");
@@ -136,12 +131,20 @@ public final class Keeper {
         }
     }
 
+    private void retire() {
+        retired = true;
+        System.exit(0);
+    }
+
     private void shutDown(List<Jobs> all, Cgroups cgroups) {
         all.forEach(Jobs::shutDown);
         cgroups.remove();
         try {
             Files.deleteIfExists(socket);
             Files.deleteIfExists(pidFile);
+            if (retired) {
+                Trees.remove(stateDir);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -7,10 +7,15 @@ import java.util.List;
 public final class KeeperCommand {
     private KeeperCommand() {}
 
-    /** The words that start a small JVM, from this one's runtime and class path. */
+    /** From this JVM's runtime and class path. */
     public static List<String> words() {
+        return words(Path.of(System.getProperty("java.home")), System.getProperty("java.class.path"));
+    }
+
+    /** The words that start a small JVM. */
+    public static List<String> words(Path runtime, String classPath) {
         return List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                runtime.resolve("bin/java").toString(),
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:-UsePerfData",
@@ -21,7 +26,7 @@ public final class KeeperCommand {
                 "-Xmn8m",
                 "--enable-native-access=ALL-UNNAMED",
                 "-cp",
-                System.getProperty("java.class.path"),
+                classPath,
                 "io.karve.node.keeper.Keeper");
     }
 }

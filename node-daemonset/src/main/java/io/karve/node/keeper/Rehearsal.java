@@ -56,7 +56,7 @@ final class Rehearsal implements Receiver {
     static void perform(Jobs jobs) throws IOException, InterruptedException {
         Pipe orders = Pipe.open();
         Pipe reports = Pipe.open();
-        new Desk(jobs).serve(streams(orders, reports));
+        new Desk(jobs, () -> {}).serve(streams(orders, reports));
         var rehearsal = new Rehearsal();
         try (var link = Link.open(streams(reports, orders), Link.Limits.TRUSTED, rehearsal)) {
             Owner self = link.call(new HostCall.FindUser(Long.toString(ThisProcess.UID)));

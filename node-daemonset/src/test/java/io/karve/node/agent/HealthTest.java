@@ -1,6 +1,7 @@
 package io.karve.node.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.karve.protocol.agent.ToAgent;
@@ -22,11 +23,16 @@ class HealthTest {
         assumeTrue(
                 new ProcessBuilder("unshare", "--mount", "true").start().waitFor() == 0,
                 "only root can make a mount namespace");
-        Path wrapper = Files.writeString(dir.resolve("wrapper"), "umount --lazy /sys/fs/cgroup && exec \"$@\"\n");
+
         Path home = Files.createDirectory(dir.resolve("home"));
         try (var operator = new OperatorEnd();
                 var node = new TestNode(dir, "n1", operator)) {
-            node.variables.put("KARVE_KEEPER_WRAPPER", "unshare --mount --propagation=private sh " + wrapper);
+            Path runtime = node.useRelease("one").resolve("runtime");
+            Files.delete(runtime);
+            TestNode.writeProgram(
+                    runtime.resolve("bin/java"),
+                    "exec unshare --mount sh -c 'umount --lazy /sys/fs/cgroup && exec \"$0\" \"$@\"' "
+                            + System.getProperty("java.home") + "/bin/java \"$@\"");
             node.variables.remove("KARVE_ALLOW_UNENFORCED");
             node.start();
             var strict = operator.stream("n1");
@@ -43,6 +49,8 @@ class HealthTest {
             lenient.link.send(new ToAgent.Configure(List.of(home.toString())));
             assertThat(lenient.health.take().problem()).isEqualTo("not mounted: " + home);
 
+            // The keeper with the old setting leaves.
+            await().until(() -> node.keepers().size() == 1);
             var mount = new ProcessBuilder(
                     "nsenter",
                     "--mount",

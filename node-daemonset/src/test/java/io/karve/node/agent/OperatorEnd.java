@@ -68,7 +68,7 @@ final class OperatorEnd implements AutoCloseable {
     /** The node's open stream, once it has reported its holdings. */
     NodeStream stream(String node) {
         return await().pollInterval(Duration.ofMillis(5))
-                .atMost(Duration.ofSeconds(30))
+                .atMost(TestSite.PATIENCE)
                 .until(() -> streams.get(node), stream -> stream != null && stream.link.isOpen());
     }
 

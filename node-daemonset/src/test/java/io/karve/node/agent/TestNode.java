@@ -7,17 +7,21 @@ import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
 import io.karve.protocol.link.Receiver;
+import java.io.File;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A real agent in this JVM, over a generated host of four cores and two GPUs, with the real keeper that it starts. */
 final class TestNode implements AutoCloseable {
@@ -57,6 +61,41 @@ final class TestNode implements AutoCloseable {
         variables.put("KARVE_ALLOW_UNENFORCED", "true");
     }
 
+    /** Lays a release out as an image's is, if it is new. Its commands print its name. */
+    Path useRelease(String name) throws IOException {
+        Path release = dir.resolve("programs/" + name);
+        variables.put("KARVE_PROGRAMS", release.toString());
+        if (Files.exists(release)) {
+            return release;
+        }
+        Files.createDirectories(release.resolve("node"));
+        Files.createSymbolicLink(release.resolve("runtime"), Path.of(System.getProperty("java.home")));
+        String[] classPath = System.getProperty("java.class.path").split(":", -1);
+        for (int i = 0; i < classPath.length; i++) {
+            if (classPath[i].matches(".*(karve|jackson|jspecify|/classes)[^/]*")) {
+                Files.createSymbolicLink(release.resolve("node/" + i + ".jar"), Path.of(classPath[i]));
+            }
+        }
+        Path bin = Files.createDirectories(release.resolve("cli/bin"));
+        writeProgram(bin.resolve("kubectl-karve"), "echo " + name);
+        Files.createSymbolicLink(bin.resolve("srun"), Path.of("kubectl-karve"));
+        return release;
+    }
+
+    static void writeProgram(Path file, String script) throws IOException {
+        Files.createDirectories(file.getParent());
+        Files.setPosixFilePermissions(
+                Files.writeString(file, "#!/bin/sh\n" + script + "\n"), PosixFilePermissions.fromString("rwxr-xr-x"));
+    }
+
+    /** The keepers' folders. */
+    List<Path> keepers() {
+        File[] ofReleases = dir.resolve("state/keepers").toFile().listFiles();
+        return ofReleases == null
+                ? List.of(dir.resolve("state"))
+                : Stream.of(ofReleases).map(File::toPath).toList();
+    }
+
     TestNode start() throws IOException {
         agent = Agent.start(variables);
         return this;
@@ -82,8 +121,9 @@ final class TestNode implements AutoCloseable {
         return await().pollInterval(Duration.ofMillis(5))
                 .ignoreExceptions()
                 .until(
-                        () -> ProcessHandle.of(Long.parseLong(Files.readString(dir.resolve("state/keeper.pid"))
-                                        .strip()))
+                        () -> ProcessHandle.of(Long.parseLong(
+                                        Files.readString(keepers().getFirst().resolve("keeper.pid"))
+                                                .strip()))
                                 .orElseThrow(),
                         ProcessHandle::isAlive);
     }

@@ -40,10 +40,13 @@ import java.util.stream.Stream;
 
 /** Nodes under one operator's end, and jobs on them that belong to whoever runs the test. */
 final class TestSite implements AutoCloseable {
+    /** An emulated machine asks for more. */
+    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("karve.patience", 30));
+
     final OperatorEnd operator = new OperatorEnd();
     final List<TestNode> nodes = new ArrayList<>();
     final Path dir;
-    final Owner me;
+    Owner me;
     long term = 1;
 
     private final List<Launch> launched = new ArrayList<>();
@@ -52,23 +55,32 @@ final class TestSite implements AutoCloseable {
     TestSite(Path dir, String... names) throws IOException, GeneralSecurityException {
         this.dir = dir;
         Files.setPosixFilePermissions(dir, PosixFilePermissions.fromString("rwxr-xr-x"));
+        var started = new ArrayList<TestNode>();
         for (String name : names) {
-            nodes.add(new TestNode(dir, name, operator).start());
+            started.add(new TestNode(dir, name, operator).start());
         }
-        for (TestNode node : nodes) {
-            node.variables.put(
-                    "KARVE_PEER_ADDRESS",
-                    operator.stream(node.name).registration.address());
+        for (TestNode node : started) {
+            add(node);
         }
-        me = operator.stream(names[0])
-                .link
-                .call(new HostCall.FindUser(Files.getAttribute(dir, "unix:uid").toString()));
+    }
+
+    /** Waits for a node that has been started. */
+    void add(TestNode node) throws IOException {
+        nodes.add(node);
+        var stream = operator.stream(node.name);
+        node.variables.put("KARVE_PEER_ADDRESS", stream.registration.address());
+        me = stream.link.call(
+                new HostCall.FindUser(Files.getAttribute(dir, "unix:uid").toString()));
     }
 
     /** Two tasks on two cores of each node, and the second GPU. */
     Launch job(Owner owner, String... nodeNames) {
+        return job(owner, IndexSet.of(0, 1), IndexSet.of(1), nodeNames);
+    }
+
+    private Launch job(Owner owner, IndexSet cores, IndexSet gpus, String... nodeNames) {
         var allocation = new Allocation(Stream.of(nodeNames)
-                .map(node -> new Share(node, HostTree.BOOT, IndexSet.of(0, 1), 2, new Memory(200), IndexSet.of(1), 2))
+                .map(node -> new Share(node, HostTree.BOOT, cores, cores.size(), new Memory(200), gpus, cores.size()))
                 .toList());
         Map<String, String> agents = nodes.stream()
                 .filter(node -> allocation.nodes().contains(node.name))
@@ -106,7 +118,16 @@ final class TestSite implements AutoCloseable {
     }
 
     Launch run(String script) {
-        Launch job = job(me, nodes.getFirst().name);
+        return run(job(me, nodes.getFirst().name), script);
+    }
+
+    /** On one core, with the second GPU if that is core 0. */
+    Launch run(int core, String script) {
+        return run(
+                job(me, IndexSet.of(core), core == 0 ? IndexSet.of(1) : IndexSet.EMPTY, nodes.getFirst().name), script);
+    }
+
+    private Launch run(Launch job, String script) {
         launched.add(job);
         var batch = new Batch(
                 Bytes.of("#!/bin/sh\n" + script + "\n"),

@@ -52,7 +52,8 @@ class AbandonedStepTest {
                 "",
                 "");
         // No cgroup can have this name, so processes are tracked without one.
-        Cgroups none = Cgroups.open(folder, "x".repeat(5000));
+        Cgroups none =
+                Cgroups.open(folder, "x".repeat(5000), ProcessHandle.current().pid());
         var steps = new Steps(
                 launch,
                 new Enclosure(none.of(attempt), null),

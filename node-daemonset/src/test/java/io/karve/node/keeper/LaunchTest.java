@@ -52,7 +52,7 @@ class LaunchTest {
     void environmentArrivesByteForByte() throws IOException {
         var everyByte = new StringBuilder();
         IntStream.range(1, 256).forEach(code -> everyByte.append((char) code));
-        var entries = new StringBuilder("PATH=/usr/bin:/opt/karve/bin\0BASH_FUNC_module%%=() {  echo \"$1\"\n}\0");
+        var entries = new StringBuilder("PATH=/opt/karve/bin:/usr/bin\0BASH_FUNC_module%%=() {  echo \"$1\"\n}\0");
         entries.append("ALL=")
                 .append(everyByte)
                 .append("\0BIG=")

@@ -10,8 +10,15 @@ import java.util.List;
 
 /** An agent's orders. Those for one attempt are carried out in turn, and a repeated one changes nothing. */
 public sealed interface ToKeeper extends Notice {
+    Attempt attempt();
+
     /** Journals the attempt and makes its cgroups. */
-    record Hold(Launch launch, Share share, Confinement confinement) implements ToKeeper {}
+    record Hold(Launch launch, Share share, Confinement confinement) implements ToKeeper {
+        @Override
+        public Attempt attempt() {
+            return launch.attempt();
+        }
+    }
 
     /**
      * Starts the script of a held attempt, with the launch's files. The keeper builds the login environment if the

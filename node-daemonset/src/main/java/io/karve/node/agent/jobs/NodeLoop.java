@@ -10,22 +10,21 @@ import io.karve.core.node.NodeEvent;
 import io.karve.core.node.NodeMachine;
 import io.karve.jobspec.value.Memory;
 import io.karve.node.agent.keeping.KeeperLink;
+import io.karve.node.agent.keeping.Keepers;
 import io.karve.node.agent.state.StateFile;
 import io.karve.protocol.agent.ToAgent;
 import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.keeper.FromKeeper;
 import io.karve.protocol.keeper.ToKeeper;
 import io.karve.protocol.link.Link;
-import io.karve.protocol.link.Notice;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The one thread that owns the node's state machine, and the two links that its effects go out on. */
@@ -44,7 +43,7 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
     private final KeeperOrders orders;
     private long term;
     private NodeMachine machine;
-    private @Nullable Link keeper;
+    private @Nullable Keepers keeper;
     private @Nullable Link operator;
 
     public NodeLoop(String bootId, Memory memory, Path stateDir, KeeperOrders orders) throws IOException {
@@ -61,11 +60,11 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
     }
 
     @Override
-    public void keeperReported(Link link, FromKeeper report) {
+    public void keeperReported(Keepers from, FromKeeper report) {
         tasks.add(() -> {
             switch (report) {
                 case FromKeeper.Inventory inventory -> {
-                    keeper = link;
+                    keeper = from;
                     orders.resume(inventory);
                     apply(
                             new NodeEvent.KeeperInventory(inventory.attempts().stream()
@@ -74,8 +73,10 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
                             List.of());
                 }
                 case FromKeeper.Progress(Holding holding) -> {
-                    apply(new NodeEvent.KeeperProgress(holding), List.of());
-                    log(holding);
+                    if (from.equals(keeper)) {
+                        apply(new NodeEvent.KeeperProgress(holding), List.of());
+                        log(holding);
+                    }
                 }
             }
         });
@@ -87,7 +88,7 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
     }
 
     /** The stream was registered with the facts of one connection to the keeper, and is ended if that has gone. */
-    public void operatorConnected(Link link, Link keeperThen) {
+    public void operatorConnected(Link link, Keepers keeperThen) {
         tasks.add(() -> {
             if (!keeperThen.equals(keeper)) {
                 link.close();
@@ -133,7 +134,8 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
 
     /** Both links are made again, and both ends then give their whole state, so nothing half done is left. */
     private void startOver() {
-        Stream.of(keeper, operator).filter(Objects::nonNull).forEach(Link::close);
+        Optional.ofNullable(keeper).ifPresent(Keepers::close);
+        Optional.ofNullable(operator).ifPresent(Link::close);
         keeper = null;
         operator = null;
         orders.suspend();
@@ -148,11 +150,12 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
                     term = highest;
                 }
                 case NodeEffect.Hold(Attempt attempt, Share share) ->
-                    send(keeper, orders.hold(payload(payloads, attempt).launch(), share));
-                case NodeEffect.Run(Attempt attempt) -> send(keeper, orders.run(payload(payloads, attempt)));
-                case NodeEffect.Stop(Attempt attempt) -> send(keeper, new ToKeeper.Stop(attempt));
-                case NodeEffect.Drop(Attempt attempt) -> send(keeper, orders.drop(attempt));
-                case NodeEffect.Report(FromNode message) -> send(operator, new ToOperator.Report(message));
+                    order(orders.hold(payload(payloads, attempt).launch(), share));
+                case NodeEffect.Run(Attempt attempt) -> order(orders.run(payload(payloads, attempt)));
+                case NodeEffect.Stop(Attempt attempt) -> order(new ToKeeper.Stop(attempt));
+                case NodeEffect.Drop(Attempt attempt) -> order(orders.drop(attempt));
+                case NodeEffect.Report(FromNode message) ->
+                    Optional.ofNullable(operator).ifPresent(link -> link.send(new ToOperator.Report(message)));
             }
         }
     }
@@ -164,9 +167,9 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
                 .orElseThrow(() -> new IllegalStateException("job " + attempt + ": the order came without its launch"));
     }
 
-    private static void send(@Nullable Link link, Notice notice) {
-        if (link != null) {
-            link.send(notice);
+    private void order(ToKeeper order) {
+        if (keeper != null) {
+            keeper.send(order);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.karve.node.agent.uplink;
 
+import io.karve.node.agent.keeping.Keepers;
 import io.karve.protocol.agent.ToAgent;
 import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.keeper.HostCall;
@@ -18,12 +19,12 @@ final class HealthWatch {
     private static final System.Logger LOG = System.getLogger(HealthWatch.class.getName());
     private static final Duration RECHECK = Duration.ofSeconds(3);
 
-    private final Link keeper;
+    private final Keepers keeper;
     private final @Nullable String unenforced;
     private final BlockingQueue<ToAgent.Configure> configurations = new LinkedBlockingQueue<>();
 
     /** {@code unenforced} is why limits are not enforced, where that is to keep jobs off the node. */
-    HealthWatch(Link keeper, @Nullable String unenforced) {
+    HealthWatch(Keepers keeper, @Nullable String unenforced) {
         this.keeper = keeper;
         this.unenforced = unenforced;
     }

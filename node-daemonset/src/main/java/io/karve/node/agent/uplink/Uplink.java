@@ -6,6 +6,7 @@ import io.karve.node.agent.identity.Credentials;
 import io.karve.node.agent.identity.Tls;
 import io.karve.node.agent.jobs.NodeLoop;
 import io.karve.node.agent.keeping.KeeperLink;
+import io.karve.node.agent.keeping.Keepers;
 import io.karve.node.agent.network.Endpoint;
 import io.karve.node.agent.network.Redialler;
 import io.karve.protocol.agent.ToAgent;
@@ -73,9 +74,9 @@ public final class Uplink implements AutoCloseable {
     }
 
     private void session() throws IOException, InterruptedException {
-        KeeperLink.Connection host = keeper.await();
+        Keepers host = keeper.await();
         String token = Files.readString(settings.tokenFile()).strip();
-        var health = new HealthWatch(host.link(), settings.allowUnenforced() ? null : host.unenforced());
+        var health = new HealthWatch(host, settings.allowUnenforced() ? null : host.unenforced());
         var streams = Link.Streams.of(tls.dialOperator(settings.address(), settings.name()));
         try (var link = Link.open(streams, Link.Limits.TRUSTED, new Orders(health))) {
             var reply = link.call(new ToOperator.Register(
@@ -86,7 +87,7 @@ public final class Uplink implements AutoCloseable {
                     host.unenforced() == null));
             Instant expiry = self.credentials().accept(reply.certificate());
             LOG.log(Level.INFO, "registered as " + reply.node());
-            node.operatorConnected(link, host.link());
+            node.operatorConnected(link, host);
             registered = link;
             Thread watch = Thread.ofVirtual().start(() -> health.reportTo(link));
             Thread renewal = Thread.ofVirtual().start(() -> renew(link, expiry));

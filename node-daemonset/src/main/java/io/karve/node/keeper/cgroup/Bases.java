@@ -16,8 +16,8 @@ import java.util.List;
  * @param paths one under v2; under v1, one for each controller
  */
 record Bases(int version, List<String> paths) {
-    /** Those of an earlier keeper if they still exist, else the ones of this name beneath the caller's own. */
-    static Bases find(Path saved, String name) throws IOException {
+    /** Those of an earlier keeper if they still exist, else the ones of this name beneath the process's. */
+    static Bases find(Path saved, String name, long process) throws IOException {
         if (Files.exists(saved) && Files.size(saved) > 0) {
             Bases earlier = Codec.json().decode(Files.readAllBytes(saved), Bases.class);
             if (earlier.folders().stream().allMatch(Folder::exists)) {
@@ -30,14 +30,14 @@ record Bases(int version, List<String> paths) {
                         mount.type().equals("cgroup") && mount.options().contains("memory"))) {
             return new Bases(
                     2,
-                    List.of(V2Group.delegated(own("", mounts))
+                    List.of(V2Group.delegated(own("", process, mounts))
                             .child(name)
                             .path()
                             .toString()));
         }
         var paths = new ArrayList<String>();
         for (String controller : V1Group.CONTROLLERS) {
-            paths.add(own(controller, mounts).child(name).path().toString());
+            paths.add(own(controller, process, mounts).child(name).path().toString());
         }
         return new Bases(1, paths);
     }
@@ -52,28 +52,15 @@ record Bases(int version, List<String> paths) {
         return paths.stream().map(path -> new Folder(Path.of(path))).toList();
     }
 
-    /** This process's cgroup for a controller of v1, or with no controller its cgroup in v2. */
-    private static Folder own(String controller, List<Mount> mounts) throws IOException {
-        for (String line : Files.readAllLines(Path.of("/proc/self/cgroup"))) {
-            String[] fields = line.split(":", 3);
-            if (!List.of(fields[1].split(",", -1)).contains(controller)) {
-                continue;
-            }
-            Path cgroup = Path.of(fields[2]);
-            for (Mount mount : mounts.reversed()) {
-                boolean serves = controller.isEmpty()
-                        ? mount.type().equals("cgroup2")
-                        : mount.type().equals("cgroup") && mount.options().contains(controller);
-                if (serves && cgroup.startsWith(mount.root())) {
-                    Path folder =
-                            Path.of(mount.point()).resolve(Path.of(mount.root()).relativize(cgroup));
-                    if (Files.isDirectory(folder)) {
-                        return new Folder(folder);
-                    }
-                }
-            }
-        }
-        throw new IOException(
-                controller.isEmpty() ? "no cgroup is mounted" : "the " + controller + " cgroup is not mounted");
+    /** The process's cgroup for a controller of v1, or with no controller its cgroup in v2. */
+    private static Folder own(String controller, long process, List<Mount> mounts) throws IOException {
+        return Membership.of(Long.toString(process)).stream()
+                .filter(membership -> membership.controllers().contains(controller))
+                .flatMap(membership -> membership.folder(mounts).stream())
+                .findFirst()
+                .orElseThrow(() -> new IOException(
+                        controller.isEmpty()
+                                ? "no cgroup is mounted"
+                                : "the " + controller + " cgroup is not mounted"));
     }
 }

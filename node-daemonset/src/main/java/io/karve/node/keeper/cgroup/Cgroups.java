@@ -26,15 +26,15 @@ public final class Cgroups {
         this.stateDir = stateDir;
     }
 
-    /** Makes a cgroup of this name beneath the process's own, or takes over the one that the state folder names. */
-    public static Cgroups open(Path stateDir, String name) {
+    /** Makes a cgroup of this name beneath the process's, or takes over the one that the state folder names. */
+    public static Cgroups open(Path stateDir, String name, long process) {
         Path saved = stateDir.resolve("cgroups.json");
         try {
-            Bases bases = Bases.find(saved, name);
+            Bases bases = Bases.find(saved, name, process);
             String unenforced = null;
             if (bases.version() == 1) {
                 V1Group.of(bases.folders()).prepare();
-            } else if (!new V2Group(bases.folders().getFirst()).prepare()) {
+            } else if (!new V2Group(bases.folders().getFirst()).prepare(process)) {
                 unenforced = "jobs are not kept to their CPUs: the keeper's cgroup does not have the cpuset controller";
             }
             bases.save(saved);

@@ -19,7 +19,11 @@ record V1Group(Folder cpuset, Folder devices, Folder memory, Folder pids) implem
     /** Makes the cgroups that hold all jobs. */
     void prepare() throws IOException {
         make();
-        // A new cpuset is empty, and takes no child with CPUs of its own.
+        inheritCpus(cpuset);
+    }
+
+    /** A new cpuset is empty, and takes no process and no child with CPUs of its own. */
+    static void inheritCpus(Folder cpuset) throws IOException {
         Folder parent = cpuset.child("..");
         cpuset.write("cpuset.cpus", parent.read("cpuset.effective_cpus"));
         cpuset.write("cpuset.mems", parent.read("cpuset.effective_mems"));

@@ -12,8 +12,8 @@ import java.util.Set;
 
 /** Under cgroup v2. A job's cgroup has the limits, and its processes are in the parts beneath it. */
 record V2Group(Folder folder) implements Group {
-    private static final String SUBTREE = "cgroup.subtree_control";
-    private static final String LEAF = "karve-daemons";
+    static final String SUBTREE = "cgroup.subtree_control";
+    static final String LEAF = "karve-daemons";
 
     /** The cgroup that was given to the keeper, from the one that it is in. */
     static Folder delegated(Folder own) {
@@ -23,7 +23,7 @@ record V2Group(Folder folder) implements Group {
     }
 
     /** Makes the cgroup that holds all jobs, and says whether they can be kept to their CPUs. */
-    boolean prepare() throws IOException {
+    boolean prepare(long holder) throws IOException {
         var parent = new Folder(Objects.requireNonNull(folder.path().getParent()));
         List<String> offered = List.of(parent.read("cgroup.controllers").split(" ", -1));
         if (!offered.containsAll(List.of("memory", "pids"))) {
@@ -36,7 +36,7 @@ record V2Group(Folder folder) implements Group {
         String controllers = "+memory +pids" + (cpuset ? " +cpuset" : "");
         // Only the true root, which has no type, may hold processes and give controllers to its children as well.
         if (parent.has("cgroup.type")) {
-            vacate(parent);
+            vacate(parent, holder);
         }
         parent.write(SUBTREE, controllers);
         folder.make();
@@ -44,11 +44,11 @@ record V2Group(Folder folder) implements Group {
         return cpuset;
     }
 
-    private static void vacate(Folder cgroup) throws IOException {
+    private static void vacate(Folder cgroup, long holder) throws IOException {
         List<Long> processes = cgroup.ownProcesses();
         for (long pid : processes) {
             String command = new Folder(Path.of("/proc/" + pid)).read("cmdline");
-            if (!command.isEmpty() && !command.contains("io.karve.node.")) {
+            if (pid != holder && !command.isEmpty() && !command.contains("io.karve.node.")) {
                 throw new IOException(cgroup.path() + " holds process " + pid
                         + ", which is not Karve's; start the agent in a delegated cgroup of its own");
             }

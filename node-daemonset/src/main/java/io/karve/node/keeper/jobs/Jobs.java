@@ -73,6 +73,12 @@ public final class Jobs {
                         CallException.Kind.NOT_FOUND, "job " + attempt.job() + " is not running on this node"));
     }
 
+    /** Whether there is no attempt, in which case none is taken from now on. */
+    public synchronized boolean closeIfEmpty() {
+        shuttingDown |= attempts.isEmpty();
+        return attempts.isEmpty();
+    }
+
     /** Kills every job, and returns when their ends are on disk and their cgroups gone. */
     public void shutDown() {
         List<Kept> all;

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * for the user's groups and drops to that user, and then the user's stage. If one fails, no later one runs.
  */
 final class Chain {
-    static final String SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
     private Chain() {}
 
@@ -27,7 +26,8 @@ final class Chain {
         try (var stage = Descriptor.inMemory(script.toBytes())) {
             var descriptors = new ArrayList<>(streams);
             descriptors.add(stage);
-            return Spawner.spawn(List.of("/bin/sh", "-c", first), List.of("PATH=" + SYSTEM_PATH), descriptors, mounts);
+            return Spawner.spawn(
+                    List.of("/bin/sh", "-c", first), List.of("PATH=" + CommandPath.SYSTEM), descriptors, mounts);
         }
     }
 

@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** One line of this process's mount table. Reading it touches no file system, so a hung one does no harm. */
+/** One line of this thread's mount table. Reading it touches no file system, so a hung one does no harm. */
 public record Mount(String root, String point, String type, List<String> options) {
     private static final Pattern ESCAPE = Pattern.compile("\\\\([0-7]{3})");
 
     public static List<Mount> all() throws IOException {
-        return new String(Files.readAllBytes(Path.of("/proc/self/mountinfo")), UTF_8)
+        return new String(Files.readAllBytes(Path.of("/proc/thread-self/mountinfo")), UTF_8)
                 .lines()
                 .map(Mount::parse)
                 .toList();

@@ -7,6 +7,7 @@ import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashSet;
 
 /** The keeper's own process, whose settings its children inherit. */
 public final class ThisProcess {
@@ -22,7 +23,19 @@ public final class ThisProcess {
     // Time, sizes, processes, files and locked memory come before it.
     private static final int LOCKS = 10;
 
+    // Pending signals, message queues and priorities come after it.
+    private static final int LAST_LIMIT = 15;
+
     private ThisProcess() {}
+
+    /** Lets every user pass through a folder of root's. */
+    public static void letUsersThrough(Path folder) throws IOException {
+        if (IS_ROOT) {
+            var permissions = new HashSet<>(Files.getPosixFilePermissions(folder));
+            permissions.addAll(PosixFilePermissions.fromString("--x--x--x"));
+            Files.setPosixFilePermissions(folder, permissions);
+        }
+    }
 
     /** Lets go of its starter's session, streams and umask, so that it outlives it. */
     public static void detach(Path log) throws IOException {
@@ -62,6 +75,12 @@ public final class ThisProcess {
                             == 0) {
                         break;
                     }
+                }
+            }
+            for (int resource = LOCKS + 1; resource <= LAST_LIMIT; resource++) {
+                long ofInit = arena.allocate(JAVA_LONG, 2).address();
+                if (Libc.PRLIMIT.attempt(1, resource, 0, ofInit) == 0) {
+                    Libc.PRLIMIT.attempt(0, resource, ofInit, 0);
                 }
             }
             var everyCpu = arena.allocate(1024, 8).fill((byte) -1);
