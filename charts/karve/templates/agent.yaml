@@ -68,8 +68,7 @@ spec:
             - {name: KARVE_TOKEN_FILE, value: /etc/karve/token}
             - {name: KARVE_PEER_ADDRESS, value: "$(HOST_IP):{{ .Values.agent.peerPort }}"}
             - {name: KARVE_STATE_DIR, value: {{ quote .Values.agent.stateDir }}}
-            - {name: KARVE_COMMANDS_DIR, value: {{ printf "%s/bin" $programs | quote }}}
-            - {name: KARVE_KEEPER_WRAPPER, value: "nsenter --target=1 --mount --uts --ipc --cgroup --"}
+            - {name: KARVE_ON_HOST, value: "true"}
           ports:
             - {name: peers, containerPort: {{ .Values.agent.peerPort }}}
           resources: {{ toJson .Values.agent.resources }}
