@@ -24,6 +24,7 @@
     <module>operator</module>
     <module>node-daemonset</module>
     <module>cli-plugin</module>
+    <module>dist</module>
     <module>e2e</module>
   </modules>
 
