@@ -1,38 +1,91 @@
+# Who may run jobs: each namespace, and the Unix user of the hosts that its jobs run as. Everyone who may create or read
+# Jobs in the namespace is that user.
+#   physics: ada
+tenants: {}
+
+# Each Partition's name and spec (kubectl explain kpart.spec). `main: null` removes the default one.
+partitions:
+  main:
+    default: true
+
+cluster:
+  # Whether the chart makes the Cluster and the Partitions. Switch it off to keep them in Git.
+  create: true
+  # The rest of the Cluster (kubectl explain kcluster.spec), such as admins, users and mounts.
+  spec: {}
+
 # Holds the Jobs that sbatch makes, with everyone's scripts and environments. Let only admins read or write it.
 jobsNamespace: karve-jobs
 
 image:
-  # Put before both image names, as in my-registry/hpc.
+  # The registry and path before both image names, as in my-registry/hpc.
   prefix: ""
   # Empty is the chart's appVersion.
   tag: ""
   pullPolicy: IfNotPresent
+  # Secrets in the release's namespace, as in [{name: my-registry}].
   pullSecrets: []
 
 operator:
   image: karve-operator
+  # More than one needs PostgreSQL.
+  replicas: 1
   resources:
-    requests: {cpu: 500m, memory: 512Mi}
+    requests: {cpu: 250m, memory: 512Mi}
     limits: {memory: 2Gi}
+  # These three also place the chart's hooks. All tolerate the taint of compute nodes.
   nodeSelector: {}
   tolerations: []
-  # The volume of the job records.
+  priorityClassName: ""
+  # The volume of the SQLite database. With neither className nor node it comes from the default StorageClass, and
+  # where Helm can see that there is none, from a node that the chart picks.
   storage:
     size: 10Gi
-    # Empty is the cluster's default class.
     className: ""
+    # The kubernetes.io/hostname of the node that keeps it in `path`, and so always runs the operator.
+    node: ""
+    path: /var/lib/karve-operator
 
+# Keeps the job records in PostgreSQL instead of SQLite.
+postgresql:
+  # A Secret in the release's namespace.
+  secret: ""
+  # Its keys. The URL is JDBC's, as in jdbc:postgresql://db:5432/karve.
+  urlKey: url
+  userKey: username
+  passwordKey: password
+
+# An agent runs on each node that is labelled karve.io/compute=true or karve.io/login=true.
 agent:
   image: karve-agent
-  # The nodes that join Karve.
-  nodeSelector:
-    karve.io/agent: "true"
-  tolerations:
-    - operator: Exists
   resources:
     requests: {cpu: 100m, memory: 256Mi}
+  tolerations:
+    - operator: Exists
+  priorityClassName: system-node-critical
+  # How many agents an upgrade replaces at a time. Their jobs run on.
+  maxUnavailable: 10%
+  # Variables for every job, such as TMPDIR.
+  jobEnv: {}
   # The host port on which agents reach each other.
   peerPort: 6818
+  # The operator's host:port. Empty is the address of the Service karve-gateway.
+  operatorAddress: ""
   # Folders on the host: Karve's programs, and the keeper's journal.
   programsDir: /opt/karve
   stateDir: /var/lib/karve
+
+definitions:
+  # Whether a hook updates the CustomResourceDefinitions, which Helm itself never does.
+  update: true
+
+# Both need the Prometheus Operator's definitions.
+monitoring:
+  serviceMonitor: false
+  alerts: false
+  # Those by which your Prometheus selects them.
+  labels: {}
+
+test:
+  # The tenant namespace in which `helm test` runs a job. Empty is the first of `tenants`.
+  namespace: ""

@@ -75,3 +75,15 @@ need_mpi() {
   need_debian gcc:gcc mpirun.openmpi:openmpi-bin '/usr/lib/*/openmpi/include/mpi.h:libopenmpi-dev' \
     mpiexec.mpich:mpich '/usr/include/*/mpich/mpi.h:libmpich-dev'
 }
+
+# For real-node. Debian's containerd is only unpacked, since installing it would start a service.
+need_node_tools() {
+  local prefix=$KARVE_TOOLS/containerd
+  need_conda kube-controller-manager:kubernetes-server=1.34 kubelet:kubernetes-node=1.34
+  need_debian runc:runc /usr/lib/cni/bridge:containernetworking-plugins ip:iproute2 iptables:iptables || return
+  PATH=$PATH:$prefix/usr/bin
+  have containerd && return
+  say "unpacking containerd from Debian's package in $prefix"
+  mkdir -p "$prefix" && apt-get -qq update >&2 &&
+    (cd "$prefix" && apt-get -qq -o APT::Sandbox::User=root download containerd && dpkg-deb -x ./*.deb . && rm ./*.deb)
+}

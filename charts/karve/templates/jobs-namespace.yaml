@@ -9,3 +9,4 @@ metadata:
   annotations:
     # Deleting it would cancel every job in it.
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Delete=false

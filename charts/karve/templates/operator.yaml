@@ -1,20 +1,8 @@
-apiVersion: v1
-kind: PersistentVolumeClaim
-metadata:
-  name: karve-data
-  namespace: {{ .Release.Namespace | quote }}
-  labels: {{- include "karve.labels" . | nindent 4 }}
-  annotations:
-    helm.sh/resource-policy: keep
-spec:
-  accessModes: [ReadWriteOnce]
-  {{- with .Values.operator.storage.className }}
-  storageClassName: {{ quote . }}
-  {{- end }}
-  resources:
-    requests:
-      storage: {{ .Values.operator.storage.size }}
----
+{{- $postgresql := .Values.postgresql }}
+{{- $several := gt (int .Values.operator.replicas) 1 }}
+{{- if and $several (not $postgresql.secret) }}
+{{- fail "operator.replicas is above 1, but replicas cannot share SQLite; set postgresql.secret, or keep one replica" }}
+{{- end -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -22,62 +10,94 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "karve.labels" . | nindent 4 }}
 spec:
-  # One operator at a time owns the database. Jobs run on while there is none.
-  replicas: 1
+  replicas: {{ .Values.operator.replicas }}
+  {{- if $postgresql.secret }}
+  strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}
+  {{- else }}
+  # One operator at a time may have SQLite's volume. Jobs run on while there is none.
   strategy: {type: Recreate}
+  {{- end }}
   selector:
     matchLabels: {{- include "karve.selector" "operator" | nindent 6 }}
   template:
     metadata:
       labels: {{- include "karve.selector" "operator" | nindent 8 }}
     spec:
+      {{- include "karve.controlPod" . | nindent 6 }}
       serviceAccountName: karve-operator
-      # They would be variables that start with KARVE_, like the settings.
-      enableServiceLinks: false
-      imagePullSecrets: {{ toJson .Values.image.pullSecrets }}
-      nodeSelector: {{ toJson .Values.operator.nodeSelector }}
-      tolerations: {{ toJson .Values.operator.tolerations }}
-      securityContext:
-        runAsNonRoot: true
-        runAsUser: 65532
-        runAsGroup: 65532
-        fsGroup: 65532
-        seccompProfile: {type: RuntimeDefault}
+      affinity:
+        nodeAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              preference:
+                matchExpressions: [{key: karve.io/compute, operator: DoesNotExist}]
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm:
+                topologyKey: kubernetes.io/hostname
+                labelSelector:
+                  matchLabels: {{- include "karve.selector" "operator" | nindent 20 }}
       containers:
         - name: operator
-          image: {{ include "karve.image" (list . .Values.operator.image) | quote }}
-          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          {{- include "karve.restrictedContainer" (list . .Values.operator.image) | nindent 10 }}
           env:
             - {name: KARVE_NAMESPACE, value: {{ .Release.Namespace | quote }}}
             - {name: KARVE_JOBS_NAMESPACE, value: {{ .Values.jobsNamespace | quote }}}
+            - {name: KARVE_REPLICAS, value: {{ quote .Values.operator.replicas }}}
+            - name: KARVE_POD_NAME
+              valueFrom: {fieldRef: {fieldPath: metadata.name}}
+            - name: KARVE_POD_IP
+              valueFrom: {fieldRef: {fieldPath: status.podIP}}
+            {{- if $postgresql.secret }}
+            {{- range $name, $key := dict "URL" $postgresql.urlKey "USER" $postgresql.userKey "PASSWORD" $postgresql.passwordKey }}
+            - name: KARVE_DATABASE_{{ $name }}
+              valueFrom: {secretKeyRef: {name: {{ quote $postgresql.secret }}, key: {{ quote $key }}}}
+            {{- end }}
+            {{- else }}
             - {name: KARVE_DATA_DIR, value: /data}
-            - {name: JAVA_TOOL_OPTIONS, value: "-XX:MaxRAMPercentage=70 -XX:+ExitOnOutOfMemoryError"}
+            {{- end }}
           ports:
             - {name: gateway, containerPort: 8443}
             - {name: agents, containerPort: 6817}
             - {name: health, containerPort: 8080}
           startupProbe:
             httpGet: {path: /q/health/live, port: health}
-            periodSeconds: 2
-            failureThreshold: 150
+            periodSeconds: 1
+            failureThreshold: 600
           livenessProbe:
             httpGet: {path: /q/health/live, port: health}
-            timeoutSeconds: 5
+            timeoutSeconds: 10
+            failureThreshold: 6
           readinessProbe:
             httpGet: {path: /q/health/ready, port: health}
-            periodSeconds: 2
-            timeoutSeconds: 5
+            periodSeconds: 1
+            timeoutSeconds: 10
           resources: {{ toJson .Values.operator.resources }}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
           volumeMounts:
-            - {name: data, mountPath: /data}
             # SQLite's driver unpacks its native library here.
             - {name: tmp, mountPath: /tmp}
+            {{- if not $postgresql.secret }}
+            - {name: data, mountPath: /data}
+            {{- end }}
       volumes:
-        - name: data
-          persistentVolumeClaim: {claimName: karve-data}
         - name: tmp
           emptyDir: {}
+        {{- if not $postgresql.secret }}
+        - name: data
+          persistentVolumeClaim: {claimName: karve-data}
+        {{- end }}
+{{- if $several }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: karve-operator
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "karve.labels" . | nindent 4 }}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {{- include "karve.selector" "operator" | nindent 6 }}
+{{- end }}

@@ -64,6 +64,8 @@ record Release(ControlPlane plane, Settings settings) {
                         "karve",
                         Layout.checkout().resolve("charts/karve").toString(),
                         "--namespace=" + NAMESPACE,
+                        "--set=cluster.create=false",
+                        "--no-hooks",
                         "--include-crds")
                 .orFail();
         return Stream.of(rendered.split("(?m)^---$", -1))
