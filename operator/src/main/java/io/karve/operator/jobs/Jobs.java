@@ -23,6 +23,7 @@ import io.karve.operator.store.Events;
 import io.karve.operator.store.Ref;
 import io.karve.operator.store.ResourceApi;
 import io.karve.operator.store.StatusWriter;
+import io.karve.protocol.gateway.JobRecord;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -42,6 +43,7 @@ public final class Jobs {
     private final Services services;
     private final JobTable table;
     private final Feed<KarveJob> feed;
+    private int unwrittenStarts;
 
     public Jobs(Loop loop, Site site, JobTable table, Services services) {
         this.loop = loop;
@@ -196,11 +198,14 @@ public final class Jobs {
         JobId id = write.job();
         JobEntry entry = table.entry(id);
         entry.closing = false;
+        int starts = write.status().phase() == Phase.RUNNING ? 1 : 0;
+        unwrittenStarts += starts;
         table.place(entry, write.status());
         entry.write(
                 write.status(),
                 partitionOf(entry, write.status()),
                 () -> loop.execute(() -> {
+                    unwrittenStarts -= starts;
                     loop.tell(new Event.JobWritten(id));
                     loop.afterDeciding(() -> {
                         entry.changed();
@@ -228,10 +233,9 @@ public final class Jobs {
         JobId id = store.report().job().id();
         JobEntry entry = table.entry(id);
         entry.closing = true;
-        services.ledger()
-                .store(
-                        Views.record(entry.admitted(), store.report(), store.steps()),
-                        () -> loop.post(new Event.RecordStored(id)));
+        JobRecord record = Views.record(entry.admitted(), store.report(), store.steps());
+        loop.afterDeciding(() ->
+                services.ledger().store(record, unwrittenStarts > 0, () -> loop.post(new Event.RecordStored(id))));
     }
 
     public void ended(JobReport report) {

@@ -69,8 +69,9 @@ public final class Ledger implements AutoCloseable {
         return records;
     }
 
-    void store(JobRecord record, Runnable stored) {
-        add(new Unstored(record, stored), Duration.ZERO);
+    /** An end makes way for the starts that it allowed: its record and its status would slow their writes. */
+    void store(JobRecord record, boolean besideStarts, Runnable stored) {
+        add(new Unstored(record, stored), besideStarts ? NOTE_DELAY : Duration.ZERO);
     }
 
     void note(JobRecord record) {
