@@ -53,6 +53,16 @@ class AppliedJobTest extends LabTest {
     }
 
     @Test
+    void submitFolderOfAnAppliedJobAndItsStepsIsItsWorkingFolder() {
+        String id = sh.apply(
+                "located",
+                "{workingDir: %s, script: 'echo $SLURM_SUBMIT_DIR; srun printenv SLURM_SUBMIT_DIR'}"
+                        .formatted(sh.dir()));
+        sh.awaitEnd(id);
+        assertThat(sh.output(id)).isEqualTo(sh.dir() + "\n" + sh.dir());
+    }
+
+    @Test
     void deletingAJobCancelsItAndKeepsItsRecord() {
         String id = sh.apply("doomed", "{workingDir: %s, script: 'echo $$ >pid; exec sleep 999'}".formatted(sh.dir()));
         sh.awaitFile("pid");

@@ -30,4 +30,9 @@ public record Launch(
         int restarts,
         JobFiles files,
         String submitHost,
-        String submitDir) {}
+        String submitDir) {
+    /** A job that came through the API server has only {@code ~}. Its scripts are told their working folder instead. */
+    public boolean hasSubmitDir() {
+        return submitDir.startsWith("/");
+    }
+}

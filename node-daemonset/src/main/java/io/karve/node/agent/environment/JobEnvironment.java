@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 public final class JobEnvironment {
     /** What describes a job or step, and so is stale in another. Settings such as SLURM_TIME_FORMAT are the user's. */
     private static final Predicate<String> DESCRIBES_A_JOB = Pattern.compile(
-                    "SLURM_((JOB|STEP|ARRAY|SUBMIT|MEM_PER|CPUS|GPUS|NTASKS|TOPOLOGY|SRUN_COMM).*|NODELIST|NODEID|NNODES|NPROCS|PROCID|LOCALID|GTIDS|TASKS_PER_NODE|TASK_PID|RESTART_COUNT)"
+                    "SLURM_((JOB|STEP|ARRAY|MEM_PER|CPUS|GPUS|NTASKS|TOPOLOGY|SRUN_COMM).*|NODELIST|NODEID|NNODES|NPROCS|PROCID|LOCALID|GTIDS|TASKS_PER_NODE|TASK_PID|RESTART_COUNT)"
                             + "|CUDA_VISIBLE_DEVICES")
             .asMatchPredicate();
 

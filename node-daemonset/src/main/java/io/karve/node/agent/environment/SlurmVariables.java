@@ -34,11 +34,13 @@ final class SlurmVariables {
                 .set(launch.owner().uid(), "SLURM_JOB_UID")
                 .set(launch.owner().gid(), "SLURM_JOB_GID")
                 .set(launch.submitHost(), "SLURM_SUBMIT_HOST")
-                .set(launch.submitDir(), "SLURM_SUBMIT_DIR")
                 .set(new HostList(launch.allocation().nodes()), "SLURM_JOB_NODELIST", "SLURM_NODELIST")
                 .set(shares.size(), "SLURM_JOB_NUM_NODES")
                 .set(Numbers.counts(shares.stream().map(Share::cpus).toList()), "SLURM_JOB_CPUS_PER_NODE")
                 .set(job.share().node(), "SLURMD_NODENAME", "HOSTNAME");
+        if (launch.hasSubmitDir()) {
+            all.set(launch.submitDir(), "SLURM_SUBMIT_DIR");
+        }
         if (launch.restarts() > 0) {
             all.set(launch.restarts(), "SLURM_RESTART_COUNT");
         }

@@ -83,6 +83,9 @@ public final class BatchLauncher {
         Environment environment = batch.loginEnvironment()
                 ? LoginEnvironment.of(place, user, paths.account()).with(batch.environment())
                 : batch.environment();
+        if (!launch.hasSubmitDir()) {
+            environment = environment.with("SLURM_SUBMIT_DIR", paths.workingDir());
+        }
 
         String copy = store(launch, batch.script());
         Optional<String> named = interpreter(batch.script());
