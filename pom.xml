@@ -32,7 +32,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <quarkus.version>3.33.2</quarkus.version>
-    <operator-sdk.version>7.7.3</operator-sdk.version>
+    <operator-sdk.version>5.3.2</operator-sdk.version>
     <fabric8.version>7.5.2</fabric8.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone>
     <!-- Tests tagged "accept" take over a minute, and run in ./dev accept. -->

@@ -71,6 +71,8 @@ need_lab_tools() {
     openssl:openssl
 }
 
+need_postgres() { need_conda initdb:postgresql; }
+
 need_mpi() {
   need_debian gcc:gcc mpirun.openmpi:openmpi-bin '/usr/lib/*/openmpi/include/mpi.h:libopenmpi-dev' \
     mpiexec.mpich:mpich '/usr/include/*/mpich/mpi.h:libmpich-dev'

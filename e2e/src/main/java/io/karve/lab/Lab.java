@@ -7,7 +7,10 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A lab's life: up, down, and the death and return of each of its processes. */
@@ -16,7 +19,8 @@ public final class Lab {
     private final Settings settings;
     private final ControlPlane plane;
     private final Release release;
-    private final LabOperator operator;
+    private final LabPostgres postgres;
+    private final List<LabOperator> operators;
     private final List<LabNode> nodes;
 
     private Lab(Layout layout, Settings settings) {
@@ -24,7 +28,10 @@ public final class Lab {
         this.settings = settings;
         plane = new ControlPlane(layout, settings);
         release = new Release(plane, settings);
-        operator = new LabOperator(layout, settings, plane, release);
+        postgres = new LabPostgres(layout, settings);
+        operators = IntStream.rangeClosed(1, settings.replicas())
+                .mapToObj(replica -> new LabOperator(layout, settings, plane, release, replica))
+                .toList();
         nodes = settings.nodeNames().stream()
                 .map(name -> new LabNode(layout, settings, name))
                 .toList();
@@ -89,15 +96,27 @@ public final class Lab {
         plane.start();
         release.install();
         release.remove(before.nodeNames().stream().skip(nodes.size()).toList());
-        operator.launch();
+        launchFirstOperator();
         for (LabNode node : nodes) {
             node.prepare(release);
         }
     }
 
+    private void launchFirstOperator() throws IOException, InterruptedException {
+        if (settings.isReplicated()) {
+            postgres.start();
+            LabService.start(layout, settings);
+        }
+        operators.getFirst().launch();
+    }
+
+    /** One replica after another, so that the first leads. */
     private void startKarve() throws IOException, InterruptedException {
-        operator.launch();
-        operator.awaitReady();
+        launchFirstOperator();
+        for (LabOperator operator : operators) {
+            operator.launch();
+            operator.awaitReady();
+        }
         for (LabNode node : nodes) {
             node.start();
         }
@@ -113,7 +132,7 @@ public final class Lab {
 
     /** Until the gateway has heard from each agent, unless an admin has deleted its Node. */
     private void awaitNodes(List<LabNode> awaited) throws IOException, InterruptedException {
-        operator.awaitAggregated();
+        runningOperator().orElse(operators.getFirst()).awaitAggregated();
         var present = List.of(plane.kubectl("get", "knodes", "--output=jsonpath={..metadata.name}")
                 .orFail()
                 .split(" "));
@@ -139,12 +158,12 @@ public final class Lab {
 
     /** Stops the operator first, so that nothing starts on a node whose keeper is ending its jobs. */
     public void down() throws IOException, InterruptedException {
-        Daemon.stop(List.of(operator.daemon()));
+        Daemon.stop(operators.stream().map(LabOperator::daemon).toList());
         Daemon.stop(nodes.stream().map(LabNode::agent).toList());
         Daemon.stop(nodes.stream().map(LabNode::keeper).toList());
         // Everything that it acknowledged is in etcd, and its clean stop takes seconds.
         plane.apiServer().kill();
-        Daemon.stop(List.of(plane.etcd()));
+        Daemon.stop(List.of(plane.etcd(), postgres.daemon(), LabService.daemon(layout)));
     }
 
     void kill(String name) throws IOException, InterruptedException {
@@ -153,9 +172,16 @@ public final class Lab {
 
     void start(String name) throws IOException, InterruptedException {
         Daemon daemon = daemon(name);
-        if (daemon.equals(operator.daemon())) {
-            operator.launch();
-            operator.awaitReady();
+        for (LabOperator operator : operators) {
+            if (daemon.equals(operator.daemon())) {
+                operator.launch();
+                operator.awaitReady();
+            }
+        }
+        if (daemon.equals(postgres.daemon())) {
+            postgres.start();
+        } else if (daemon.equals(LabService.daemon(layout))) {
+            LabService.start(layout, settings);
         } else if (daemon.equals(plane.etcd()) || daemon.equals(plane.apiServer())) {
             plane.start();
         }
@@ -164,13 +190,19 @@ public final class Lab {
                 node.start();
             }
         }
-        if (operator.daemon().isRunning()
+        if (runningOperator().isPresent()
                 && plane.apiServer().isRunning()
                 && plane.etcd().isRunning()) {
             awaitNodes(nodes.stream()
                     .filter(node -> daemon.equals(node.agent()) || node.agent().isRunning())
                     .toList());
         }
+    }
+
+    private Optional<LabOperator> runningOperator() {
+        return operators.stream()
+                .filter(operator -> operator.daemon().isRunning())
+                .findFirst();
     }
 
     private Daemon daemon(String name) {
@@ -182,9 +214,14 @@ public final class Lab {
     }
 
     private Stream<Daemon> daemons() {
-        return Stream.concat(
-                Stream.of(plane.etcd(), plane.apiServer(), operator.daemon()),
-                nodes.stream().flatMap(node -> Stream.of(node.agent(), node.keeper())));
+        return Stream.of(
+                        Stream.of(plane.etcd(), plane.apiServer()),
+                        operators.stream().map(LabOperator::daemon),
+                        settings.isReplicated()
+                                ? Stream.of(postgres.daemon(), LabService.daemon(layout))
+                                : Stream.<Daemon>empty(),
+                        nodes.stream().flatMap(node -> Stream.of(node.agent(), node.keeper())))
+                .flatMap(Function.identity());
     }
 
     public String shape() {

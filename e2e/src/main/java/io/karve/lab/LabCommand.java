@@ -23,7 +23,8 @@ public final class LabCommand {
 
     private static void run(Deque<String> args) throws IOException, InterruptedException {
         String verb = args.remove();
-        var known = verb.equals("up") ? List.of("--dir", "--nodes", "--cores", "--gpus") : List.of("--dir");
+        var known =
+                verb.equals("up") ? List.of("--dir", "--nodes", "--cores", "--gpus", "--replicas") : List.of("--dir");
         var options = new HashMap<String, String>();
         var names = new ArrayList<String>();
         while (!args.isEmpty()) {

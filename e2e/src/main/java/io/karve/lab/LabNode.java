@@ -78,7 +78,9 @@ record LabNode(Layout lab, Settings settings, String name) {
         agent().start(
                         command,
                         Map.ofEntries(
-                                Map.entry("KARVE_OPERATOR", "127.0.0.1:" + settings.agentsPort()),
+                                Map.entry(
+                                        "KARVE_OPERATOR",
+                                        "127.0.0.1:" + settings.servicePorts().agents()),
                                 Map.entry("KARVE_OPERATOR_NAME", Release.GATEWAY),
                                 Map.entry(
                                         "KARVE_CA_FILE",

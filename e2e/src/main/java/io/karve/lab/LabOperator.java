@@ -5,18 +5,37 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The operator as a process, with the credentials and so the rights that the chart gives its pod. */
-record LabOperator(Layout lab, Settings settings, ControlPlane plane, Release release) {
+/** One replica of the operator as a process, with the credentials and so the rights that the chart gives its pod. */
+record LabOperator(Layout lab, Settings settings, ControlPlane plane, Release release, int replica) {
+    private static final int PROBE_MILLIS = 2000;
+
     Daemon daemon() {
-        return new Daemon(lab, "operator");
+        return new Daemon(lab, replica == 1 ? "operator" : "operator-" + replica);
     }
 
     void launch() throws IOException, InterruptedException {
         Path kubeconfig = lab.secret("operator.kubeconfig");
         plane.writeKubeconfig(kubeconfig, release.operatorToken());
+        Settings.Ports ports = settings.portsOf(replica);
+        var variables = new HashMap<>(Map.of(
+                "KUBECONFIG", kubeconfig.toString(),
+                "KARVE_NAMESPACE", Release.NAMESPACE,
+                "KARVE_JOBS_NAMESPACE", Release.JOBS_NAMESPACE,
+                "KARVE_POD_NAME", daemon().name(),
+                "KARVE_REPLICAS", Integer.toString(settings.replicas()),
+                "KARVE_BIND_ADDRESS", "127.0.0.1",
+                "KARVE_GATEWAY_PORT", Integer.toString(ports.gateway()),
+                "KARVE_AGENT_PORT", Integer.toString(ports.agents()),
+                "QUARKUS_HTTP_HOST", "127.0.0.1",
+                "QUARKUS_HTTP_PORT", Integer.toString(ports.health())));
+        variables.putAll(
+                settings.isReplicated()
+                        ? new LabPostgres(lab, settings).operatorVariables()
+                        : Map.of("KARVE_DATA_DIR", lab.secret("accounting").toString()));
         daemon().start(
                         List.of(
                                 Programs.java(),
@@ -25,22 +44,11 @@ record LabOperator(Layout lab, Settings settings, ControlPlane plane, Release re
                                 "--enable-native-access=ALL-UNNAMED",
                                 "-jar",
                                 new Programs(lab).operatorJar().toString()),
-                        Map.of(
-                                "KUBECONFIG", kubeconfig.toString(),
-                                "KARVE_NAMESPACE", Release.NAMESPACE,
-                                "KARVE_JOBS_NAMESPACE", Release.JOBS_NAMESPACE,
-                                "KARVE_DATA_DIR",
-                                        Files.createDirectories(lab.secret("accounting"))
-                                                .toString(),
-                                "KARVE_BIND_ADDRESS", "127.0.0.1",
-                                "KARVE_GATEWAY_PORT", Integer.toString(settings.gatewayPort()),
-                                "KARVE_AGENT_PORT", Integer.toString(settings.agentsPort()),
-                                "QUARKUS_HTTP_HOST", "127.0.0.1",
-                                "QUARKUS_HTTP_PORT", Integer.toString(settings.healthPort())));
+                        variables);
     }
 
     void awaitReady() throws IOException, InterruptedException {
-        daemon().await(this::isReady);
+        daemon().await(() -> isReady(settings.portsOf(replica)));
         Files.writeString(lab.secret("karve-ca.crt"), release.authority());
     }
 
@@ -55,13 +63,15 @@ record LabOperator(Layout lab, Settings settings, ControlPlane plane, Release re
         });
     }
 
-    private boolean isReady() {
+    static boolean isReady(Settings.Ports ports) {
         try {
-            var probe = (HttpURLConnection) URI.create("http://127.0.0.1:" + settings.healthPort() + "/q/health/ready")
+            var probe = (HttpURLConnection) URI.create("http://127.0.0.1:" + ports.health() + "/q/health/ready")
                     .toURL()
                     .openConnection();
-            return probe.getResponseCode() == HttpURLConnection.HTTP_OK;
-        } catch (IOException notListening) {
+            probe.setReadTimeout(PROBE_MILLIS);
+            probe.getInputStream().close();
+            return true;
+        } catch (IOException notReady) {
             return false;
         }
     }

@@ -27,6 +27,7 @@ record Programs(Layout lab) {
                 cp -a cli-plugin/target/dist "$0/cli"
                 cp -a operator/target/quarkus-app "$0/operator"
                 cp -a node-daemonset/target/karve-node-daemonset.jar node-daemonset/target/lib "$0/node"
+                cp -a e2e/target/classes "$0/lab"
                 chmod -R a+rX "$0"
                 """, lab.programs().toString());
         Ran.of(copy.directory(Layout.checkout().toFile()), "").orFail();

@@ -71,7 +71,8 @@ record Release(ControlPlane plane, Settings settings) {
         return Stream.of(rendered.split("(?m)^---$", -1))
                 .filter(document -> !WORKLOAD.matcher(document).find())
                 .map(document -> document.contains("\nkind: APIService\n")
-                        ? document.replace("port: 443", "port: " + settings.gatewayPort())
+                        ? document.replace(
+                                "port: 443", "port: " + settings.servicePorts().gateway())
                         : document)
                 .collect(Collectors.joining("\n---\n", "---\n", "\n"));
     }

@@ -3,6 +3,7 @@ package io.karve.lab;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,9 +13,18 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /** A lab's size, and the first of its block of ports. */
-record Settings(int nodes, int cores, int gpus, int firstPort) {
-    static final Settings DEFAULT = new Settings(4, 8, 0, 0);
+record Settings(int nodes, int cores, int gpus, int replicas, int firstPort) {
+    static final Settings DEFAULT = new Settings(4, 8, 0, 1, 0);
     private static final int FIXED_PORTS = 4;
+
+    /** An operator's. */
+    record Ports(int gateway, int agents, int health) {
+        static final int COUNT = 3;
+
+        Ports(int first) {
+            this(first, first + 1, first + 2);
+        }
+    }
 
     static Settings read(Path file) throws IOException {
         var stored = new Properties();
@@ -22,7 +32,11 @@ record Settings(int nodes, int cores, int gpus, int firstPort) {
             stored.load(in);
         }
         return new Settings(
-                number(stored, "nodes"), number(stored, "cores"), number(stored, "gpus"), number(stored, "firstPort"));
+                number(stored, "nodes"),
+                number(stored, "cores"),
+                number(stored, "gpus"),
+                Math.max(1, number(stored, "replicas")),
+                number(stored, "firstPort"));
     }
 
     private static int number(Properties stored, String name) {
@@ -30,7 +44,10 @@ record Settings(int nodes, int cores, int gpus, int firstPort) {
     }
 
     void write(Path file) throws IOException {
-        Files.writeString(file, "nodes=%d%ncores=%d%ngpus=%d%nfirstPort=%d%n".formatted(nodes, cores, gpus, firstPort));
+        Files.writeString(
+                file,
+                "nodes=%d%ncores=%d%ngpus=%d%nreplicas=%d%nfirstPort=%d%n"
+                        .formatted(nodes, cores, gpus, replicas, firstPort));
     }
 
     Settings resized(Map<String, String> options) {
@@ -38,6 +55,7 @@ record Settings(int nodes, int cores, int gpus, int firstPort) {
                 option(options, "nodes", nodes, 1, 64),
                 option(options, "cores", cores, 1, 1024),
                 option(options, "gpus", gpus, 0, 16),
+                option(options, "replicas", replicas, 1, 3),
                 firstPort);
     }
 
@@ -54,11 +72,22 @@ record Settings(int nodes, int cores, int gpus, int firstPort) {
     Settings withFreePorts() {
         int first = firstPort;
         var random = new Random();
-        while (first == 0
-                || !IntStream.range(first, first + FIXED_PORTS + nodes).allMatch(Settings::isFree)) {
+        while (first == 0 || !IntStream.range(first, first + portCount()).allMatch(Settings::isFree)) {
             first = 10_000 + 100 * random.nextInt(100);
         }
-        return new Settings(nodes, cores, gpus, first);
+        return new Settings(nodes, cores, gpus, replicas, first);
+    }
+
+    private int portCount() {
+        return FIXED_PORTS + nodes + (isReplicated() ? 1 + replicas * Ports.COUNT : 0);
+    }
+
+    static boolean answers(int port) {
+        try (var probe = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            return probe.isConnected();
+        } catch (IOException closed) {
+            return false;
+        }
     }
 
     private static boolean isFree(int port) {
@@ -77,16 +106,22 @@ record Settings(int nodes, int cores, int gpus, int firstPort) {
         return firstPort;
     }
 
-    int gatewayPort() {
-        return firstPort + 1;
+    /** With PostgreSQL, and a stand-in for the Service. */
+    boolean isReplicated() {
+        return replicas > 1;
     }
 
-    int agentsPort() {
-        return firstPort + 2;
+    /** Those that the API server and the agents dial. */
+    Ports servicePorts() {
+        return new Ports(firstPort + 1);
     }
 
-    int healthPort() {
-        return firstPort + 3;
+    Ports portsOf(int replica) {
+        return isReplicated() ? new Ports(databasePort() + 1 + (replica - 1) * Ports.COUNT) : servicePorts();
+    }
+
+    int databasePort() {
+        return firstPort + FIXED_PORTS + nodes;
     }
 
     int peerPort(String node) {
@@ -95,6 +130,7 @@ record Settings(int nodes, int cores, int gpus, int firstPort) {
 
     String shape() {
         return nodes + (nodes == 1 ? " node of " : " nodes of ") + cores + " cores"
-                + (gpus == 0 ? "" : " and " + gpus + " stand-in GPUs");
+                + (gpus == 0 ? "" : " and " + gpus + " stand-in GPUs")
+                + (isReplicated() ? ", under " + replicas + " operators" : "");
     }
 }

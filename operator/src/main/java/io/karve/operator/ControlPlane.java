@@ -2,13 +2,13 @@ package io.karve.operator;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.Cloner;
 import io.karve.crds.cluster.KarveCluster;
 import io.karve.crds.job.KarveJob;
 import io.karve.crds.node.KarveNode;
 import io.karve.crds.partition.KarvePartition;
+import io.karve.operator.election.Tenure;
 import io.karve.operator.https.AggregatedApi;
 import io.karve.operator.reconcilers.ClusterReconciler;
 import io.karve.operator.reconcilers.HostReconciler;
@@ -20,39 +20,38 @@ import io.karve.operator.streams.AgentListener;
 import io.karve.operator.streams.AgentTokens;
 import io.karve.operator.streams.Registrar;
 import io.karve.operator.tls.Authority;
-import io.karve.operator.tls.FrontProxy;
+import io.karve.operator.tls.FrontProxyWatch;
 import io.vertx.core.Vertx;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One term of the operator: it watches, restores what is stored, and only then decides and opens its ports. */
 final class ControlPlane implements Closeable {
-    static final String SUPERSEDED = "another operator has taken over";
-
-    /** Under the minute after which the client drops an idle connection, so the next start finds one open. */
-    private static final Duration TERM_CHECK = Duration.ofSeconds(20);
+    private static final Duration CERTIFICATE_CHECK = Duration.ofMinutes(1);
 
     private final KubernetesClient client;
-    private final Vertx vertx;
     private final Options options;
-    private final Consumer<String> fail;
+    private final Tenure tenure;
+    private final Authority authority;
+    private final FrontProxyWatch frontProxy;
     private final Parts parts;
     private final Operator watches;
     private @Nullable AgentListener listener;
     private @Nullable AggregatedApi https;
 
-    /** Calls {@code fail} when the process should end, so that a new one starts from what is stored. */
-    ControlPlane(KubernetesClient client, Vertx vertx, Options options, Consumer<String> fail) {
+    ControlPlane(KubernetesClient client, Options options, Tenure tenure, Consumer<String> fail) {
         this.client = client;
-        this.vertx = vertx;
         this.options = options;
-        this.fail = fail;
-        parts = new Parts(client, options, fail);
+        this.tenure = tenure;
+        authority = Authority.open(client, options.namespace(), InstantSource.system());
+        frontProxy = new FrontProxyWatch(client);
+        parts = new Parts(client, options, tenure, fail);
         watches = new Operator(settings -> settings.withKubernetesClient(client)
                 .withCloseClientOnStop(false)
                 .withConcurrentReconciliationThreads(1)
@@ -62,7 +61,9 @@ final class ControlPlane implements Closeable {
         watches.register(new PodReconciler(parts.hosts.podFeed()));
         watches.register(new NodeReconciler(parts.nodes.feed()));
         watches.register(new PartitionReconciler(parts.partitions.feed()));
-        watches.register(new JobReconciler(parts.jobs.feed()));
+        watches.register(
+                new JobReconciler(parts.jobs.feed()),
+                settings -> settings.withGenerationAware(false).withOnUpdateFilter(parts.jobs.feed()::isNews));
     }
 
     /** Nothing here changes a watched resource. */
@@ -73,16 +74,16 @@ final class ControlPlane implements Closeable {
         }
     }
 
-    Operator watches() {
-        return watches;
-    }
-
-    void start() throws IOException {
-        var authority = Authority.open(client, options.namespace());
-        authority.publish();
+    void restore() {
+        tenure.require();
+        authority.maintain();
+        maintainCertificatesLater();
         // The watches come first so that no deletion is missed. They may start from a stale cache; the lists do not.
         watches.start();
-        parts.loop.start(this::restore, parts::carryOut);
+        parts.loop.start(this::load, parts::carryOut);
+    }
+
+    void open(Vertx vertx) throws IOException {
         var registrar = new Registrar(
                 new AgentTokens(client, options.namespace()),
                 authority,
@@ -91,11 +92,10 @@ final class ControlPlane implements Closeable {
                 parts.nodes,
                 parts.gateway);
         listener = new AgentListener(options.agents(), authority.serverContext(), registrar);
-        https = new AggregatedApi(vertx, options.gateway(), authority, FrontProxy.read(client), parts.gateway);
-        checkTermLater();
+        https = new AggregatedApi(vertx, options.gateway(), authority, frontProxy, parts.gateway);
     }
 
-    private void restore() {
+    private void load() {
         parts.site.feed().restore(client.resources(KarveCluster.class).list());
         parts.hosts.feed().restore(client.nodes().list());
         parts.hosts.podFeed().restore(client.pods().inAnyNamespace().list());
@@ -109,19 +109,18 @@ final class ControlPlane implements Closeable {
         parts.jobs.restored(parts.counters);
     }
 
-    private void checkTermLater() {
+    private void maintainCertificatesLater() {
         var _ = parts.loop.after(
-                TERM_CHECK,
-                () -> Thread.ofVirtual().name("term-check").start(() -> {
+                CERTIFICATE_CHECK,
+                () -> Thread.ofVirtual().name("certificates").start(() -> {
                     try {
-                        if (parts.counters.isSuperseded()) {
-                            fail.accept(SUPERSEDED);
-                        }
-                    } catch (KubernetesClientException e) {
+                        tenure.require();
+                        authority.maintain();
+                    } catch (RuntimeException e) {
                         System.getLogger(ControlPlane.class.getName())
-                                .log(Level.WARNING, "the API server does not answer: " + e.getMessage());
+                                .log(Level.WARNING, "the certificates could not be checked: " + e.getMessage());
                     }
-                    checkTermLater();
+                    maintainCertificatesLater();
                 }));
     }
 
@@ -133,15 +132,21 @@ final class ControlPlane implements Closeable {
         return Objects.requireNonNull(https).port();
     }
 
-    @Override
-    public void close() throws IOException {
-        parts.close();
+    /** Stops deciding and serving. */
+    void shut() throws IOException {
+        parts.loop.close();
         if (https != null) {
             https.close();
         }
         if (listener != null) {
             listener.close();
         }
+    }
+
+    @Override
+    public void close() {
+        parts.close();
+        frontProxy.close();
         watches.stop();
     }
 }

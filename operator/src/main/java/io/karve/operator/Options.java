@@ -1,12 +1,32 @@
 package io.karve.operator;
 
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.operator.accounting.Database;
+import io.karve.operator.election.Replica;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
 
 /**
  * How the operator was started.
  *
- * @param namespace its own, with its CA, its counters and the agents' ServiceAccount
+ * @param namespace its own, with its CA, its Lease, its counters and the agents' ServiceAccount
+ * @param bindAddress where the ports of {@code self} listen
+ * @param replicas how many there are meant to be
  */
 record Options(
-        String namespace, String jobsNamespace, Path dataDir, InetSocketAddress gateway, InetSocketAddress agents) {}
+        String namespace, String jobsNamespace, Database database, String bindAddress, Replica self, int replicas) {
+    Options {
+        if (replicas > 1 && !database.isShared()) {
+            throw new InvalidInputException(
+                    "KARVE_REPLICAS is " + replicas
+                            + ", but replicas cannot share SQLite; run one, or give a PostgreSQL database in KARVE_DATABASE_URL");
+        }
+    }
+
+    InetSocketAddress gateway() {
+        return new InetSocketAddress(bindAddress, self.gatewayPort());
+    }
+
+    InetSocketAddress agents() {
+        return new InetSocketAddress(bindAddress, self.agentPort());
+    }
+}

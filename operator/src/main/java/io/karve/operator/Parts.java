@@ -2,10 +2,12 @@ package io.karve.operator;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.karve.core.cluster.Effect;
+import io.karve.operator.accounting.JobRecords;
 import io.karve.operator.agents.Agents;
 import io.karve.operator.agents.UnixUsers;
 import io.karve.operator.doctor.Doctor;
 import io.karve.operator.doctor.Survey;
+import io.karve.operator.election.Tenure;
 import io.karve.operator.gateway.Callers;
 import io.karve.operator.gateway.ClusterCalls;
 import io.karve.operator.gateway.Gateway;
@@ -13,6 +15,7 @@ import io.karve.operator.gateway.JobChanges;
 import io.karve.operator.gateway.JobQueries;
 import io.karve.operator.gateway.Outputs;
 import io.karve.operator.gateway.Submissions;
+import io.karve.operator.gateway.Turns;
 import io.karve.operator.guards.Guards;
 import io.karve.operator.guards.HostChanges;
 import io.karve.operator.jobs.Admission;
@@ -47,11 +50,11 @@ final class Parts implements AutoCloseable {
     private final Dispatcher dispatcher;
     private final Guards guards;
 
-    Parts(KubernetesClient client, Options options, Consumer<String> fail) {
+    Parts(KubernetesClient client, Options options, Tenure tenure, Consumer<String> fail) {
         counters = new Counters(client, options.namespace());
-        api = new ResourceApi(client);
-        loop = new Loop(counters.term(), fail);
-        var writer = new StatusWriter(api, counters, () -> fail.accept(ControlPlane.SUPERSEDED));
+        api = new ResourceApi(client, tenure);
+        loop = new Loop(tenure.term(), tenure::holds, fail);
+        var writer = new StatusWriter(api, tenure);
         var agents = new Agents();
         var users = new UnixUsers(agents);
         site = new Site(loop, writer, options.jobsNamespace());
@@ -60,17 +63,19 @@ final class Parts implements AutoCloseable {
         partitions = new Partitions(loop, writer, nodes);
 
         var table = new JobTable(loop);
-        guards = new Guards(loop, site, hosts, nodes, table, new HostChanges(client, options.namespace()));
+        guards = new Guards(loop, site, hosts, nodes, table, new HostChanges(client, tenure, options.namespace()));
         var admission = new Admission(loop, site, users, counters);
         site.onChange(admission::review);
         nodes.onAgentJoined(admission::review);
+        var ledger = new Ledger(() -> JobRecords.open(options.database(), tenure::require));
         services = new Jobs.Services(
-                api, writer, new Events(client), admission, new Ledger(options.dataDir()), new Expiry(loop, site, api));
+                api, writer, new Events(client, tenure), admission, ledger, new Expiry(loop, site, api));
         jobs = new Jobs(loop, site, table, services);
         dispatcher = new Dispatcher(table, site, nodes, agents);
 
-        var queries = new JobQueries(loop, table, services.ledger());
+        var queries = new JobQueries(loop, table, ledger);
         gateway = new Gateway(
+                new Turns(),
                 new Callers(loop, site, agents, table, users),
                 new Submissions(loop, site, jobs, table, counters, api),
                 queries,

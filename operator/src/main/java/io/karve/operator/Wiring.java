@@ -1,7 +1,10 @@
 package io.karve.operator;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.javaoperatorsdk.operator.Operator;
+import io.karve.operator.accounting.Database;
+import io.karve.operator.accounting.Postgres;
+import io.karve.operator.accounting.Sqlite;
+import io.karve.operator.election.Replica;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -11,41 +14,49 @@ import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Function;
 import org.eclipse.microprofile.config.Config;
 
-/** Gives Quarkus the operator. Its health port opens only once the start has returned, so ready means restored. */
+/** Gives Quarkus the operator. Its health port opens only once the start has returned, so ready means serving. */
 @Singleton
 final class Wiring {
     @Produces
     @Singleton
-    ControlPlane controlPlane(KubernetesClient client, Vertx vertx, Config config) {
-        String address = config.getValue("karve.bind-address", String.class);
-        var options = new Options(
-                config.getValue("karve.namespace", String.class),
-                config.getValue("karve.jobs-namespace", String.class),
-                Path.of(config.getValue("karve.data-dir", String.class)),
-                new InetSocketAddress(address, config.getValue("karve.gateway-port", Integer.class)),
-                new InetSocketAddress(address, config.getValue("karve.agent-port", Integer.class)));
-        return new ControlPlane(client, vertx, options, why -> {
+    Succession succession(KubernetesClient client, Vertx vertx, Config config) {
+        return new Succession(client, vertx, options(config), why -> {
             System.getLogger(Wiring.class.getName()).log(Level.ERROR, "stopping: " + why);
             Quarkus.asyncExit(1);
         });
     }
 
-    /** In place of the extension's own, whose registration drops the setting that shows reconcilers a deletion. */
-    @Produces
-    @Singleton
-    Operator operator(ControlPlane plane) {
-        return plane.watches();
+    private static Options options(Config config) {
+        Function<String, String> text = name -> config.getValue("karve." + name, String.class);
+        Function<String, Integer> number = name -> config.getValue("karve." + name, Integer.class);
+        Function<String, Optional<String>> optional = name -> config.getOptionalValue("karve." + name, String.class);
+        Database database = optional.apply("database-url")
+                .<Database>map(url -> new Postgres(
+                        url,
+                        optional.apply("database-user").orElse(null),
+                        optional.apply("database-password").orElse(null)))
+                .orElseGet(() -> new Sqlite(Path.of(text.apply("data-dir"))));
+        var self = new Replica(
+                text.apply("pod-name"), text.apply("pod-ip"), number.apply("gateway-port"), number.apply("agent-port"));
+        return new Options(
+                text.apply("namespace"),
+                text.apply("jobs-namespace"),
+                database,
+                text.apply("bind-address"),
+                self,
+                number.apply("replicas"));
     }
 
-    void start(@Observes StartupEvent event, ControlPlane plane) throws IOException {
-        plane.start();
+    void start(@Observes StartupEvent event, Succession succession) throws IOException {
+        succession.start();
     }
 
-    void stop(@Observes ShutdownEvent event, ControlPlane plane) throws IOException {
-        plane.close();
+    void stop(@Observes ShutdownEvent event, Succession succession) throws IOException {
+        succession.close();
     }
 }

@@ -119,7 +119,7 @@ class GatewayTest extends Rig {
     /** By hand, since the operator's certificate is not for a name that resolves here. */
     private String post(SSLContext tls, String path, String user, String body) throws IOException {
         try (var socket =
-                tls.getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), operator.gatewayPort())) {
+                tls.getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), leader().gatewayPort())) {
             socket.getOutputStream()
                     .write(("POST " + GatewayCall.API + path
                                     + " HTTP/1.1\r\nHost: gateway\r\nConnection: close\r\nX-Remote-User: " + user

@@ -10,6 +10,8 @@ import io.karve.core.job.Phase;
 import io.karve.crds.job.KarveJob;
 import io.karve.jobspec.value.JobId;
 import io.karve.operator.accounting.JobRecords;
+import io.karve.operator.accounting.Sqlite;
+import io.karve.operator.election.Tenure;
 import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
@@ -45,7 +47,7 @@ class RecoveryTest extends Rig {
         applyJob("lab", "gone", "{script: id, nodeList: n1}");
         var id = new JobId(1);
         n1.awaitStart(id);
-        try (var records = JobRecords.open(Files.createDirectories(data.resolve("db")))) {
+        try (var records = JobRecords.open(new Sqlite(data.resolve("db")), () -> {})) {
             await().until(() -> records.last(id)
                     .filter(record -> record.job().phase() == Phase.RUNNING)
                     .isPresent());
@@ -102,7 +104,7 @@ class RecoveryTest extends Rig {
                     .start(() -> assertThatThrownBy(() -> toOlder.call(new ToOperator.Relay<>(
                             ADA, new GatewayCall.ChangeJobs(newKey(), id, GatewayCall.JobChange.RELEASE)))));
 
-            await().until(() -> failures.contains(ControlPlane.SUPERSEDED));
+            await().until(() -> failures.contains(Tenure.SUPERSEDED));
             assertThat(job("lab", "held").require().getStatus().phase()).isEqualTo("Cancelled");
         }
     }

@@ -13,6 +13,8 @@ import io.karve.crds.job.KarveJobStatus;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.JobId;
+import io.karve.operator.accounting.Sqlite;
+import io.karve.operator.election.Replica;
 import io.karve.operator.tls.Authority;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
@@ -26,7 +28,6 @@ import io.vertx.core.Vertx;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -36,6 +37,7 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -73,7 +75,7 @@ abstract class Rig {
     final TestAgent n1 = new TestAgent("n1");
     final TestAgent n2 = new TestAgent("n2");
     MockApiServer api;
-    ControlPlane operator;
+    Succession operator;
     Authority proxyAuthority;
 
     @BeforeEach
@@ -81,7 +83,7 @@ abstract class Rig {
         api = new MockApiServer();
         api.apply(
                 "{\"apiVersion\": \"apiregistration.k8s.io/v1\", \"kind\": \"APIService\", \"metadata\": {\"name\": \"v1.gateway.karve.io\"}, \"spec\": {}}");
-        proxyAuthority = Authority.open(api.client, "proxy");
+        proxyAuthority = Authority.open(api.client, "proxy", InstantSource.system());
         api.client
                 .resource(new ConfigMapBuilder()
                         .withNewMetadata()
@@ -108,15 +110,19 @@ abstract class Rig {
         api.close();
     }
 
-    ControlPlane newOperator() throws IOException {
-        var anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-        var plane = new ControlPlane(
+    Succession newOperator() throws IOException {
+        var self = new Replica("operator", "127.0.0.1", 0, 0);
+        var replica = new Succession(
                 api.client,
                 VERTX,
-                new Options(NAMESPACE, "karve-jobs", data.resolve("db"), anyPort, anyPort),
+                new Options(NAMESPACE, "karve-jobs", new Sqlite(data.resolve("db")), self.host(), self, 1),
                 failures::add);
-        plane.start();
-        return plane;
+        replica.start();
+        return replica;
+    }
+
+    ControlPlane leader() {
+        return operator.plane().orElseThrow();
     }
 
     void start() throws Exception {
@@ -126,7 +132,7 @@ abstract class Rig {
     }
 
     Socket dial() throws Exception {
-        return tls(null, "").getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), operator.agentPort());
+        return tls(null, "").getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), leader().agentPort());
     }
 
     /** Trusts the operator's CA, and shows a certificate from the issuer if there is one. */

@@ -127,7 +127,7 @@ public final class Squeue implements Command {
             return 1;
         }
         var jobs = new ArrayList<>(reply.jobs());
-        jobs.removeIf(job -> phases.isEmpty() || (single && !filter.matches(job)));
+        jobs.removeIf(job -> phases.isEmpty() || (single && !filter.matcher().test(job)));
 
         String cluster = format.columns().contains(JobColumn.CLUSTER)
                 ? gateway.call(new GatewayCall.DescribeCluster()).name()

@@ -152,13 +152,13 @@ public final class Site implements Gateway {
                         NOW,
                         jobs.stream()
                                 .map(JobRecord::job)
-                                .filter(list.filter()::matches)
+                                .filter(list.filter().matcher())
                                 .toList());
             case GatewayCall.History history ->
                 new GatewayCall.Records(
                         NOW,
                         jobs.stream()
-                                .filter(record -> history.filter().matches(record.job()))
+                                .filter(record -> history.filter().matcher().test(record.job()))
                                 .toList());
             case GatewayCall.DescribeCluster _ -> new ClusterView("lab", partitions, nodes);
             case GatewayCall.WhoAmI _ -> identity;

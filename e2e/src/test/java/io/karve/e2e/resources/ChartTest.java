@@ -67,7 +67,8 @@ class ChartTest {
             strings = {
                 "get secrets -n default",
                 "list secrets -n karve-system",
-                "update secret/karve-ca -n karve-system",
+                "update secret/other -n karve-system",
+                "update lease/other -n karve-system",
                 "get configmap/other -n karve-system",
                 "create pods -n karve-system",
                 "create jobs.karve.io -n default",

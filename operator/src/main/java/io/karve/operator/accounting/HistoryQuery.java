@@ -5,13 +5,18 @@ import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
-/** The query for a {@link GatewayCall.History}. It may give too many rows: {@link JobFilter#matches} has the last word. */
+/** The query for a {@link GatewayCall.History}. It may give too many rows: {@link JobFilter#matcher} has the last word. */
 final class HistoryQuery {
     /** Longer lists are left to the filter, since a statement's parameters are limited. */
     private static final int LONGEST_LIST = 5000;
+
+    /** The characters of a name that its index holds. */
+    private static final int INDEXED_NAME = 200;
 
     private static final String SELECT = """
             SELECT a.*, s.step_id, s.name AS step_name, s.phase AS step_phase, s.nodes AS step_nodes,
@@ -31,8 +36,11 @@ final class HistoryQuery {
         JobFilter filter = history.filter();
         var conditions = new ArrayList<Sql>();
         conditions.add(history.allAttempts() ? new Sql("TRUE", List.of()) : IS_LAST);
-        in("a.job_id", filter.ids().stream().map(JobId::value).toList()).ifPresent(conditions::add);
-        in("a.name", filter.names()).ifPresent(conditions::add);
+        ids(filter.ids().stream().map(JobId::value).toList()).ifPresent(conditions::add);
+        in(
+                        "substr(a.name, 1, " + INDEXED_NAME + ")",
+                        filter.names().stream().map(HistoryQuery::indexed).toList())
+                .ifPresent(conditions::add);
         in("a.partition_name", filter.partitions()).ifPresent(conditions::add);
         in("a.account", filter.accounts()).ifPresent(conditions::add);
         in("a.phase", filter.phases().stream().map(Phase::name).toList()).ifPresent(conditions::add);
@@ -45,6 +53,19 @@ final class HistoryQuery {
         }
         Sql where = Sql.join(" AND ", conditions);
         return new Sql(SELECT + "WHERE " + where.text() + ORDER, where.parameters());
+    }
+
+    private static String indexed(String name) {
+        return name.codePoints()
+                .limit(INDEXED_NAME)
+                .mapToObj(Character::toString)
+                .collect(Collectors.joining());
+    }
+
+    private static Optional<Sql> ids(List<Long> ids) {
+        return ids.size() > LONGEST_LIST
+                ? Optional.of(new Sql("a.job_id BETWEEN ? AND ?", List.of(Collections.min(ids), Collections.max(ids))))
+                : in("a.job_id", ids);
     }
 
     private static Optional<Sql> users(List<String> users) {

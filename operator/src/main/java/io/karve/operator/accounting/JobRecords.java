@@ -7,77 +7,69 @@ import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.gateway.JobView;
 import io.karve.protocol.link.CallException;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.function.Predicate;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteDataSource;
 
 /**
- * The job records, in SQLite. Any thread may call. Each read has a connection of its own, so that a long sacct holds up
+ * The job records. Any thread may call. Each read has a connection of its own, so that a long sacct holds up
  * no job's end.
  */
 public final class JobRecords implements AutoCloseable {
     /** Jobs and their steps in one answer. */
     private static final int MAX_ROWS = 500_000;
 
-    private static final int BUSY_MILLIS = 10_000;
+    private static final int READERS = 8;
+    private static final int ROWS_PER_FETCH = 2000;
 
-    private final DataSource database;
-    private Connection writer;
+    private final Database database;
+    private final DataSource source;
+    private final Runnable beforeCommit;
+    private final Semaphore readers = new Semaphore(READERS, true);
     private final int maxRows;
+    private Connection writer;
 
-    JobRecords(Path dataDir, int maxRows) {
+    JobRecords(Database database, Runnable beforeCommit, int maxRows) {
+        this.database = database;
+        this.beforeCommit = beforeCommit;
         this.maxRows = maxRows;
-        Path file = dataDir.resolve("accounting.db");
         try {
-            Files.createDirectories(dataDir);
-            database = sqlite(file);
+            source = database.source();
             Flyway.configure(JobRecords.class.getClassLoader())
-                    .dataSource(database)
+                    .dataSource(source)
                     .failOnMissingLocations(true)
                     .load()
                     .migrate();
-            writer = database.getConnection();
+            writer = newWriter();
         } catch (IOException | SQLException | FlywayException e) {
-            throw new AccountingException("cannot open the job records in " + file, e);
+            throw new AccountingException("cannot open the job records in " + database.describe(), e);
         }
     }
 
-    /** Makes the folder and the database if need be, and brings the tables up to date. */
-    public static JobRecords open(Path dataDir) {
-        return new JobRecords(dataDir, MAX_ROWS);
-    }
-
-    private static DataSource sqlite(Path file) {
-        var config = new SQLiteConfig();
-        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
-        // A node forgets an end once it is stored here, so a commit must survive a power cut.
-        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-        config.enforceForeignKeys(true);
-        config.setBusyTimeout(BUSY_MILLIS);
-        config.setGetGeneratedKeys(false);
-        var source = new SQLiteDataSource(config);
-        source.setUrl("jdbc:sqlite:" + file.toUri());
-        return source;
+    /** Brings the tables up to date. Nothing is stored where {@code beforeCommit} throws. */
+    public static JobRecords open(Database database, Runnable beforeCommit) {
+        return new JobRecords(database, beforeCommit, MAX_ROWS);
     }
 
     /** Stores all or none. A record replaces any with the same job id and number of restarts. */
     public synchronized void store(List<JobRecord> records) {
         try {
-            Connection connection = writer();
-            for (JobRecord record : records) {
-                write(connection, record);
+            if (writer.isClosed()) {
+                writer = newWriter();
             }
-            connection.commit();
+            for (JobRecord record : records) {
+                write(writer, record);
+            }
+            beforeCommit.run();
+            writer.commit();
         } catch (SQLException | RuntimeException e) {
             // Closing rolls back, also where SQLite has ended the transaction by itself, as it does on a full disk.
             close();
@@ -85,12 +77,11 @@ public final class JobRecords implements AutoCloseable {
         }
     }
 
-    private Connection writer() throws SQLException {
-        if (writer.isClosed()) {
-            writer = database.getConnection();
-        }
-        writer.setAutoCommit(false);
-        return writer;
+    private Connection newWriter() throws SQLException {
+        Connection connection = source.getConnection();
+        database.prepareWriter(connection);
+        connection.setAutoCommit(false);
+        return connection;
     }
 
     private static void write(Connection connection, JobRecord record) throws SQLException {
@@ -108,12 +99,19 @@ public final class JobRecords implements AutoCloseable {
 
     /** The stored attempts that the call asks for, by job id and then in the order in which they ran. */
     public List<JobRecord> find(GatewayCall.History history) {
-        try (var reader = database.getConnection();
-                var statement = HistoryQuery.of(history).prepare(reader);
-                var rows = statement.executeQuery()) {
-            return read(rows, history.filter());
+        readers.acquireUninterruptibly();
+        try (var reader = source.getConnection();
+                var statement = HistoryQuery.of(history).prepare(reader)) {
+            // PostgreSQL's driver would otherwise hold every row in memory before the first is counted.
+            reader.setAutoCommit(false);
+            statement.setFetchSize(ROWS_PER_FETCH);
+            try (var rows = statement.executeQuery()) {
+                return read(rows, history.filter().matcher());
+            }
         } catch (SQLException | IOException e) {
             throw new AccountingException("cannot read job records", e);
+        } finally {
+            readers.release();
         }
     }
 
@@ -123,7 +121,7 @@ public final class JobRecords implements AutoCloseable {
     }
 
     /** An attempt has a row for each step, or one row with no step. */
-    private List<JobRecord> read(ResultSet rows, JobFilter filter) throws SQLException, IOException {
+    private List<JobRecord> read(ResultSet rows, Predicate<JobView> wanted) throws SQLException, IOException {
         var records = new ArrayList<JobRecord>();
         int kept = 0;
         boolean more = rows.next();
@@ -134,7 +132,7 @@ public final class JobRecords implements AutoCloseable {
                 Rows.step(rows).ifPresent(steps::add);
                 more = rows.next();
             } while (more && Rows.isOf(job, rows));
-            if (filter.matches(job)) {
+            if (wanted.test(job)) {
                 records.add(new JobRecord(job, List.copyOf(steps)));
                 kept += 1 + steps.size();
             }

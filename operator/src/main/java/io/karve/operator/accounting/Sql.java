@@ -37,7 +37,9 @@ record Sql(String text, List<? extends @Nullable Object> parameters) {
     PreparedStatement prepare(Connection connection) throws SQLException {
         PreparedStatement statement = connection.prepareStatement(text);
         for (int i = 0; i < parameters.size(); i++) {
-            statement.setObject(i + 1, parameters.get(i));
+            Object value = parameters.get(i);
+            // PostgreSQL refuses a NUL, and one such record would hold up all that are stored with it.
+            statement.setObject(i + 1, value instanceof String words ? words.replace('\0', '\ufffd') : value);
         }
         return statement;
     }

@@ -5,7 +5,6 @@ import io.karve.protocol.keeper.HostCall;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -59,10 +58,11 @@ public final class Agents {
         }
     }
 
-    /** Login nodes come first, since they are trusted with every user anyway. */
+    /** Login nodes are trusted with every user anyway, so a compute node is asked only where none is connected. */
     <R> R askAny(HostCall<R> call) {
+        boolean anyLogin = streams.values().stream().anyMatch(Stream::login);
         var nodes = streams.entrySet().stream()
-                .sorted(Comparator.comparing(entry -> !entry.getValue().login()))
+                .filter(entry -> entry.getValue().login() == anyLogin)
                 .limit(NODES_TRIED)
                 .map(Map.Entry::getKey)
                 .toList();

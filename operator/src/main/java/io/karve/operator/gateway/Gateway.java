@@ -5,9 +5,11 @@ import io.karve.operator.doctor.Doctor;
 import io.karve.operator.identity.Caller;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.link.CallException;
+import java.util.function.Supplier;
 
 /** Says who a caller is, and passes each call to the part that answers it. Calls may block. */
 public record Gateway(
+        Turns turns,
         Callers callers,
         Submissions submissions,
         JobQueries queries,
@@ -16,6 +18,13 @@ public record Gateway(
         ClusterCalls cluster,
         Doctor doctor) {
     public Object answer(Caller caller, GatewayCall<?> call) {
+        boolean sleeps =
+                call instanceof GatewayCall.AwaitJob || (call instanceof GatewayCall.ReadOutput read && read.follow());
+        Supplier<Object> work = () -> pass(caller, call);
+        return sleeps ? turns.asleep(caller.name(), work) : turns.working(caller.name(), work);
+    }
+
+    private Object pass(Caller caller, GatewayCall<?> call) {
         try {
             return switch (call) {
                 case GatewayCall.Submit submit -> submissions.submit(caller, submit);

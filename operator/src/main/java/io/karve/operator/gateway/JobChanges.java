@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +39,10 @@ public record JobChanges(Loop loop, JobTable table, JobQueries queries) {
         round.forbidden()
                 .forEach(id -> failures.add(failure(
                         id, CallException.Kind.FORBIDDEN, "Access/permission denied: the job is another user's")));
+        Set<JobId> over =
+                call.change() == GatewayCall.JobChange.CANCEL ? queries.recordedAmong(round.unknown()) : Set.of();
         round.unknown().stream()
-                .filter(id -> call.change() != GatewayCall.JobChange.CANCEL
-                        || queries.recorded(id).isEmpty())
+                .filter(id -> !over.contains(id))
                 .forEach(id -> failures.add(
                         new GatewayCall.Unchanged(id, JobQueries.noSuchJob().problem())));
         round.answers()
@@ -60,8 +62,9 @@ public record JobChanges(Loop loop, JobTable table, JobQueries queries) {
                         .distinct()
                         .filter(id -> table.definition(id).isEmpty())
                         .toList());
+        Predicate<JobView> wanted = call.filter().matcher();
         for (JobView job : table.views(named, false)) {
-            if (!call.filter().matches(job) || (named.isEmpty() && job.phase().isFinal())) {
+            if (!wanted.test(job) || (named.isEmpty() && job.phase().isFinal())) {
                 continue;
             }
             if (reach.test(job.owner())) {

@@ -7,6 +7,7 @@ import io.karve.operator.jobs.JobTable;
 import io.karve.operator.jobs.Ledger;
 import io.karve.operator.loop.Loop;
 import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.gateway.JobView;
 import io.karve.protocol.link.Call;
@@ -17,8 +18,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** What anyone may ask about jobs, from the loop for those that exist and from accounting for the rest. */
 public record JobQueries(Loop loop, JobTable table, Ledger ledger) {
@@ -33,7 +37,7 @@ public record JobQueries(Loop loop, JobTable table, Ledger ledger) {
     GatewayCall.Jobs list(GatewayCall.ListJobs call) {
         List<JobView> jobs = loop.ask(() -> table.views(call.filter().ids(), call.estimates()));
         return new GatewayCall.Jobs(
-                Loop.now(), jobs.stream().filter(call.filter()::matches).toList());
+                Loop.now(), jobs.stream().filter(call.filter().matcher()).toList());
     }
 
     /** A job whose resource is gone is settled, and will not change. */
@@ -43,8 +47,16 @@ public record JobQueries(Loop loop, JobTable table, Ledger ledger) {
                 .orElseThrow(JobQueries::noSuchJob);
     }
 
-    Optional<JobView> recorded(JobId id) {
+    private Optional<JobView> recorded(JobId id) {
         return ledger.last(id).map(JobRecord::job);
+    }
+
+    Set<JobId> recordedAmong(List<JobId> ids) {
+        return ids.isEmpty()
+                ? Set.of()
+                : ledger.find(new GatewayCall.History(JobFilter.of(ids), null, null, false)).stream()
+                        .map(record -> record.job().id())
+                        .collect(Collectors.toSet());
     }
 
     static CallException noSuchJob() {
@@ -80,14 +92,15 @@ public record JobQueries(Loop loop, JobTable table, Ledger ledger) {
         ledger.find(call).stream()
                 .filter(record -> record.job().phase().isFinal())
                 .forEach(record -> attempts.put(Key.of(record.job()), record));
+        Predicate<JobView> wanted = call.filter().matcher();
         var found = attempts.entrySet().stream()
                 .filter(attempt -> call.allAttempts()
                         || attempt.getKey()
                                 .equals(attempts.floorKey(
                                         new Key(attempt.getKey().id(), Integer.MAX_VALUE))))
                 .map(Map.Entry::getValue)
-                .filter(record -> call.filter().matches(record.job())
-                        && overlaps(record.job().times(), call))
+                .filter(record ->
+                        wanted.test(record.job()) && overlaps(record.job().times(), call))
                 .toList();
         return new GatewayCall.Records(Loop.now(), found);
     }

@@ -14,18 +14,20 @@ import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.karve.crds.cluster.KubeletSettings;
+import io.karve.operator.election.Tenure;
 import io.karve.operator.site.Guard;
 import io.karve.operator.site.Host;
 import java.net.HttpURLConnection;
 import java.util.UUID;
 
 /** The requests that taint and guard a node. Each is safe to repeat. */
-public record HostChanges(KubernetesClient client, String namespace) {
+public record HostChanges(KubernetesClient client, Tenure tenure, String namespace) {
     private static final String ACCOUNT = "karve-operator";
     private static final int LONGEST_LABEL = 63;
     private static final long NOBODY = 65_534;
 
     void setTaint(String name, boolean tainted) {
+        tenure.require();
         client.nodes().withName(name).edit(node -> {
             var changed = new NodeBuilder(node)
                     .editOrNewSpec()
@@ -51,6 +53,7 @@ public record HostChanges(KubernetesClient client, String namespace) {
 
     /** The budget comes first, so that no guard is ever Ready and free to evict. */
     void postGuard(String node, KubeletSettings settings) {
+        tenure.require();
         ObjectMeta metadata = metadata(node);
         createIfAbsent(new PodDisruptionBudgetBuilder()
                 .withMetadata(metadata)
@@ -66,6 +69,7 @@ public record HostChanges(KubernetesClient client, String namespace) {
 
     /** The pod goes last, since it is what brings the operator back here after a failure. */
     void releaseGuard(String node) {
+        tenure.require();
         client.policy()
                 .v1()
                 .podDisruptionBudget()

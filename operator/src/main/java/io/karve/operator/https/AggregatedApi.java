@@ -7,6 +7,7 @@ import io.karve.operator.identity.Caller;
 import io.karve.operator.identity.KubernetesUser;
 import io.karve.operator.tls.Authority;
 import io.karve.operator.tls.FrontProxy;
+import io.karve.operator.tls.FrontProxyWatch;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Codec;
@@ -44,18 +45,18 @@ public final class AggregatedApi implements AutoCloseable {
     /** The router resolves dots and escapes, which could make it see another namespace than RBAC saw. */
     private static final Pattern PLAIN_PATH = Pattern.compile("(?:/[a-z0-9][a-z0-9.-]*+)++");
 
-    private final FrontProxy proxy;
+    private final FrontProxyWatch proxies;
     private final Gateway gateway;
     private final HttpServer server;
 
     public AggregatedApi(
-            Vertx vertx, InetSocketAddress address, Authority authority, FrontProxy proxy, Gateway gateway) {
-        this.proxy = proxy;
+            Vertx vertx, InetSocketAddress address, Authority authority, FrontProxyWatch proxies, Gateway gateway) {
+        this.proxies = proxies;
         this.gateway = gateway;
         var options = new HttpServerOptions()
                 .setSsl(true)
                 .setKeyCertOptions(KeyCertOptions.wrap(authority.serverKeys()))
-                .setTrustOptions(TrustOptions.wrap(proxy.trustManager()))
+                .setTrustOptions(TrustOptions.wrap(proxies))
                 .setClientAuth(ClientAuth.REQUEST)
                 .setMaxHeaderSize(LARGEST_HEADERS)
                 .setIdleTimeout(IDLE_SECONDS);
@@ -107,7 +108,8 @@ public final class AggregatedApi implements AutoCloseable {
 
     private boolean isFromApiServer(HttpServerRequest request) {
         try {
-            return proxy.accepts(request.connection().peerCertificates().toArray(Certificate[]::new));
+            return proxies.current()
+                    .accepts(request.connection().peerCertificates().toArray(Certificate[]::new));
         } catch (SSLPeerUnverifiedException e) {
             return false;
         }
@@ -115,6 +117,7 @@ public final class AggregatedApi implements AutoCloseable {
 
     private void call(RoutingContext context, Class<? extends Message> type) {
         HttpServerRequest request = context.request();
+        FrontProxy proxy = proxies.current();
         Optional<String> name = proxy.usernameHeaders().stream()
                 .map(request::getHeader)
                 .filter(value -> value != null && !value.isEmpty())

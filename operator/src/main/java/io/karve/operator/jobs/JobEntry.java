@@ -62,6 +62,7 @@ final class JobEntry {
         spec = resource.getSpec();
         generation = resource.getMetadata().getGeneration();
         observe();
+        slot.putBack(published, resource.getStatus());
     }
 
     /** Takes over a stored status, without a write unless the spec has changed since. */

@@ -10,7 +10,6 @@ import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.link.CallException;
 import java.lang.System.Logger.Level;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +47,7 @@ public final class Ledger implements AutoCloseable {
 
     private record Unstored(JobRecord record, Runnable stored) {}
 
-    private final Path dataDir;
+    private final Supplier<JobRecords> open;
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().name("karve-ledger").daemon().factory());
     private final Map<Key, Unstored> unstored = new ConcurrentHashMap<>();
@@ -57,14 +57,14 @@ public final class Ledger implements AutoCloseable {
     private @Nullable JobRecords records;
     private boolean failing;
 
-    public Ledger(Path dataDir) {
-        this.dataDir = dataDir;
+    public Ledger(Supplier<JobRecords> open) {
+        this.open = open;
     }
 
     /** Opened when first needed, so that a database that cannot be opened stops no job. */
     private synchronized JobRecords database() {
         if (records == null) {
-            records = JobRecords.open(dataDir);
+            records = open.get();
         }
         return records;
     }

@@ -7,6 +7,7 @@ import java.lang.System.Logger.Level;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SequencedSet;
 import java.util.function.Consumer;
 
@@ -25,7 +26,7 @@ public final class Feed<R extends HasMetadata> {
     private final Consumer<String> remove;
     private final Map<String, Held> held = new HashMap<>();
     private final SequencedSet<String> deletedUids = new LinkedHashSet<>();
-    private long listedAt;
+    private volatile long listedAt;
 
     /** Removal is by namespace/name, and comes before the put of another resource with that name. */
     public Feed(Loop loop, Consumer<R> put, Consumer<String> remove) {
@@ -44,6 +45,20 @@ public final class Feed<R extends HasMetadata> {
             }
         }
         listedAt = Long.parseLong(list.getMetadata().getResourceVersion());
+    }
+
+    /**
+     * Any thread. Passes over the operator's own status writes, but not the first change since the list: a write of an
+     * earlier operator can only be that one.
+     */
+    public boolean isNews(R after, R before) {
+        return !Objects.equals(
+                        after.getMetadata().getGeneration(),
+                        before.getMetadata().getGeneration())
+                || after.isMarkedForDeletion()
+                || !held(after).uid().equals(held(before).uid())
+                || listedAt == 0
+                || held(before).version() <= listedAt;
     }
 
     public void changed(R resource) {

@@ -26,6 +26,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
@@ -36,6 +37,7 @@ public final class Loop implements Executor, AutoCloseable {
     private static final int LARGEST_BATCH = 1000;
 
     private final ClusterMachine machine;
+    private final BooleanSupplier leading;
     private final Consumer<String> fail;
     private final BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
     private final ScheduledThreadPoolExecutor timers =
@@ -47,8 +49,12 @@ public final class Loop implements Executor, AutoCloseable {
     private long lastTicket;
     private volatile boolean closed;
 
-    /** Calls {@code fail} and stops if the machine throws: its state is then worth less than what is stored. */
-    public Loop(long term, Consumer<String> fail) {
+    /**
+     * Does nothing more once {@code leading} is false. Calls {@code fail} and stops if the machine throws: its state is
+     * then worth less than what is stored.
+     */
+    public Loop(long term, BooleanSupplier leading, Consumer<String> fail) {
+        this.leading = leading;
         machine = new ClusterMachine(term);
         this.fail = fail;
         timers.setRemoveOnCancelPolicy(true);
@@ -180,9 +186,11 @@ public final class Loop implements Executor, AutoCloseable {
         }
     }
 
-    private static void guard(Runnable task) {
+    private void guard(Runnable task) {
         try {
-            task.run();
+            if (leading.getAsBoolean()) {
+                task.run();
+            }
         } catch (RuntimeException e) {
             LOG.log(Level.ERROR, "passing over something that could not be handled", e);
         }

@@ -9,7 +9,7 @@ import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.karve.crds.job.KarveJob;
 import io.karve.operator.loop.Feed;
 
-/** Jobs of every namespace. The operator's own status writes change no generation, so they do not come back here. */
+/** Jobs of every namespace. The operator's own status writes are kept from coming back here by {@link Feed#isNews}. */
 @Ignore
 @ControllerConfiguration(
         triggerReconcilerOnAllEvents = true,

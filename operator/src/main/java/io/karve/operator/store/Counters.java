@@ -20,24 +20,18 @@ public final class Counters {
 
     private final KubernetesClient client;
     private final String namespace;
-    private final long term;
+
     private long lastGiven;
     private long lastReserved;
 
-    /** Begins a new term. */
     public Counters(KubernetesClient client, String namespace) {
         this.client = client;
         this.namespace = namespace;
-        term = advance(TERM, last -> last + 1);
     }
 
-    public long term() {
-        return term;
-    }
-
-    /** Whether another operator has started since this one. */
-    public boolean isSuperseded() {
-        return read(resource().get(), TERM) > term;
+    /** Higher than every one before it. */
+    public long nextTerm() {
+        return advance(TERM, last -> last + 1);
     }
 
     /** Keeps ids unique where Jobs were restored from a backup that is newer than the counter. */

@@ -3,6 +3,7 @@ package io.karve.operator.store;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.karve.operator.election.Tenure;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -18,6 +19,7 @@ public final class Events implements AutoCloseable {
     private static final int BACKLOG = 1000;
 
     private final KubernetesClient client;
+    private final Tenure tenure;
     private final ExecutorService sender = new ThreadPoolExecutor(
             1,
             1,
@@ -27,8 +29,9 @@ public final class Events implements AutoCloseable {
             Thread.ofVirtual().name("events").factory(),
             new ThreadPoolExecutor.DiscardPolicy());
 
-    public Events(KubernetesClient client) {
+    public Events(KubernetesClient client, Tenure tenure) {
         this.client = client;
+        this.tenure = tenure;
     }
 
     public void post(Ref about, boolean warning, String reason, String message) {
@@ -57,6 +60,7 @@ public final class Events implements AutoCloseable {
                     .withCount(1)
                     .build();
             try {
+                tenure.require();
                 client.resource(event).create();
             } catch (KubernetesClientException e) {
                 LOG.log(Level.DEBUG, "dropped an Event for " + about.key(), e);

@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.utils.URLUtils;
 import io.karve.jobspec.value.InvalidInputException;
+import io.karve.operator.election.Tenure;
 import java.io.ByteArrayInputStream;
 import java.net.HttpURLConnection;
 import java.util.Map;
@@ -44,9 +45,11 @@ public final class ResourceApi {
     record StatusUpdate(String apiVersion, String kind, Metadata metadata, Object status) {}
 
     private final KubernetesClient client;
+    private final Tenure tenure;
 
-    public ResourceApi(KubernetesClient client) {
+    public ResourceApi(KubernetesClient client, Tenure tenure) {
         this.client = client;
+        this.tenure = tenure;
     }
 
     public void requireRoom(HasMetadata job) {
@@ -113,6 +116,7 @@ public final class ResourceApi {
         }
         HttpResponse<byte[]> response;
         try {
+            tenure.require();
             response = http.sendAsync(request.build(), byte[].class).join();
         } catch (CompletionException e) {
             throw new KubernetesClientException(method + " " + path + " failed: " + e.getCause(), e);

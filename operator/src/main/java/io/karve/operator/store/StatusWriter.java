@@ -1,12 +1,14 @@
 package io.karve.operator.store;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.karve.operator.election.Tenure;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
@@ -20,16 +22,13 @@ public final class StatusWriter implements AutoCloseable {
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
 
     private final ResourceApi api;
-    private final Counters counters;
-    private final Runnable superseded;
+    private final Tenure tenure;
     private final Semaphore writes = new Semaphore(CONCURRENT_WRITES, true);
     private volatile boolean closed;
 
-    /** Calls {@code superseded}, and writes no more, on finding that a newer operator has changed a resource. */
-    public StatusWriter(ResourceApi api, Counters counters, Runnable superseded) {
+    public StatusWriter(ResourceApi api, Tenure tenure) {
         this.api = api;
-        this.counters = counters;
-        this.superseded = superseded;
+        this.tenure = tenure;
     }
 
     /** Calls {@code gone} before it reports a write to a deleted resource as done. */
@@ -76,6 +75,13 @@ public final class StatusWriter implements AutoCloseable {
             }
         }
 
+        /** Undoes an earlier operator's write that landed after the status was loaded. Any write of ours does so too. */
+        public synchronized void putBack(@Nullable Object loaded, @Nullable Object found) {
+            if (wanted == null && !Objects.equals(loaded, found)) {
+                write(Objects.requireNonNullElse(loaded, Map.of()), () -> {});
+            }
+        }
+
         /** Runs {@code done} once no earlier write is left. */
         public synchronized void whenStored(Runnable done) {
             if (unconfirmed.isEmpty()) {
@@ -104,7 +110,7 @@ public final class StatusWriter implements AutoCloseable {
                         finish(write);
                     }
                 } catch (RuntimeException e) {
-                    if (pause.equals(FIRST_PAUSE)) {
+                    if (pause.equals(FIRST_PAUSE) && tenure.holds()) {
                         LOG.log(Level.WARNING, "retrying the status of " + ref.kind() + " " + ref.key() + ": " + e);
                     }
                     LockSupport.parkNanos(pause.toNanos());
@@ -132,16 +138,12 @@ public final class StatusWriter implements AutoCloseable {
         }
 
         /**
-         * The version moves by an edit, by a write of ours whose reply was lost, or by another operator. The term is read
+         * The version moves by an edit, by a write of ours whose reply was lost, or by another operator. The Lease is read
          * last, so a version that a newer operator made is never written over.
          */
         private void catchUp() {
             var current = api.currentVersion(ref);
-            if (counters.isSuperseded()) {
-                closed = true;
-                superseded.run();
-                return;
-            }
+            tenure.verify();
             version = current.orElse(null);
             if (version == null) {
                 gone.run();

@@ -1,55 +1,37 @@
 package io.karve.operator.streams;
 
+import io.karve.operator.ports.Port;
 import io.karve.protocol.link.Link;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.locks.LockSupport;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLServerSocket;
+import javax.net.ssl.SSLSocket;
 
 /** Accepts agents' connections, and lets go of those that do not register. */
 public final class AgentListener implements Closeable {
     private static final System.Logger LOG = System.getLogger(AgentListener.class.getName());
-    private static final int BACKLOG = 4096;
     private static final int STRANGERS = 512;
-    private static final Duration PAUSE_AFTER_ERROR = Duration.ofMillis(100);
 
-    private final SSLServerSocket server;
+    private final SSLContext tls;
     private final Registrar registrar;
     private final Semaphore strangers = new Semaphore(STRANGERS);
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
+    private final Port port;
 
     public AgentListener(InetSocketAddress address, SSLContext tls, Registrar registrar) throws IOException {
+        this.tls = tls;
         this.registrar = registrar;
-        server = (SSLServerSocket)
-                tls.getServerSocketFactory().createServerSocket(address.getPort(), BACKLOG, address.getAddress());
-        server.setEnabledProtocols(new String[] {"TLSv1.3"});
-        Thread.ofVirtual().name("agent-accept").start(this::acceptAll);
+        port = new Port(address, strangers, this::serve);
     }
 
     public int port() {
-        return server.getLocalPort();
-    }
-
-    private void acceptAll() {
-        while (!server.isClosed()) {
-            strangers.acquireUninterruptibly();
-            try {
-                Socket socket = server.accept();
-                Thread.ofVirtual().name("agent-stream").start(() -> serve(socket));
-            } catch (IOException e) {
-                strangers.release();
-                LOG.log(server.isClosed() ? Level.DEBUG : Level.WARNING, "accepting an agent: " + e);
-                LockSupport.parkNanos(PAUSE_AFTER_ERROR.toNanos());
-            }
-        }
+        return port.number();
     }
 
     private void serve(Socket socket) {
@@ -63,8 +45,10 @@ public final class AgentListener implements Closeable {
         }
     }
 
-    private Link admit(Socket socket) throws IOException {
+    private Link admit(Socket plain) throws IOException {
         try {
+            var socket = (SSLSocket) tls.getSocketFactory().createSocket(plain, null, true);
+            socket.setEnabledProtocols(new String[] {"TLSv1.3"});
             var streams = Link.Streams.of(socket);
             var probation = new Probation(streams.in());
             var link = Link.open(
@@ -82,7 +66,7 @@ public final class AgentListener implements Closeable {
 
     @Override
     public void close() throws IOException {
-        server.close();
+        port.close();
         links.forEach(Link::close);
     }
 }

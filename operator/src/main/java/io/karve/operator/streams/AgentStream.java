@@ -7,6 +7,7 @@ import io.karve.protocol.link.Link;
 import io.karve.protocol.link.Notice;
 import io.karve.protocol.link.Receiver;
 import io.karve.protocol.link.Vocabulary;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -14,9 +15,13 @@ import org.jspecify.annotations.Nullable;
 final class AgentStream implements Receiver {
     private static final Vocabulary VOCABULARY = new Vocabulary(ToOperator.class);
 
+    /** Notices that the loop has not taken in. Past this many, the stream is not read. */
+    private static final int BACKLOG = 256;
+
     private final Registrar registrar;
     private final Probation probation;
     private final AtomicBoolean tried = new AtomicBoolean();
+    private final Semaphore backlog = new Semaphore(BACKLOG);
     private volatile @Nullable String node;
 
     AgentStream(Registrar registrar, Probation probation) {
@@ -52,7 +57,11 @@ final class AgentStream implements Receiver {
         String name = node;
         if (name == null) {
             link.close();
-        } else if (notice instanceof ToOperator.Report report) {
+            return;
+        }
+        backlog.acquireUninterruptibly();
+        registrar.loop().execute(backlog::release);
+        if (notice instanceof ToOperator.Report report) {
             registrar.nodes().said(name, link, report.message());
         } else if (notice instanceof ToOperator.Health health) {
             registrar.nodes().health(name, link, health.problem());

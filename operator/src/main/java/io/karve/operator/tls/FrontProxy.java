@@ -1,7 +1,7 @@
 package io.karve.operator.tls;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -18,6 +18,7 @@ import javax.net.ssl.X509TrustManager;
 import org.bouncycastle.asn1.ASN1String;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x500.style.BCStyle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How the API server proves to an aggregated API that it is the one calling. Its identity headers mean nothing unless
@@ -32,18 +33,15 @@ public record FrontProxy(
         List<String> allowedNames,
         List<String> usernameHeaders,
         List<String> groupHeaders) {
-    private static final String NAMESPACE = "kube-system";
-    private static final String NAME = "extension-apiserver-authentication";
+    static final String NAMESPACE = "kube-system";
+    static final String NAME = "extension-apiserver-authentication";
     private static final String CLIENT_CA = "requestheader-client-ca-file";
 
     /** Reads what the API server has published of its --requestheader flags. */
-    public static FrontProxy read(KubernetesClient client) {
-        ConfigMap published =
-                client.configMaps().inNamespace(NAMESPACE).withName(NAME).get();
+    static FrontProxy of(@Nullable ConfigMap published, KubernetesSerialization json) {
         Map<String, String> settings = published == null ? Map.of() : published.getData();
         Function<String, List<String>> list = key -> {
-            String[] values =
-                    client.getKubernetesSerialization().unmarshal(settings.getOrDefault(key, "[]"), String[].class);
+            String[] values = json.unmarshal(settings.getOrDefault(key, "[]"), String[].class);
             return values == null ? List.of() : List.of(values);
         };
         try {

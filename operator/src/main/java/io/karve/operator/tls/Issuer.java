@@ -12,7 +12,9 @@ import java.security.cert.X509Certificate;
 import java.security.spec.ECGenParameterSpec;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Date;
+import java.util.List;
 import org.bouncycastle.asn1.DERUTF8String;
 import org.bouncycastle.asn1.x500.RDN;
 import org.bouncycastle.asn1.x500.X500Name;
@@ -31,21 +33,19 @@ import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
-/** A CA's key and certificate, and the two kinds of certificate that it signs. Those last as long as the CA does. */
+/** A CA's key and certificate, and the two kinds of certificate that it signs.  */
 record Issuer(PrivateKey key, X509Certificate certificate) {
-    private static final Duration LIFE = Duration.ofDays(3650);
+    static final Duration LIFE = Duration.ofDays(5 * 365);
+    static final Duration LEAF_LIFE = Duration.ofDays(90);
+
     /** A host whose clock is behind must still accept a new certificate. */
     private static final Duration SKEW = Duration.ofDays(1);
 
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    static Issuer create(String name) throws GeneralSecurityException, IOException {
+    static Issuer create(String name, Instant now) throws GeneralSecurityException, IOException {
         KeyPair keys = newKeys();
-        var builder = builder(
-                        named(name),
-                        named(name),
-                        keys.getPublic(),
-                        Instant.now().plus(LIFE))
+        var builder = builder(named(name), named(name), keys.getPublic(), now, now.plus(LIFE))
                 .addExtension(Extension.basicConstraints, true, new BasicConstraints(0))
                 .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign))
                 .addExtension(
@@ -61,27 +61,33 @@ record Issuer(PrivateKey key, X509Certificate certificate) {
         return generator.generateKeyPair();
     }
 
-    X509Certificate forServer(String dnsName, PublicKey subjectKey) throws GeneralSecurityException, IOException {
+    Instant made() {
+        return certificate.getNotBefore().toInstant().plus(SKEW);
+    }
+
+    Instant expiry() {
+        return certificate.getNotAfter().toInstant();
+    }
+
+    X509Certificate forServer(String dnsName, PublicKey subjectKey, Instant now)
+            throws GeneralSecurityException, IOException {
         var names = new GeneralNames(new GeneralName(GeneralName.dNSName, dnsName));
         return sign(
-                leaf(dnsName, subjectKey, KeyPurposeId.id_kp_serverAuth)
+                leaf(dnsName, subjectKey, now, KeyPurposeId.id_kp_serverAuth)
                         .addExtension(Extension.subjectAlternativeName, false, names),
                 key);
     }
 
     /** It has no alternative name, which is all that the API server and agents accept of the operator. */
-    X509Certificate forNode(String node, PublicKey subjectKey) throws GeneralSecurityException, IOException {
-        return sign(leaf(node, subjectKey, KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth), key);
+    X509Certificate forNode(String node, PublicKey subjectKey, Instant now)
+            throws GeneralSecurityException, IOException {
+        return sign(leaf(node, subjectKey, now, KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth), key);
     }
 
-    private X509v3CertificateBuilder leaf(String name, PublicKey subjectKey, KeyPurposeId... purposes)
+    private X509v3CertificateBuilder leaf(String name, PublicKey subjectKey, Instant now, KeyPurposeId... purposes)
             throws GeneralSecurityException, IOException {
         var issuer = X500Name.getInstance(certificate.getSubjectX500Principal().getEncoded());
-        return builder(
-                        issuer,
-                        named(name),
-                        subjectKey,
-                        certificate.getNotAfter().toInstant())
+        return builder(issuer, named(name), subjectKey, now, Collections.min(List.of(now.plus(LEAF_LIFE), expiry())))
                 .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
                 .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature))
                 .addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purposes))
@@ -92,10 +98,10 @@ record Issuer(PrivateKey key, X509Certificate certificate) {
     }
 
     private static X509v3CertificateBuilder builder(
-            X500Name issuer, X500Name subject, PublicKey subjectKey, Instant until) {
+            X500Name issuer, X500Name subject, PublicKey subjectKey, Instant now, Instant until) {
         var serial = new BigInteger(128, RANDOM).add(BigInteger.ONE);
         return new JcaX509v3CertificateBuilder(
-                issuer, serial, Date.from(Instant.now().minus(SKEW)), Date.from(until), subject, subjectKey);
+                issuer, serial, Date.from(now.minus(SKEW)), Date.from(until), subject, subjectKey);
     }
 
     private static X500Name named(String commonName) {

@@ -45,7 +45,7 @@ class JobRecordsTest {
 
     @BeforeEach
     void open() {
-        records = JobRecords.open(dir.resolve("data ?#%"));
+        records = JobRecords.open(new Sqlite(dir.resolve("data ?#%")), () -> {});
     }
 
     @AfterEach
@@ -254,7 +254,7 @@ class JobRecordsTest {
 
     @Test
     void anAnswerPastTheLimitIsRefused() {
-        try (var limited = new JobRecords(dir.resolve("limited"), 3)) {
+        try (var limited = new JobRecords(new Sqlite(dir.resolve("limited")), () -> {}, 3)) {
             limited.store(List.of(record(1, "batch"), record(2, "batch")));
 
             assertThatThrownBy(() -> limited.find(new GatewayCall.History(JobFilter.ALL, null, null, false)))

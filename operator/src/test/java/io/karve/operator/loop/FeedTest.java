@@ -10,7 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class FeedTest {
-    private final Loop loop = new Loop(1, _ -> {});
+    private final Loop loop = new Loop(1, () -> true, _ -> {});
     private final List<String> seen = new ArrayList<>();
     private final Feed<ConfigMap> feed = new Feed<>(
             loop,

@@ -16,6 +16,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
@@ -36,6 +37,7 @@ class AuthorityTest {
     private static final String OPERATOR = "karve-gateway.hpc.svc";
 
     KubernetesClient client;
+    private Instant now = Instant.now();
 
     @BeforeEach
     void installApiService() {
@@ -48,6 +50,10 @@ class AuthorityTest {
                         .endSpec()
                         .build())
                 .create();
+    }
+
+    private Authority open() {
+        return Authority.open(client, NAMESPACE, () -> now);
     }
 
     private String publishedCa() {
@@ -94,8 +100,8 @@ class AuthorityTest {
 
     @Test
     void thePublishedCaVouchesForTheOperatorsNameOnly() throws Exception {
-        var authority = Authority.open(client, NAMESPACE);
-        authority.publish();
+        var authority = open();
+        authority.maintain();
 
         connect(authority, OPERATOR);
         assertThatThrownBy(() -> connect(authority, "other.hpc.svc")).isInstanceOf(SSLHandshakeException.class);
@@ -111,14 +117,13 @@ class AuthorityTest {
     void operatorsThatStartTogetherOrLaterShareOneCa() throws Exception {
         var authorities = new ArrayList<Authority>();
         try (var threads = Executors.newFixedThreadPool(4)) {
-            for (var opened : threads.invokeAll(
-                    Collections.<Callable<Authority>>nCopies(4, () -> Authority.open(client, NAMESPACE)))) {
+            for (var opened : threads.invokeAll(Collections.<Callable<Authority>>nCopies(4, () -> open()))) {
                 authorities.add(opened.get());
             }
         }
-        authorities.add(Authority.open(client, NAMESPACE));
+        authorities.add(open());
 
-        authorities.getFirst().publish();
+        authorities.getFirst().maintain();
 
         for (var authority : authorities) {
             connect(authority, OPERATOR);
@@ -127,12 +132,12 @@ class AuthorityTest {
 
     @Test
     void aNewCaReplacesThePublishedOne() throws Exception {
-        Authority.open(client, NAMESPACE).publish();
+        open().maintain();
         String old = publishedCa();
         client.secrets().inNamespace(NAMESPACE).withName("karve-ca").delete();
 
-        var authority = Authority.open(client, NAMESPACE);
-        authority.publish();
+        var authority = open();
+        authority.maintain();
 
         assertThat(publishedCa()).isNotEqualTo(old);
         connect(authority, OPERATOR);
@@ -140,8 +145,8 @@ class AuthorityTest {
 
     @Test
     void aNodesCertificateNamesItForBothEndsOfTlsAndCannotSign() throws Exception {
-        var authority = Authority.open(client, NAMESPACE);
-        authority.publish();
+        var authority = open();
+        authority.maintain();
         String node = "rack-" + "x".repeat(70) + ".example";
 
         X509Certificate certificate = certify(authority, node);
@@ -157,14 +162,14 @@ class AuthorityTest {
     @ParameterizedTest
     @ValueSource(strings = {OPERATOR, OPERATOR + ".", "KARVE-GATEWAY.hpc.svc", "*.hpc.svc", "n1,CN=n2", ""})
     void noNodeIsCertifiedForANameThatCouldPassForAnother(String node) {
-        var authority = Authority.open(client, NAMESPACE);
+        var authority = open();
 
         assertThatThrownBy(() -> certify(authority, node)).hasMessageContaining("may not be named");
     }
 
     @Test
     void bytesThatAreNoKeyAreRefused() {
-        var authority = Authority.open(client, NAMESPACE);
+        var authority = open();
 
         assertThatThrownBy(() -> authority.certify("n1", Bytes.of("key"))).hasMessageContaining("not an EC public key");
     }
@@ -180,8 +185,7 @@ class AuthorityTest {
                         .build())
                 .create();
 
-        assertThatThrownBy(() -> Authority.open(client, NAMESPACE))
-                .hasMessageContainingAll("hpc/karve-ca", "restore the Secret");
+        assertThatThrownBy(() -> open()).hasMessageContainingAll("hpc/karve-ca", "restore the Secret");
         assertThat(client.resource(damaged).get()).isEqualTo(damaged);
     }
 }

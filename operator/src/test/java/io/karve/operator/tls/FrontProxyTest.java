@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient;
 import java.security.cert.X509Certificate;
+import java.time.Instant;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,7 +20,7 @@ class FrontProxyTest {
 
     @BeforeEach
     void makeCa() throws Exception {
-        proxyCa = Issuer.create("front-proxy-ca");
+        proxyCa = Issuer.create("front-proxy-ca", Instant.now());
     }
 
     private FrontProxy allowing(String names) throws Exception {
@@ -30,30 +31,33 @@ class FrontProxyTest {
                         .endMetadata()
                         .addToData(
                                 "requestheader-client-ca-file",
-                                Pem.of(Issuer.create("retired").certificate()) + Pem.of(proxyCa.certificate()))
+                                Pem.of(Issuer.create("retired", Instant.now()).certificate())
+                                        + Pem.of(proxyCa.certificate()))
                         .addToData("requestheader-allowed-names", names)
                         .addToData("requestheader-username-headers", "[\"X-Remote-User\"]")
                         .addToData("requestheader-group-headers", "[\"X-Remote-Group\",\"X-Team\"]")
                         .build())
                 .create();
-        return FrontProxy.read(client);
+        try (var watch = new FrontProxyWatch(client)) {
+            return watch.current();
+        }
     }
 
     private static X509Certificate clientCertificate(Issuer issuer, String name) throws Exception {
-        return issuer.forNode(name, Issuer.newKeys().getPublic());
+        return issuer.forNode(name, Issuer.newKeys().getPublic(), Instant.now());
     }
 
     @Test
     void acceptsOnlyAClientCertificateOfItsCaWithAnAllowedName() throws Exception {
         var proxy = allowing("[\"aggregator\"]");
-        var otherCa = Issuer.create("front-proxy-ca");
+        var otherCa = Issuer.create("front-proxy-ca", Instant.now());
 
         assertThat(proxy.accepts(clientCertificate(proxyCa, "aggregator"))).isTrue();
         assertThat(proxy.accepts(clientCertificate(proxyCa, "someone"))).isFalse();
         assertThat(proxy.accepts(clientCertificate(otherCa, "aggregator"), otherCa.certificate()))
                 .isFalse();
         assertThat(proxy.accepts(
-                        proxyCa.forServer("aggregator", Issuer.newKeys().getPublic())))
+                        proxyCa.forServer("aggregator", Issuer.newKeys().getPublic(), Instant.now())))
                 .isFalse();
         assertThat(proxy.accepts()).isFalse();
         assertThat(proxy.usernameHeaders()).containsExactly("X-Remote-User");
@@ -69,6 +73,6 @@ class FrontProxyTest {
 
     @Test
     void anApiServerWithoutTheAggregationLayerIsNamedAsTheCause() {
-        assertThatThrownBy(() -> FrontProxy.read(client)).hasMessageContaining("--requestheader-*");
+        assertThatThrownBy(() -> new FrontProxyWatch(client)).hasMessageContaining("--requestheader-*");
     }
 }

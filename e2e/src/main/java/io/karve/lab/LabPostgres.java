@@ -1,0 +1,46 @@
+package io.karve.lab;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** The database of a lab with several replicas. Its folder is outside the private one, since root's runs as nobody. */
+record LabPostgres(Layout lab, Settings settings) {
+    Daemon daemon() {
+        return new Daemon(lab, "postgres");
+    }
+
+    void start() throws IOException, InterruptedException {
+        Path dir = lab.dir().resolve("postgres");
+        daemon().start(
+                        List.of(
+                                Layout.checkout()
+                                        .resolve("e2e/scripts/postgres")
+                                        .toString(),
+                                dir.toString(),
+                                Integer.toString(settings.databasePort())),
+                        Map.of("PGPASSWORD", password()));
+        daemon().await(() -> Settings.answers(settings.databasePort()));
+    }
+
+    Map<String, String> operatorVariables() throws IOException {
+        return Map.of(
+                "KARVE_DATABASE_URL",
+                "jdbc:postgresql://127.0.0.1:" + settings.databasePort() + "/postgres",
+                "KARVE_DATABASE_USER",
+                "karve",
+                "KARVE_DATABASE_PASSWORD",
+                password());
+    }
+
+    private String password() throws IOException {
+        Path file = lab.secret("postgres.password");
+        if (!Files.exists(file)) {
+            Files.writeString(file, UUID.randomUUID().toString());
+        }
+        return Files.readString(file);
+    }
+}

@@ -1,0 +1,121 @@
+package io.karve.operator;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.karve.operator.election.Election;
+import io.karve.operator.election.Tenure;
+import io.karve.operator.store.Counters;
+import io.vertx.core.Vertx;
+import java.io.Closeable;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A replica's life: it stands by while another leads, and then leads for one term. */
+final class Succession implements Closeable {
+    private static final System.Logger LOG = System.getLogger(Succession.class.getName());
+    private static final Duration LOOK_EVERY = Duration.ofMillis(200);
+
+    private final KubernetesClient client;
+    private final Vertx vertx;
+    private final Options options;
+    private final Consumer<String> fail;
+    private final Election election;
+    private @Nullable Standby standby;
+    private @Nullable Tenure tenure;
+    private volatile @Nullable ControlPlane plane;
+    private volatile boolean closed;
+
+    /** Calls {@code fail} when the process should end, so that a new one starts from what is stored. */
+    Succession(KubernetesClient client, Vertx vertx, Options options, Consumer<String> fail) {
+        this.client = client;
+        this.vertx = vertx;
+        this.options = options;
+        this.fail = fail;
+        election = new Election(
+                client,
+                options.namespace(),
+                new Election.Candidate(options.self(), options.replicas() == 1, System::nanoTime),
+                new Counters(client, options.namespace())::nextTerm);
+    }
+
+    /** Returns once the ports serve: as the leader's, or by passing connections on. */
+    void start() throws IOException {
+        if (!look()) {
+            standby = new Standby(options);
+            Thread.ofPlatform().name("karve-standby").daemon().start(this::standBy);
+        }
+    }
+
+    /** Present while this replica leads. */
+    Optional<ControlPlane> plane() {
+        return Optional.ofNullable(plane);
+    }
+
+    private void standBy() {
+        try {
+            while (!closed && !look()) {
+                LockSupport.parkNanos(LOOK_EVERY.toNanos());
+            }
+        } catch (IOException | RuntimeException e) {
+            LOG.log(Level.ERROR, "taking over", e);
+            fail.accept("this replica could not take over: " + e);
+        }
+    }
+
+    /** Whether this replica now leads. */
+    private synchronized boolean look() throws IOException {
+        if (closed) {
+            return false;
+        }
+        try {
+            tenure = election.stand(fail).orElse(null);
+        } catch (KubernetesClientException e) {
+            if (standby == null) {
+                throw e;
+            }
+            LOG.log(Level.DEBUG, "the Lease cannot be reached", e);
+        }
+        if (standby != null) {
+            standby.passTo(election.leader().orElse(null));
+        }
+        if (tenure != null) {
+            lead(tenure);
+        }
+        return tenure != null;
+    }
+
+    private void lead(Tenure won) throws IOException {
+        won.keepRenewing();
+        var leader = new ControlPlane(client, options, won, fail);
+        plane = leader;
+        leader.restore();
+        if (standby != null) {
+            standby.stopListening();
+        }
+        leader.open(vertx);
+        if (standby != null) {
+            standby.passTo(options.self());
+        }
+        LOG.log(Level.INFO, "leading in term " + won.term());
+    }
+
+    /** The Lease goes once the ports are shut, and before the slow part of stopping. */
+    @Override
+    public void close() throws IOException {
+        closed = true;
+        synchronized (this) {
+            try (var leader = plane;
+                    var _ = tenure;
+                    var _ = standby) {
+                if (leader != null) {
+                    leader.shut();
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package io.karve.operator.accounting;
+
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+
+/** Where the job records are. Both kinds take the same queries and migrations, and differ only in how they are reached. */
+public sealed interface Database permits Sqlite, Postgres {
+    /** Whether replicas on different hosts can use it. */
+    boolean isShared();
+
+    /** For messages, which any user may see. */
+    String describe();
+
+    DataSource source() throws IOException;
+
+    /** Readies the connection that stores records. */
+    default void prepareWriter(Connection writer) throws SQLException {}
+}
