@@ -110,7 +110,7 @@
                   </outputPaths>
                   <container>
                     <user>65532:65532</user>
-                    <entrypoint>/karve/runtime/bin/java,--enable-native-access=ALL-UNNAMED,-XX:MaxRAMPercentage=70,-XX:+ExitOnOutOfMemoryError,-jar,/karve/operator/quarkus-run.jar</entrypoint>
+                    <entrypoint>/karve/runtime/bin/java,@/karve/operator/jvm.options,-XX:MaxRAMPercentage=70,-jar,/karve/operator/quarkus-run.jar</entrypoint>
                   </container>
                   <extraDirectories>
                     <paths>
@@ -121,6 +121,11 @@
                       <path>
                         <from>${project.basedir}/../operator/target/quarkus-app</from>
                         <into>/karve/operator</into>
+                      </path>
+                      <path>
+                        <from>${project.basedir}/../operator/src/main</from>
+                        <into>/karve/operator</into>
+                        <includes>jvm.options</includes>
                       </path>
                     </paths>
                   </extraDirectories>

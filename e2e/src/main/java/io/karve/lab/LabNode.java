@@ -68,10 +68,7 @@ record LabNode(Layout lab, Settings settings, String name) {
         var command = new ArrayList<>(delegation());
         command.addAll(List.of(
                 Programs.java(),
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-Xms16m",
-                "--enable-native-access=ALL-UNNAMED",
+                "@" + lab.programs().resolve("node/agent.options"),
                 "-cp",
                 new Programs(lab).nodeClassPath(),
                 "io.karve.node.agent.Agent"));

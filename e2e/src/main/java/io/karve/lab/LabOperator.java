@@ -41,7 +41,7 @@ record LabOperator(Layout lab, Settings settings, ControlPlane plane, Release re
                                 Programs.java(),
                                 "-XX:+UseSerialGC",
                                 "-Xmx1g",
-                                "--enable-native-access=ALL-UNNAMED",
+                                "@" + lab.programs().resolve("operator/jvm.options"),
                                 "-jar",
                                 new Programs(lab).operatorJar().toString()),
                         variables);

@@ -18,6 +18,8 @@ public final class KeeperCommand {
                 runtime.resolve("bin/java").toString(),
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
+                // Compile a job's path after its first few runs.
+                "-XX:CompileThresholdScaling=0.05",
                 "-XX:-UsePerfData",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-XX:+DisableAttachMechanism",
