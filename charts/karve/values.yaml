@@ -12,7 +12,12 @@ cluster:
   # Whether the chart makes the Cluster and the Partitions. Switch it off to keep them in Git.
   create: true
   # The rest of the Cluster (kubectl explain kcluster.spec), such as admins, users and mounts.
-  spec: {}
+  spec:
+    kubelet:
+      # Keep ordinary pods off compute nodes.
+      taintComputeNodes: true
+      # Make kubectl drain and autoscalers wait for running jobs. The guards run in the operator's image.
+      guardPods: true
 
 # Holds the Jobs that sbatch makes, with everyone's scripts and environments. Let only admins read or write it.
 jobsNamespace: karve-jobs

@@ -1,5 +1,9 @@
 {{- if .Values.cluster.create }}
-{{- $spec := deepCopy .Values.cluster.spec }}
+{{- $secrets := list }}
+{{- range .Values.image.pullSecrets }}{{ $secrets = append $secrets .name }}{{ end }}
+{{- $image := include "karve.image" (list . .Values.operator.image) }}
+{{- $guards := dict "guardImage" $image "guardImagePullPolicy" .Values.image.pullPolicy "guardImagePullSecrets" $secrets }}
+{{- $spec := mergeOverwrite (dict "kubelet" $guards) .Values.cluster.spec }}
 {{- if hasKey $spec "tenants" }}
 {{- fail "cluster.spec.tenants is made from the value tenants; set that, as in tenants.NAMESPACE=USER" }}
 {{- end }}

@@ -1,0 +1,239 @@
+package io.karve.e2e.install;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.karve.lab.Layout;
+import io.karve.lab.Ran;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The chart and the images under a real kubelet. One install serves all tests, so those that disturb it come last. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class InstallTest {
+    private static final String KUBECTL = "kubectl --namespace karve-system ";
+    private static final String SACCT = "kubectl karve sacct -XnP ";
+
+    private static RealNode node;
+    private static Path release;
+
+    @BeforeAll
+    static void install() throws Exception {
+        node = new RealNode();
+        release = node.build(Layout.checkout(), "0.1.0");
+        node.load(release);
+        node.admin("cp -r " + Layout.checkout().resolve("charts/karve") + " /root/chart");
+        helm("install --create-namespace");
+        node.admin("""
+                kubectl label node node1 karve.io/compute=true
+                kubectl create rolebinding ada --clusterrole=karve-user --user=ada
+                """);
+        awaitService();
+    }
+
+    @AfterAll
+    static void takeDown() throws Exception {
+        if (node != null) {
+            node.close();
+        }
+    }
+
+    @Test
+    @Order(1)
+    void anAppliedJobSeesTheHostAndNothingOfThePod() {
+        node.admin("echo 'on the host' >/etc/site-motd");
+
+        apply("look", """
+                cat /etc/site-motd; id -un; hostname
+                for kind in mnt pid net uts ipc cgroup; do readlink /proc/self/ns/$kind; done >namespaces
+                ls -d /karve /etc/karve /var/run/secrets 2>/dev/null
+                env | grep -E 'KUBERNETES|_SERVICE_|KARVE_(OPERATOR|TOKEN)|HOST_IP'
+                grep kubepods /proc/self/cgroup /proc/self/mountinfo | grep -v /var/lib/kubelet
+                grep CapEff /proc/self/status; cat /proc/self/oom_score_adj""");
+        awaitEnd("look");
+
+        assertThat(node.ada("cat look.out").lines())
+                .containsExactly("on the host", "ada", "node1", "CapEff:\t0000000000000000", "0");
+        // Its mount namespace is a copy of the host's, for the private /dev/shm.
+        assertThat(node.ada("grep -v mnt namespaces"))
+                .isEqualTo(node.admin("readlink /proc/1/ns/{pid,net,uts,ipc,cgroup}"));
+    }
+
+    @Test
+    @Order(2)
+    void aUserWithOnlyTheUserRoleRunsAJobFromTheUnpackedPluginWithoutJava() {
+        assertThat(runByPlugin(release)).isEqualTo("ada on node1");
+        assertThat(node.ada("kubectl auth can-i list pods || true")).isEqualTo("no");
+    }
+
+    @Test
+    @Order(2)
+    void theArchiveIsWhatKrewCanInstall() {
+        String archive = release + "/kubectl-karve-*.tar.gz";
+
+        assertThat(node.admin("tar -tvf " + archive + " | cut -c1 | sort -u").lines())
+                .containsExactly("-", "d");
+        assertThat(node.admin("cat " + release + "/karve.yaml"))
+                .contains(node.admin("sha256sum <" + archive + " | cut -c1-64"))
+                .contains("bin: " + node.admin("tar -tf " + archive + " | grep bin/kubectl-karve"));
+    }
+
+    @Test
+    @Order(2)
+    void theCommandsOnTheHostStillFitTheirAotCache() {
+        assertThat(node.admin("""
+                        cd /opt/karve/*/cli
+                        runtime/bin/java @lib/jvm.options -XX:AOTMode=on -XX:AOTCache=lib/commands.aot -Xlog:class+load \\
+                          -jar lib/karve-cli-plugin.jar /dev/null sbatch --version | grep 'main.Main '
+                        """)).contains("source: shared objects file");
+    }
+
+    @Test
+    @Order(2)
+    @Tag("accept")
+    void thePluginBuiltFromACloneRunsAJob(@TempDir Path clone) throws Exception {
+        Ran.of("git", "clone", "file://" + Layout.checkout().toRealPath(), clone.toString())
+                .orFail();
+
+        assertThat(runByPlugin(node.build(clone, "0.1.0-clone"))).isEqualTo("ada on node1");
+    }
+
+    @Test
+    @Order(2)
+    void theLoginLabelLetsTheHostsUsersSubmitWithoutAKubeconfig() {
+        String submit = "env -u KUBECONFIG /usr/local/bin/karve sbatch --wait --output login.out --wrap 'srun id -un'";
+        assertThat(node.ada(submit + " 2>&1 || true")).contains("use a login node");
+
+        node.admin("kubectl label node node1 karve.io/login=true");
+        node.await("/usr/local/bin/karve sinfo");
+
+        assertThat(node.ada(submit + " >&2; cat login.out")).isEqualTo("ada");
+    }
+
+    @Test
+    @Order(2)
+    void helmTestRunsAJob() {
+        assertThat(node.admin("helm test karve --namespace karve-system --logs"))
+                .contains("The job completed.");
+        assertThat(node.admin(SACCT + "-a --name helm-test -o user,state")).isEqualTo("ada|COMPLETED");
+    }
+
+    @Test
+    @Order(3)
+    void aRunningJobAndAWaitingOneSurviveAllThatHelmAndKubectlDoToKarve() throws Exception {
+        apply("long", """
+                count='i=0; until [ -e long.stop ]; do echo $((i += 1)); sleep 0.2; done; exit $0'
+                srun sh -c "$count" 5 >step.out 2>step.err & step=$!
+                mpirun.openmpi --oversubscribe -n 1 sh -c "$count" 2 >mpi.out 2>mpi.err; mpi=$?
+                wait $step; exit $(($? * 10 + mpi))""");
+        awaitMoreOutput();
+        String waiting = node.ada("kubectl karve sbatch --parsable --exclusive --wrap true");
+        String kept = keptState();
+
+        for (String component : List.of("agent", "operator")) {
+            node.admin(KUBECTL + "delete pod --selector app.kubernetes.io/component=" + component);
+            awaitService();
+            awaitMoreOutput();
+        }
+
+        node.load(node.build(Layout.checkout(), "0.1.1"));
+        node.admin("sed -i 's/^    - kjob$/&\\n    - newjob/' chart/crds/jobs.yaml");
+        helm("upgrade --set image.tag=0.1.1");
+        awaitService();
+        awaitMoreOutput();
+        assertThat(node.admin("pgrep -af io.karve.node.agent.Agen[t]")).contains("/opt/karve/0_1_1-");
+        assertThat(node.admin("kubectl get crd jobs.karve.io -o jsonpath={.spec.names.shortNames}"))
+                .contains("newjob");
+
+        node.admin("helm uninstall karve --namespace karve-system --wait");
+        node.await("! pgrep -f 'io.karve.node.agent.Agen[t]|quarkus-ru[n]'");
+        helm("install --set image.tag=0.1.1");
+        awaitService();
+        awaitMoreOutput();
+        assertThat(keptState()).isEqualTo(kept);
+
+        node.ada("touch long.stop");
+        assertThat(awaitEnd("long")).isEqualTo("Failed 52");
+        node.ada("for out in step.out mpi.out; do seq $(wc -l <$out) | cmp - $out; done");
+        node.await(SACCT + "-o state -j " + waiting + " | grep -x COMPLETED");
+    }
+
+    @Test
+    @Order(4)
+    void aDrainWaitsForTheRunningJob() {
+        apply("drained", "touch drained.started; until [ -e drained.stop ]; do sleep 0.1; done");
+        node.await("test -e ~ada/drained.started");
+
+        node.admin(
+                "(kubectl drain node1 --ignore-daemonsets --delete-emptydir-data && touch drained) >drain.log 2>&1 &");
+        node.await("kubectl get knode node1 -o jsonpath={.status.state} | grep -x Drain");
+        node.await("(( $(grep -c 'disruption budget' drain.log) > 2 ))");
+        node.ada("touch drained.stop");
+
+        assertThat(awaitEnd("drained")).isEqualTo("Completed 0");
+        node.await("test -e drained");
+    }
+
+    private static void helm(String action) {
+        node.admin("helm " + action + " karve ./chart --namespace karve-system --wait --timeout 200s"
+                + " --set image.prefix=localhost --set tenants.default=ada");
+    }
+
+    /** Until both pods are ready and the gateway says that the node takes jobs. */
+    private static void awaitService() {
+        node.admin(KUBECTL + "rollout status deployment/karve-operator; " + KUBECTL
+                + "rollout status daemonset/karve-agent");
+        node.await("kubectl karve sinfo -h -o %T | grep -xE 'idle|mixed|allocated'");
+    }
+
+    private static void awaitMoreOutput() {
+        for (String file : List.of("step.out", "mpi.out")) {
+            String lines = node.ada("cat " + file + " 2>/dev/null | wc -l || true");
+            node.await("(( $(wc -l <~ada/" + file + ") > " + lines + " ))");
+        }
+    }
+
+    /** The identities of the CA, the counter and the jobs namespace, and the record of the first job. */
+    private static String keptState() {
+        return node.admin(KUBECTL
+                + "get secret/karve-ca configmap/karve-counters namespace/karve-jobs -o jsonpath={..metadata.uid}\n"
+                + SACCT + "-j 1 -o jobname,state,end");
+    }
+
+    private static String runByPlugin(Path built) {
+        return node.ada("""
+                cd $(mktemp -d -p $HOME)
+                tar -xf %s/kubectl-karve-*.tar.gz
+                ln -s $(command -v kubectl) karve/bin
+                PATH=$PWD/karve/bin kubectl karve sbatch --wait --output $PWD/out --wrap 'echo $USER on $(hostname)' >&2
+                cat out
+                """.formatted(built));
+    }
+
+    private static void apply(String name, String script) {
+        node.ada("""
+                kubectl apply -f - <<'END'
+                apiVersion: karve.io/v1
+                kind: Job
+                metadata: {name: %1$s}
+                spec:
+                  output: %1$s.out
+                  script: |
+                %2$sEND
+                """.formatted(name, script.indent(4)));
+    }
+
+    /** Gives the Job's phase and exit code. */
+    private static String awaitEnd(String name) {
+        String status = "kubectl get kjob " + name + " -o jsonpath='{.status.phase} {.status.exitCode}'";
+        node.await(status + " | grep '[0-9]$'");
+        return node.ada(status);
+    }
+}
