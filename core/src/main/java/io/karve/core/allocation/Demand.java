@@ -8,11 +8,13 @@ import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.NodeRange;
 import io.karve.jobspec.value.TimeLimit;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ public final class Demand {
     private final Set<String> listed;
     private final Set<String> excluded;
     private @Nullable Size leastSize;
+    private @Nullable Room leastRoom;
     Optional<Why> standing = Optional.empty();
     long standingAt = -1;
 
@@ -42,8 +45,8 @@ public final class Demand {
                 shape.nodes().orElseGet(() -> impliedRange(shape, Math.max(listed.size(), partition.minNodes())));
         int tasks = shape.tasks().orElse(Integer.MAX_VALUE);
         int most = Math.min(range.max(), tasks);
-        int least =
-                Math.max(Math.min(range.min(), tasks), Math.min(most, Math.max(listed.size(), partition.minNodes())));
+        int named = listed.size() <= most ? listed.size() : 0;
+        int least = Math.max(Math.min(range.min(), tasks), Math.min(most, Math.max(named, partition.minNodes())));
         minNodes = least;
         maxNodes = Math.max(least, Math.min(most, Objects.requireNonNullElse(partition.maxNodes(), most)));
     }
@@ -110,6 +113,47 @@ public final class Demand {
         return (listed.size() < maxNodes || listed.contains(host.name()))
                 && !excluded.contains(host.name())
                 && shape.constraint().matches(host.config().features());
+    }
+
+    /** Whether the node, when idle, could be one of the job's. */
+    public boolean suits(Host host) {
+        return capacity(host, host.offered()) > 0;
+    }
+
+    /** As many nodes of each kind as it could use. When idle, these can do all for it that the whole partition can. */
+    List<Host> sample(Predicate<Host> usable) {
+        if (!listed.isEmpty()) {
+            return pool.hosts().stream().filter(usable).toList();
+        }
+        var sample = new ArrayList<Host>();
+        for (List<Host> kind : pool.kinds()) {
+            kind.stream()
+                    .filter(host -> !excluded.contains(host.name()) && usable.test(host))
+                    .limit(maxNodes)
+                    .forEach(sample::add);
+        }
+        return sample;
+    }
+
+    /** The fewest cores and the least memory that it would take of any node. */
+    public Room leastRoom() {
+        if (leastRoom == null) {
+            int tasks = leastTasksPerNode();
+            leastRoom = sample(_ -> true).stream()
+                    .filter(this::suits)
+                    .map(host -> new Room((int) cores(host, tasks), megabytes(host, tasks), 0))
+                    .reduce(Room.ALL, Room::meet);
+        }
+        return leastRoom;
+    }
+
+    /** What these tasks take of a room that has the capacity for them. */
+    public Claim claim(Host host, Room room, int tasks) {
+        int cores = (int) cores(host, tasks);
+        long gpus = shape.exclusive()
+                ? host.offered().gpus()
+                : Locality.gpus(host, gpusOn(host) & room.gpus(), shape.gpus().count(), cores);
+        return new Claim(host, tasks, new Room(cores, megabytes(host, tasks), gpus));
     }
 
     /** The node's GPUs that would do. */
@@ -208,9 +252,9 @@ public final class Demand {
                     .orElseGet(() -> new Size(
                             minNodes,
                             clamp(leastTasks()),
-                            clamp(leastTasks() * shape.cpusPerTask()),
+                            clamp((long) clamp(leastTasks()) * shape.cpusPerTask()),
                             new Memory(shape.memory().orElse(Memory.NONE).megabytes() * minNodes),
-                            minNodes * shape.gpus().count()));
+                            clamp((long) minNodes * shape.gpus().count())));
         }
         return leastSize;
     }

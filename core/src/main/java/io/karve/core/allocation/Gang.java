@@ -40,7 +40,7 @@ public final class Gang {
     }
 
     static Optional<List<Claim>> narrowest(Demand demand) {
-        var gang = new Gang(demand, demand.pool().hosts(), Host::offered);
+        var gang = new Gang(demand, demand.sample(_ -> true), Host::offered);
         return gang.claims(gang.fewestNodes());
     }
 
@@ -78,9 +78,10 @@ public final class Gang {
         List<Offer> chosen = new ArrayList<>(required);
         chosen.addAll(pick(nodes, tasks));
         chosen.sort(Comparator.comparing(offer -> offer.host().name(), HostList.NATURAL_ORDER));
-        int[] spread = spread(chosen, tasks);
+        int[] spread =
+                Spread.evenly(tasks, chosen.stream().mapToInt(Offer::capacity).toArray());
         return Optional.of(IntStream.range(0, nodes)
-                .mapToObj(i -> claim(chosen.get(i), spread[i]))
+                .mapToObj(i -> demand.claim(chosen.get(i).host(), chosen.get(i).room(), spread[i]))
                 .toList());
     }
 
@@ -117,33 +118,5 @@ public final class Gang {
                 .thenComparingInt(offer -> offer.room().cores())
                 .thenComparingInt(offer -> offer.host().free().cores())
                 .thenComparingLong(offer -> offer.room().megabytes());
-    }
-
-    /** Deals the tasks out in turn, passing over the nodes that are full. */
-    private static int[] spread(List<Offer> chosen, int tasks) {
-        int[] counts = new int[chosen.size()];
-        int left = tasks;
-        while (left > 0) {
-            for (int i = 0; i < counts.length && left > 0; i++) {
-                if (counts[i] < chosen.get(i).capacity()) {
-                    counts[i]++;
-                    left--;
-                }
-            }
-        }
-        return counts;
-    }
-
-    private Claim claim(Offer offer, int tasks) {
-        Host host = offer.host();
-        int cores = (int) demand.cores(host, tasks);
-        long gpus = demand.shape().exclusive()
-                ? host.offered().gpus()
-                : Locality.gpus(
-                        host,
-                        demand.gpusOn(host) & offer.room().gpus(),
-                        demand.shape().gpus().count(),
-                        cores);
-        return new Claim(host, tasks, new Room(cores, demand.megabytes(host, tasks), gpus));
     }
 }

@@ -3,12 +3,14 @@ package io.karve.core.allocation;
 import io.karve.core.hardware.Hardware;
 import io.karve.core.hardware.Share;
 import io.karve.core.site.NodeConfig;
+import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
 import java.time.Instant;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -22,8 +24,8 @@ public final class Host {
         OUT
     }
 
-    /** What a job holds, and when it will have left at the latest, in a plan's time. */
-    public record Tenancy(Share share, Room room, long until) {}
+    /** What a job holds, since when, and when it will have left at the latest, in a plan's time. */
+    public record Tenancy(Share share, Room room, long since, long until) {}
 
     // Shares may overlap after a restart, until the node has reported the end of the earlier one.
     private final Map<JobId, Tenancy> tenancies = new LinkedHashMap<>();
@@ -42,8 +44,9 @@ public final class Host {
     }
 
     void configure(NodeConfig changed) {
-        config = changed;
+        Hardware before = config.hardware();
         Hardware hardware = changed.hardware();
+        config = changed;
         offered = new Room(
                 Math.max(0, hardware.cores().size() - changed.reservedCores()),
                 Math.max(
@@ -56,7 +59,27 @@ public final class Host {
                         .mapToInt(core -> core.threads().size())
                         .min()
                         .orElse(1));
+        tenancies.replaceAll((_, held) -> new Tenancy(held.share(), roomOf(held, before), held.since(), held.until()));
         recount();
+    }
+
+    /**
+     * A share names cores and GPUs by position. Once those have moved, as when a GPU drops off the bus, nobody knows
+     * which positions the job uses, so it counts as holding the whole node.
+     */
+    private Room roomOf(Tenancy held, Hardware before) {
+        Hardware now = config.hardware();
+        Share share = held.share();
+        boolean inPlace = held.room().equals(Room.of(share))
+                && unmoved(share.cores(), before.cores(), now.cores())
+                && unmoved(share.gpus(), before.gpus(), now.gpus());
+        return inPlace ? held.room() : Room.ALL;
+    }
+
+    private static <T> boolean unmoved(IndexSet positions, List<T> before, List<T> now) {
+        return positions.stream()
+                .allMatch(at -> at < Math.min(before.size(), now.size())
+                        && before.get(at).equals(now.get(at)));
     }
 
     public String name() {
@@ -91,6 +114,10 @@ public final class Host {
         return Collections.unmodifiableCollection(tenancies.values());
     }
 
+    List<String> gpuModels() {
+        return config.hardware().gpus().stream().map(Hardware.Gpu::model).toList();
+    }
+
     int threadsPerCore() {
         return threadsPerCore;
     }
@@ -105,8 +132,9 @@ public final class Host {
         return cores;
     }
 
-    void occupy(JobId job, Share share, long until) {
-        tenancies.put(job, new Tenancy(share, Room.of(share), until));
+    void occupy(JobId job, Share share, long since, long until) {
+        Room room = roomOf(new Tenancy(share, Room.of(share), since, until), config.hardware());
+        tenancies.put(job, new Tenancy(share, room, since, until));
         recount();
     }
 
@@ -120,11 +148,21 @@ public final class Host {
     public void expectBy(JobId job, Instant time) {
         onRoom.run();
         tenancies.computeIfPresent(
-                job, (_, held) -> new Tenancy(held.share(), held.room(), Math.min(held.until(), time.toEpochMilli())));
+                job,
+                (_, held) -> new Tenancy(
+                        held.share(), held.room(), held.since(), Math.min(held.until(), time.toEpochMilli())));
     }
 
     private void recount() {
-        free = offered;
-        tenancies.values().forEach(tenancy -> free = free.minus(tenancy.room()));
+        free = freeWithoutJobsAfter(Long.MAX_VALUE);
+    }
+
+    /** What would be free if no job had started after this time. */
+    public Room freeWithoutJobsAfter(long time) {
+        Room room = offered;
+        for (Tenancy tenancy : tenancies.values()) {
+            room = tenancy.since() > time ? room : room.minus(tenancy.room());
+        }
+        return room;
     }
 }

@@ -9,6 +9,8 @@ import java.util.stream.IntStream;
 public record Room(int cores, long megabytes, long gpus) {
     public static final Room NONE = new Room(0, 0, 0);
 
+    static final Room ALL = new Room(Integer.MAX_VALUE, Long.MAX_VALUE, -1);
+
     static Room of(Share share) {
         return new Room(share.cores().size(), share.memory().megabytes(), bits(share.gpus().stream()));
     }
@@ -24,8 +26,9 @@ public record Room(int cores, long megabytes, long gpus) {
         return BitSet.valueOf(new long[] {bits}).stream();
     }
 
+    /** Never less than nothing: jobs may hold more than a node that has shrunk offers. */
     public Room minus(Room other) {
-        return new Room(cores - other.cores, megabytes - other.megabytes, gpus & ~other.gpus);
+        return new Room(Math.max(0, cores - other.cores), Math.max(0, megabytes - other.megabytes), gpus & ~other.gpus);
     }
 
     /** What both have. */

@@ -117,7 +117,7 @@ public final class Site {
         for (Share share : start.allocation().shares()) {
             Host host = hosts.get(share.node());
             if (host != null) {
-                host.occupy(job, share, until);
+                host.occupy(job, share, start.at().toEpochMilli(), until);
             }
         }
     }
@@ -144,10 +144,8 @@ public final class Site {
         }
         return pools.computeIfAbsent(name, _ -> {
             List<Host> members = inOrder(config.nodes());
-            return new Pool(
-                    config.resolved(members.stream().map(Host::name).toList(), name.equals(defaultPartition)),
-                    members,
-                    true);
+            return Pool.of(
+                    config.resolved(members.stream().map(Host::name).toList(), name.equals(defaultPartition)), members);
         });
     }
 

@@ -24,10 +24,13 @@ final class Pass {
     private final Site site;
     private final Instant now;
     private final Plan plan;
-    private final Map<JobId, Slot> reservations;
+    private final Map<JobId, Reservation> reservations;
     private final List<Waiting> owedReservation = new ArrayList<>();
+    private final List<Waiting> reserved = new ArrayList<>();
     private final Map<String, Integer> blocked = new HashMap<>();
     private final Map<String, List<Host>> open = new HashMap<>();
+    private final Map<String, Gaps> gaps = new HashMap<>();
+    private boolean gapsAreStale;
 
     /** For a shape without its time, the shortest span that could not start. Room only shrinks during a pass. */
     private final Map<Shape, Long> tooLong = new HashMap<>();
@@ -35,7 +38,7 @@ final class Pass {
     private final Map<JobId, Start> started = new LinkedHashMap<>();
 
     /** The reservations are those of earlier passes, and are brought up to date. */
-    Pass(Site site, Map<JobId, Slot> reservations, Instant now) {
+    Pass(Site site, Map<JobId, Reservation> reservations, Instant now) {
         this.site = site;
         this.reservations = reservations;
         this.now = now;
@@ -57,15 +60,13 @@ final class Pass {
         if (hosts.isEmpty() && !mayReserve) {
             return WaitingJobs.Next.OTHER_PARTITIONS;
         }
-        Shape untimed = demand.shape().withoutTime();
-        if (demand.span() < tooLong.getOrDefault(untimed, Long.MAX_VALUE)) {
-            if (!Gang.fits(demand, hosts, Host::free)) {
-                tooLong.put(untimed, 0L);
-            } else if (site.standing(demand).isEmpty()) {
-                if (start(job, hosts)) {
-                    return WaitingJobs.Next.SAME_SHAPE_TOO;
-                }
-                tooLong.put(untimed, demand.span());
+        if (gaps.computeIfAbsent(job.partition(), _ -> plan.gaps(hosts)).mayHold(demand, now.toEpochMilli())) {
+            if (tryToStart(job, hosts)) {
+                return WaitingJobs.Next.SAME_SHAPE_TOO;
+            }
+            if (gapsAreStale) {
+                gapsAreStale = false;
+                gaps.clear();
             }
         }
         if (!mayReserve || site.standing(demand).isPresent()) {
@@ -76,26 +77,49 @@ final class Pass {
         return WaitingJobs.Next.SAME_SHAPE_TOO;
     }
 
-    private boolean start(Waiting job, List<Host> hosts) {
+    private boolean tryToStart(Waiting job, List<Host> hosts) {
+        Demand demand = job.demand();
+        Shape untimed = demand.shape().withoutTime();
+        if (demand.span() >= tooLong.getOrDefault(untimed, Long.MAX_VALUE)
+                || site.standing(demand).isPresent()) {
+            return false;
+        }
+        if (!owedReservation.isEmpty() && !Gang.fits(demand, hosts, Host::free)) {
+            tooLong.put(untimed, 0L);
+            return false;
+        }
+        reserveForThoseAhead();
+        Reservation own = reservations.get(job.id());
+        Optional<Slot> found = plan.at(now.toEpochMilli(), demand, hosts, own == null ? null : own.slot());
+        found.ifPresentOrElse(slot -> start(job, slot), () -> tooLong.put(untimed, demand.span()));
+        return found.isPresent();
+    }
+
+    private void reserveForThoseAhead() {
         for (Waiting ahead : owedReservation) {
-            plan.earliest(now.toEpochMilli(), ahead.demand(), reservations.get(ahead.id()))
-                    .ifPresent(slot -> {
-                        plan.take(ahead.id(), slot, ahead.demand());
-                        reservations.put(ahead.id(), slot);
+            Reservation.make(plan, ahead, reservations.get(ahead.id()), now.toEpochMilli())
+                    .ifPresent(reservation -> {
+                        reservations.put(ahead.id(), reservation);
+                        reserved.add(ahead);
+                        gapsAreStale = true;
                     });
         }
         owedReservation.clear();
+    }
+
+    private void start(Waiting job, Slot slot) {
         Demand demand = job.demand();
-        Optional<Slot> found = plan.at(now.toEpochMilli(), demand, hosts, reservations.get(job.id()));
-        found.ifPresent(slot -> {
-            plan.take(job.id(), slot, demand);
-            var start = new Start(now, job.partition(), demand.timeLimit(), Locality.carve(demand, slot.claims()));
-            site.occupy(job.id(), start);
-            started.put(job.id(), start);
-            if (slot.claims().stream().anyMatch(claim -> !claim.host().takesJobsNow())) {
-                open.clear();
-            }
-        });
-        return found.isPresent();
+        plan.take(job.id(), slot, demand);
+        var start = new Start(now, job.partition(), demand.timeLimit(), Locality.carve(demand, slot.claims()));
+        site.occupy(job.id(), start);
+        started.put(job.id(), start);
+        gapsAreStale = true;
+        if (slot.claims().stream().anyMatch(claim -> !claim.host().takesJobsNow())) {
+            open.clear();
+        }
+        if (demand.timeLimit().isUnlimited()) {
+            reserved.forEach(ahead -> reservations.computeIfPresent(
+                    ahead.id(), (_, reservation) -> reservation.overtakenBy(slot.claims(), ahead.demand())));
+        }
     }
 }

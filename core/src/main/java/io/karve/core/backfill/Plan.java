@@ -26,6 +26,17 @@ final class Plan {
         this.now = now;
     }
 
+    static boolean canPlan(Demand demand, Host host) {
+        return host.service() != Host.Service.OUT && demand.suits(host);
+    }
+
+    /** The nodes that a job can be planned on. */
+    static List<Host> hostsFor(Demand demand) {
+        return demand.pool().hosts().stream()
+                .filter(host -> canPlan(demand, host))
+                .toList();
+    }
+
     private Profile profile(Host host) {
         return profiles.computeIfAbsent(host, _ -> new Profile(host, now));
     }
@@ -57,10 +68,7 @@ final class Plan {
      * The first slot from a time on. A node gains room only at a change of its own, so its capacity as of its last change
      * is an upper bound, and nodes are chosen only at times when those bounds add up.
      */
-    Optional<Slot> earliest(long from, Demand demand, @Nullable Slot before) {
-        List<Host> hosts = demand.pool().hosts().stream()
-                .filter(host -> host.service() != Host.Service.OUT && demand.capacity(host, host.offered()) > 0)
-                .toList();
+    Optional<Slot> earliest(long from, Demand demand, List<Host> hosts, @Nullable Slot before) {
         var changes = new PriorityQueue<>(Comparator.comparingLong(Change::time));
         IntStream.range(0, hosts.size()).forEach(host -> changes.add(new Change(from, host)));
         int[] bounds = new int[hosts.size()];
@@ -90,6 +98,31 @@ final class Plan {
             }
         }
         return Optional.empty();
+    }
+
+    /** The first time from this one on at which the node could take that many of the job's tasks. */
+    Optional<Slot> earliestOn(Host host, long from, Demand demand, int tasks) {
+        for (Long time = from; time != null; time = profile(host).changeAfter(time)) {
+            Room room = room(host, demand, time);
+            if (demand.capacity(host, room) >= tasks) {
+                return Optional.of(new Slot(time, List.of(demand.claim(host, room, tasks))));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Of nodes that take jobs now. The plan only fills up, so what these gaps cannot hold it never will. */
+    Gaps gaps(List<Host> hosts) {
+        var gaps = new Gaps();
+        for (Host host : hosts) {
+            Profile profile = profiles.get(host);
+            if (profile == null) {
+                gaps.add(host.free(), Long.MAX_VALUE);
+            } else {
+                profile.addTo(gaps);
+            }
+        }
+        return gaps;
     }
 
     /** For a job that starts, this comes before its shares are entered in the ledgers. */

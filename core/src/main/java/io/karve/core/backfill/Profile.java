@@ -3,6 +3,7 @@ package io.karve.core.backfill;
 import io.karve.core.allocation.Host;
 import io.karve.core.allocation.Room;
 import java.util.Comparator;
+import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,17 @@ final class Profile {
             room = room.meet(later);
         }
         return room;
+    }
+
+    void addTo(Gaps gaps) {
+        Room room = steps.firstEntry().getValue();
+        for (Map.Entry<Long, Room> step : steps.entrySet()) {
+            if (!step.getValue().covers(room)) {
+                gaps.add(room, step.getKey());
+                room = room.meet(step.getValue());
+            }
+        }
+        gaps.add(room, Long.MAX_VALUE);
     }
 
     @Nullable

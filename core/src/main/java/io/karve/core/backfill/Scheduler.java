@@ -20,7 +20,7 @@ public final class Scheduler {
     private static final JobId IMAGINED = new JobId(Long.MAX_VALUE);
 
     private final Site site;
-    private final Map<JobId, Slot> reservations = new HashMap<>();
+    private final Map<JobId, Reservation> reservations = new HashMap<>();
     private final Map<String, Optional<JobId>> firstByPartition = new HashMap<>();
     private WaitingJobs queue = new WaitingJobs();
     private boolean queueChanged;

@@ -14,7 +14,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A job's life: from what is known of it now to the next write, record or orders. Nothing is ordered while a write is awaited. */
@@ -66,7 +65,6 @@ final class LifeCycle {
         } else if (entry.isIdle()) {
             order(run, entry.status.outcome() != null || run.isEnding(), now);
         }
-        run.parts().stream().flatMap(part -> Stream.ofNullable(part.node)).forEach(nodes::touch);
     }
 
     private void obey(JobEntry entry, Event.ChangeJob command, Instant now) {
@@ -156,7 +154,10 @@ final class LifeCycle {
                 agenda.addAt(patience.get().until(), entry.id());
             } else if (patience.isPresent()) {
                 switch (patience.get()) {
-                    case Silence.WriteOff _ -> part.lose("stopped responding");
+                    case Silence.WriteOff _ -> {
+                        part.lose("stopped responding");
+                        nodes.touch(part);
+                    }
                     case Silence.Stop stop -> write(entry, entry.status.stopping(stop.outcome(), stop.why()));
                 }
             }
@@ -177,6 +178,7 @@ final class LifeCycle {
                 continue;
             }
             part.want = want;
+            nodes.touch(part);
             if (stopping) {
                 node.host.expectBy(run.attempt.job(), now.plus(site.settings().killGrace()));
             }
@@ -232,9 +234,7 @@ final class LifeCycle {
         if (entry.closing) {
             entry.closing = false;
             if (entry.run != null) {
-                entry.run.parts().stream()
-                        .flatMap(part -> Stream.ofNullable(part.node))
-                        .forEach(nodes::touch);
+                entry.run.parts().forEach(nodes::touch);
                 entry.run = null;
             }
             if (entry.status.phase().isFinal()) {

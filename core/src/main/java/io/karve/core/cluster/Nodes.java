@@ -151,9 +151,9 @@ final class Nodes {
         node.host.tenants().forEach(jobAgenda::add);
     }
 
-    /** Asks for a look at a node whose jobs have changed. */
-    void touch(NodeEntry node) {
-        agenda.add(node.name());
+    /** Asks for a look at the node of a part that has changed without the node's doing. */
+    void touch(Part part) {
+        agenda.add(part.share.node());
     }
 
     /** Comes before the jobs advance, since what they do about a silent node depends on it. */

@@ -21,8 +21,7 @@ import java.util.Optional;
 
 /** Works out what is shown of a job and never stored: its present phase and reason, its priority and size. */
 final class Reports {
-    private static final Why HELD_BY_USER =
-            new Why(Reason.JOB_HELD_USER, "It is held. Release it with scontrol release.");
+
     private static final Why HELD_BY_ADMIN =
             new Why(Reason.JOB_HELD_ADMIN, "An admin has held it, and only an admin can release it.");
     private static final Why RESOURCES =
@@ -84,7 +83,8 @@ final class Reports {
         Demand demand = site.demand(entry.job.request());
         Optional<Why> barred = entry.barred ? Admission.draining(demand) : Optional.empty();
         return barred.orElseGet(() -> switch (entry.status.hold()) {
-            case USER -> HELD_BY_USER;
+            case USER ->
+                new Why(Reason.JOB_HELD_USER, "It is held. Release it with scontrol release " + entry.id() + ".");
             case ADMIN -> HELD_BY_ADMIN;
             case NONE ->
                 site.standing(demand).orElseGet(() -> {

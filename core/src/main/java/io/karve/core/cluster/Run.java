@@ -81,7 +81,7 @@ final class Run {
         if (stopping) {
             return Order.Want.STOP;
         }
-        if (part.share.equals(start.allocation().first())) {
+        if (part.equals(first())) {
             runOrdered |= parts().stream()
                     .allMatch(
                             other -> other.isConnected() && (other.equals(part) || other.stage == Holding.Stage.HELD));

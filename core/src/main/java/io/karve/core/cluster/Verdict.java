@@ -99,7 +99,8 @@ final class Verdict {
                         Phase.OUT_OF_MEMORY,
                         Reason.OUT_OF_MEMORY,
                         "It used more than its " + part.share.memory() + " of memory on " + part.share.node()
-                                + ", and the kernel killed a process of it. Ask for more with --mem."));
+                                + ", and the kernel killed a process of it. Ask for more with "
+                                + (job.request().memoryPerCpu().isPresent() ? "--mem-per-cpu." : "--mem.")));
     }
 
     private Optional<Result> timeout() {

@@ -28,7 +28,7 @@ public final class RunExplanation {
             lines.add(
                     limit.isUnlimited()
                             ? "It has no time limit."
-                            : "Its time limit of " + limit.compact() + " is reached in "
+                            : "Its time limit of " + Sentences.limit(limit) + " is reached in "
                                     + Sentences.between(now, start.at().plusSeconds(limit.seconds())) + ".");
         }
         if (!status.why().message().isEmpty()) {

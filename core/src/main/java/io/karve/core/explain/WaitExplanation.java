@@ -5,6 +5,7 @@ import io.karve.core.allocation.Demand;
 import io.karve.core.allocation.Gang;
 import io.karve.core.allocation.Host;
 import io.karve.core.allocation.Room;
+import io.karve.core.allocation.Shape;
 import io.karve.core.allocation.Site;
 import io.karve.core.backfill.Estimate;
 import io.karve.core.backfill.Scheduler;
@@ -17,6 +18,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Why a job waits: what it needs, what is free, who is ahead, when it should start, and what would help. */
 public final class WaitExplanation {
@@ -28,9 +31,7 @@ public final class WaitExplanation {
     private WaitExplanation(JobReport report, Demand demand) {
         this.report = report;
         this.demand = demand;
-        suitable = demand.pool().hosts().stream()
-                .filter(host -> demand.capacity(host, host.offered()) > 0)
-                .toList();
+        suitable = demand.pool().hosts().stream().filter(demand::suits).toList();
     }
 
     public static List<String> of(JobReport report, Site site, Scheduler scheduler, Instant now) {
@@ -55,8 +56,8 @@ public final class WaitExplanation {
                 + (demand.shape().exclusive() ? " to itself" : "") + " in partition " + report.partition() + ", with "
                 + Sentences.amount(report.size()) + " in all, "
                 + (report.timeLimit().isUnlimited()
-                        ? "with no time limit."
-                        : "for up to " + report.timeLimit().compact() + "."));
+                        ? "and has no time limit."
+                        : "for up to " + Sentences.limit(report.timeLimit()) + "."));
         List<String> out = suitable.stream()
                 .filter(host -> host.service() != Host.Service.OPEN)
                 .map(Host::name)
@@ -68,12 +69,14 @@ public final class WaitExplanation {
             List<Host> open = suitable.stream()
                     .filter(host -> host.service() == Host.Service.OPEN)
                     .toList();
-            tellWhatIsFree(open);
+            if (!open.isEmpty()) {
+                tellWhatIsFree(open);
+            }
             List<JobId> ahead = scheduler.ahead(id);
             lines.add(
                     ahead.isEmpty() ? "No waiting job is ahead of it." : "Ahead of it: " + Sentences.jobs(ahead) + ".");
             tellWhen(estimate, now);
-            advise(open);
+            lines.add(advice(open, ahead.isEmpty()));
         });
         return lines;
     }
@@ -85,14 +88,22 @@ public final class WaitExplanation {
         long megabytes =
                 open.stream().mapToLong(host -> host.free().megabytes()).sum();
         int gpus = open.stream().mapToInt(this::freeGpus).sum();
-        long withRoom = open.stream()
-                .filter(host -> demand.capacity(host, host.free()) > 0)
-                .count();
         String free = wantsGpus() && gpus == 0
                 ? Sentences.amount(cpus, new Memory(megabytes), 0) + ", and no GPU"
                 : Sentences.amount(cpus, new Memory(megabytes), wantsGpus() ? gpus : 0);
-        lines.add("Free now on the " + Count.of(open.size(), "node") + " that would do: " + free
-                + ". There is room for a part of it on " + (withRoom == 0 ? "none" : withRoom) + " of them.");
+        lines.add("Free now on the " + Count.of(open.size(), "node") + " that would do: " + free + ". " + room(open));
+    }
+
+    private String room(List<Host> open) {
+        if (Gang.fits(demand, open, Host::free)) {
+            return "That would be enough.";
+        }
+        long withRoom = open.stream()
+                .filter(host -> demand.capacity(host, host.free()) > 0)
+                .count();
+        return withRoom == 0
+                ? "No node has room for it."
+                : "Only a part of it would fit, on " + Count.of(withRoom, "node") + ".";
     }
 
     private int freeGpus(Host host) {
@@ -127,29 +138,47 @@ public final class WaitExplanation {
         }
     }
 
-    private void advise(List<Host> open) {
+    private String advice(List<Host> open, boolean isFirst) {
+        Shape shape = demand.shape();
+        String time = report.timeLimit().isUnlimited() ? "a --time limit" : "a shorter --time";
         if (Gang.fits(demand, open, Host::free)) {
-            lines.add(
-                    "What is free is kept for jobs ahead of it. With a shorter --time it could run before they start.");
-        } else if (wantsGpus()
-                && open.stream()
-                                .filter(host ->
-                                        freeGpus(host) >= demand.shape().gpus().count())
-                                .count()
-                        < demand.minNodes()) {
-            lines.add("It is short of GPUs. Asking for fewer, or for any model, may start it sooner.");
-        } else if (demand.shape().exclusive()) {
-            lines.add("Without --exclusive it could share nodes, and may start sooner.");
-        } else if (Gang.fits(
+            return "What is free is kept for jobs ahead of it. With " + time + " it may run before they start.";
+        }
+        if (open.size() < demand.minNodes()) {
+            return "It is short of nodes that take jobs now. One that has only just gone silent is expected back.";
+        }
+        if (open.stream().filter(host -> freeGpus(host) >= shape.gpus().count()).count() < demand.minNodes()) {
+            return "It is short of GPUs."
+                    + sooner(
+                            shape.gpus().count() > 1 ? "fewer" : "",
+                            shape.gpus().model().isEmpty() ? "" : "any model",
+                            anyNode());
+        }
+        if (shape.exclusive()) {
+            return "Without --exclusive it could share nodes, and may start sooner.";
+        }
+        if (Gang.fits(
                 demand,
                 open,
                 host -> new Room(
                         host.free().cores(),
                         host.offered().megabytes(),
                         host.free().gpus()))) {
-            lines.add("It is short of memory only. Asking for less with --mem may start it sooner.");
-        } else {
-            lines.add("It is short of CPUs. Asking for fewer, or for a shorter --time, may start it sooner.");
+            return "It is short of memory only."
+                    + sooner(
+                            shape.memoryPerCpu().isPresent() ? "less with --mem-per-cpu" : "less with --mem",
+                            anyNode());
         }
+        return "It is short of CPUs." + sooner(report.size().cpus() > 1 ? "fewer" : "", anyNode(), isFirst ? "" : time);
+    }
+
+    private String anyNode() {
+        return demand.shape().nodeList().isEmpty() ? "" : "any node instead of --nodelist";
+    }
+
+    /** Names only the changes that this job can make; the others are empty. */
+    private static String sooner(String... changes) {
+        String list = Stream.of(changes).filter(change -> !change.isEmpty()).collect(Collectors.joining(", or for "));
+        return list.isEmpty() ? "" : " Asking for " + list + (list.contains(",") ? "," : "") + " may start it sooner.";
     }
 }

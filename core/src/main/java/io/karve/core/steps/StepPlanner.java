@@ -1,5 +1,7 @@
 package io.karve.core.steps;
 
+import io.karve.core.allocation.Count;
+import io.karve.core.allocation.Spread;
 import io.karve.core.hardware.Allocation;
 import io.karve.core.hardware.Share;
 import io.karve.jobspec.request.Field;
@@ -10,7 +12,6 @@ import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.NodeRange;
 import io.karve.jobspec.value.Numbers;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -81,7 +82,7 @@ public final class StepPlanner {
                 .toList();
         int least = leastNodes();
         if (allowed.size() < least) {
-            throw new InvalidInputException("the step needs " + count(least, "node") + ", but the job has "
+            throw new InvalidInputException("the step needs " + Count.of(least, "node") + ", but the job has "
                     + allowed.size() + (excluded.isEmpty() ? "" : " outside --exclude") + "; it holds "
                     + names(allocation.shares()));
         }
@@ -141,15 +142,7 @@ public final class StepPlanner {
         if (IntStream.of(counts).sum() == tasks && IntStream.of(counts).allMatch(count -> count > 0)) {
             return counts;
         }
-        Arrays.fill(counts, 0);
-        int left = tasks;
-        for (int i = 0; left > 0; i = (i + 1) % counts.length) {
-            if (counts[i] < room(nodes.get(i))) {
-                counts[i]++;
-                left--;
-            }
-        }
-        return counts;
+        return Spread.evenly(tasks, nodes.stream().mapToInt(this::room).toArray());
     }
 
     private StepLayout layout(List<Share> nodes, int[] counts) {
@@ -177,13 +170,13 @@ public final class StepPlanner {
 
     private InvalidInputException tooLarge(List<Share> nodes) {
         String tasks = step.tasks()
-                .map(total -> count(total, "task")
+                .map(total -> Count.of(total, "task")
                         + step.tasksPerNode()
                                 .map(most -> ", at most " + most + " a node,")
                                 .orElse(""))
-                .orElse(count(step.tasksPerNode().orElse(1), "task") + " a node");
+                .orElse(Count.of(step.tasksPerNode().orElse(1), "task") + " a node");
         boolean inherited = step.cpusPerTask().isEmpty() && cpusPerTask > 1;
-        return new InvalidInputException("the step asks for " + tasks + " of " + count(cpusPerTask, "CPU")
+        return new InvalidInputException("the step asks for " + tasks + " of " + Count.of(cpusPerTask, "CPU")
                 + (inherited ? " (the job's --cpus-per-task)" : "") + ", but on " + names(nodes)
                 + " the job's CPUs are "
                 + Numbers.counts(nodes.stream().map(Share::cpus).toList())
@@ -192,9 +185,5 @@ public final class StepPlanner {
 
     private static HostList names(List<Share> nodes) {
         return new HostList(nodes.stream().map(Share::node).toList());
-    }
-
-    private static String count(int number, String thing) {
-        return number + " " + thing + (number == 1 ? "" : "s");
     }
 }

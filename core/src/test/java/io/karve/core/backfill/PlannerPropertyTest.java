@@ -125,7 +125,7 @@ class PlannerPropertyTest {
             for (int i = 0; i < 12; i++) {
                 ReferencePlan.Wish wish = world.wish();
                 Demand demand = world.site.demand(wish.request());
-                Optional<Slot> slot = plan.earliest(0, demand, null);
+                Optional<Slot> slot = plan.earliest(0, demand, Plan.hostsFor(demand), null);
 
                 assertThat(slot.map(found -> found.start() / 1000).orElse(-1L))
                         .as("seed %d, %s", seed, wish)

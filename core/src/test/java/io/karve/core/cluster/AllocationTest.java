@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.karve.core.hardware.Share;
 import io.karve.jobspec.value.IndexSet;
+import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.TimeLimit;
 import java.util.List;
@@ -80,8 +81,16 @@ class AllocationTest {
             memory=900G                          | --mem=900G is more than any node in partition main has for a job (most: 16000M)
             cpusPerTask=2 memoryPerCpu=9G        | 18G on one node, from --mem-per-cpu=9G, is more than any node in partition main has for a job (most: 16000M)
             nodes=1 tasks=33                     | 33 CPUs on one node is more than any node in partition main gives a job (most: 16 CPUs)
-            nodes=6                              | it needs 6 nodes, and 5 of the 5 in partition main would do
-            nodes=2 gpusPerNode=1                | it needs 2 nodes, and 1 of the 5 in partition main would do
+            nodes=6                              | it needs 6 nodes, and partition main has only 5
+            nodes=2 gpusPerNode=1                | it needs 2 nodes with 1 CPU each (--gres=gpu:1), and only 1 of the 5 in partition main would do
+            nodes=2 memory=9G                    | it needs 2 nodes with 1 CPU each (--mem=9G), and only 1 of the 5 in partition main would do
+            nodes=3 constraint=ib                | it needs 3 nodes, and --constraint=ib allows only 2 of the 5 in partition main
+            nodes=2 tasks=8 tasksPerNode=3       | --ntasks=8 is more than --ntasks-per-node=3 allows on 2 nodes (most: 6)
+            tasks=9 memoryPerCpu=5000            | 9 tasks of 1 CPU (--mem-per-cpu=5000M) are more than fit on 5 nodes in partition main (most: 7)
+            cpusPerTask=32                       | 32 CPUs on one node is more than any node in partition main gives a job (most: 16 CPUs; a CPU there is a whole core, not a thread); partition threads would fit
+            gpusPerNode=1 cpusPerTask=9          | 9 CPUs on one node is more than any node in partition main with those GPUs gives a job (most: 8 CPUs)
+            gpusPerNode=1 memory=9G              | --mem=9G is more than any node in partition main with those GPUs has for a job (most: 8000M)
+            cpusPerTask=9 memory=20G             | --mem=20G is more than any node in partition main with 9 CPUs has for a job (most: 16000M)
             tasks=49                             | 49 tasks of 1 CPU are more than fit on 5 nodes in partition main (most: 48)
             gpusPerNode=a100:3                   | --gres=gpu:a100:3 is more than any node in partition main has (most: 2; models: a100, v100-sxm2)
             constraint=zen4                      | no node in partition main meets --constraint=zen4 (features there: ib)
@@ -92,6 +101,50 @@ class AllocationTest {
             """)
     void aJobThatCouldNeverRunIsRefusedWithTheNumbers(String fields, String refusal) {
         assertThat(site.machine().refusal(request(fields))).contains(refusal);
+    }
+
+    @Test
+    void theLargestAcceptedNumbersAreRefusedAndShownWithoutOverflow() {
+        String fields = "nodes=100000 tasksPerNode=10000000 cpusPerTask=10000000 memoryPerCpu=1024T nice=2147483645";
+        JobId job = site.apply(fields);
+
+        assertThat(site.state(job)).isEqualTo("PD BadConstraints");
+        assertThat(site.report(job).size().cpus()).isEqualTo(Integer.MAX_VALUE);
+        assertThat(site.report(job).priority()).isEqualTo(1);
+    }
+
+    @Test
+    void aRangeWithALongerNodeListStartsOnTheFewestNodesOfTheRange() {
+        site.submit("nodeList=n[1-2] exclusive=true");
+
+        assertThat(site.report(site.submit("nodes=1-2 nodeList=n[1-3]")).nodes())
+                .containsExactly("n3");
+    }
+
+    @Test
+    void aNodeWhoseGpusHaveMovedUnderAJobTakesNoOtherUntilThatHasEnded() {
+        var lab = new Scenario(node("n1").gpus("v100", "a100"));
+        JobId running = lab.submit("gpusPerNode=a100:1");
+
+        lab.put(node("n1").gpus("a100"));
+        JobId next = lab.submit("gpusPerNode=a100:1");
+        assertThat(lab.state(next)).isEqualTo("PD Resources");
+        lab.restart("n1");
+        assertThat(lab.state(next)).isEqualTo("PD Resources");
+
+        lab.finish(running, 0);
+        assertThat(lab.state(next)).isEqualTo("R");
+    }
+
+    @Test
+    void aLargerReserveLeavesRunningJobsAloneAndNoAmountBelowNothing() {
+        var lab = new Scenario(node("n1"));
+        JobId running = lab.submit("exclusive=true");
+        lab.put(node("n1").reserve(2, 5000));
+
+        assertThat(lab.state(running)).isEqualTo("R");
+        NodeReport node = lab.machine().nodes().getFirst();
+        assertThat(node.allocated()).isEqualTo(node.offered());
     }
 
     @Test

@@ -11,6 +11,8 @@ import io.karve.core.site.PartitionConfig;
 import io.karve.core.site.Sites;
 import io.karve.jobspec.value.JobId;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -81,6 +83,72 @@ class BackfillTest {
 
         assertThat(lab.state(lab.submit("cpusPerTask=4"))).isEqualTo("R");
         assertThat(lab.state(waiting.getFirst())).isEqualTo("PD Resources");
+    }
+
+    /** Every node but the last has a job that never ends, and the oldest jobs are those that a plan expects to end first. */
+    @ParameterizedTest
+    @CsvSource({"3, 1", "4, 2", "6, 1"})
+    void aWideJobIsNotKeptWaitingForEverByJobsThatNeverEnd(int nodes, int width) {
+        var lab = Scenario.lab(nodes);
+        IntStream.rangeClosed(1, nodes - width).forEach(node -> lab.submit("nodeList=n" + node));
+        var small = new ArrayList<JobId>();
+        while (small.isEmpty() || lab.state(small.getLast()).equals("R")) {
+            lab.pass(2);
+            small.add(lab.submit(""));
+        }
+        JobId wide = lab.submit("exclusive=true nodes=" + width);
+
+        for (int turn = 0; turn < 40 * nodes && !lab.state(wide).equals("R"); turn++) {
+            lab.pass(2);
+            small.add(lab.submit(""));
+            small.stream().filter(job -> lab.state(job).equals("R")).findFirst().ifPresent(job -> lab.finish(job, 0));
+        }
+        assertThat(lab.state(wide)).isEqualTo("R");
+    }
+
+    @Test
+    void aJobThatLacksGpusNeverComesToHoldTheCoresOfOtherNodes() {
+        var lab = Scenario.lab(2);
+        lab.submit("nodes=2 gpusPerNode=2");
+        lab.submit("gpusPerNode=1 cpusPerTask=8");
+
+        for (int turn = 0; turn < 20; turn++) {
+            lab.pass(2);
+            JobId job = lab.submit("cpusPerTask=7");
+            assertThat(lab.state(job)).isEqualTo("R");
+            lab.finish(job, 0);
+        }
+    }
+
+    @Test
+    void roughEstimatesDeepInTheQueueOfALargeClusterAreNeverEarlyAndStayClose() {
+        var lab = Scenario.lab(100);
+        List<JobId> jobs = IntStream.range(0, 2000)
+                .mapToObj(_ -> lab.submit("exclusive=true timeLimit=70s"))
+                .toList();
+
+        Map<JobId, Estimate> estimates = lab.machine().estimates(lab.now());
+        for (int i = 100; i < jobs.size(); i++) {
+            Instant exact = lab.now().plusSeconds(i / 100 * 100L);
+            assertThat(estimates.get(jobs.get(i)).start()).isBetween(exact, exact.plusSeconds(100 + i / 10));
+        }
+    }
+
+    /** Trying each of these shapes on each node, at each event, would take minutes. */
+    @Test
+    @Timeout(30)
+    void freeCoresThatNoWaitingJobCanUseAreNotTriedForEachShape() {
+        var lab = Scenario.lab(1000);
+        lab.submit("nodes=1000 memory=7000");
+        lab.feed(IntStream.range(0, 5000)
+                .mapToObj(i -> new Event.JobPut(
+                        new Job(new JobId(1000 + i), Sites.ADA, request("memory=" + (2000 + i)), lab.now(), false),
+                        null))
+                .toArray(Event[]::new));
+
+        assertThat(IntStream.range(0, 600).mapToObj(_ -> lab.submit("memory=1")).toList())
+                .extracting(lab::state)
+                .containsOnly("R");
     }
 
     @Test
