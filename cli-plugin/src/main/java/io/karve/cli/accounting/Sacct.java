@@ -94,6 +94,11 @@ public final class Sacct implements Command {
     }
 
     @Override
+    public List<Flag> flags() {
+        return OPTIONS.flags();
+    }
+
+    @Override
     public int run(List<String> args, Caller caller, Gateway gateway) {
         OPTIONS.read(args, caller).ifPresent(line -> {
             Options.refuseOperands(line);

@@ -73,6 +73,11 @@ public final class Sinfo implements Command {
     }
 
     @Override
+    public List<Flag> flags() {
+        return OPTIONS.flags();
+    }
+
+    @Override
     public int run(List<String> args, Caller caller, Gateway gateway) {
         OPTIONS.read(args, caller).ifPresent(line -> list(line, caller, gateway));
         return 0;

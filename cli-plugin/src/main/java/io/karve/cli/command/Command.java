@@ -1,5 +1,6 @@
 package io.karve.cli.command;
 
+import io.karve.jobspec.flags.Flag;
 import java.io.IOException;
 import java.util.List;
 
@@ -10,4 +11,7 @@ public interface Command {
      * sbatch and srun, else 1; so is a {@link io.karve.protocol.link.CallException}, which exits 1.
      */
     int run(List<String> args, Caller caller, Gateway gateway) throws IOException, InterruptedException;
+
+    /** The options that it takes, for shell completion. */
+    List<Flag> flags();
 }

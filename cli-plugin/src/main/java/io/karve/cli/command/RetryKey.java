@@ -1,6 +1,9 @@
 package io.karve.cli.command;
 
-import java.security.SecureRandom;
+import java.io.DataInputStream;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.HexFormat;
 
 /** What makes a repeated call count once. */
@@ -9,8 +12,13 @@ public final class RetryKey {
 
     /** 32 random hex digits. */
     public static String next() {
-        byte[] key = new byte[16];
-        new SecureRandom().nextBytes(key);
-        return HexFormat.of().formatHex(key);
+        // SecureRandom reads the same device, after loading the security providers, which a fresh JVM is slow to do.
+        try (var random = new FileInputStream("/dev/urandom")) {
+            byte[] key = new byte[16];
+            new DataInputStream(random).readFully(key);
+            return HexFormat.of().formatHex(key);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -67,6 +67,11 @@ public final class Scancel implements Command {
             Flag.refused("-R, --reservation=NAME", "there are no reservations"));
 
     @Override
+    public List<Flag> flags() {
+        return OPTIONS.flags();
+    }
+
+    @Override
     public int run(List<String> args, Caller caller, Gateway gateway) {
         return OPTIONS.read(args, caller)
                 .map(line -> cancel(line, caller, gateway))

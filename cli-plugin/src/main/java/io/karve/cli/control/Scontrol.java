@@ -40,6 +40,11 @@ public final class Scontrol implements Command {
             Flag.refused("--json, --yaml", "use kubectl get karve -o json"));
 
     @Override
+    public List<Flag> flags() {
+        return OPTIONS.flags();
+    }
+
+    @Override
     public int run(List<String> args, Caller caller, Gateway gateway) throws IOException {
         Optional<CommandLine> line = OPTIONS.read(args, caller);
         if (line.isEmpty()) {
@@ -61,6 +66,8 @@ public final class Scontrol implements Command {
             }
             case "write" -> writeScript(rest, caller, gateway);
             case "ping" -> ping(caller, gateway);
+            case "help" -> run(List.of("--help"), caller, gateway);
+            case "version" -> run(List.of("--version"), caller, gateway);
             default ->
                 throw new InvalidInputException("invalid keyword: " + words.getFirst()
                         + "; there are show, hold, release, requeue, update, write and ping");

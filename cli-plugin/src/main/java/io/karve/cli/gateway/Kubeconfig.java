@@ -1,35 +1,90 @@
 package io.karve.cli.gateway;
 
+import io.fabric8.kubernetes.api.model.AuthInfo;
+import io.fabric8.kubernetes.api.model.NamedAuthInfo;
 import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.internal.CertUtils;
+import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.link.CallException;
+import java.io.File;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
+import java.nio.file.Files;
 import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
 
 /** The API server and the credentials that a kubeconfig names. Fabric8 reads it, and runs its exec plugin. */
 final class Kubeconfig {
     private final Config config;
     private final String namespace;
-    private final SSLSocketFactory tls;
+    private final @Nullable String token;
 
     private Kubeconfig(Config config, String namespace) throws GeneralSecurityException, IOException {
         this.config = config;
         this.namespace = namespace;
+        token = token(config);
         var context = SSLContext.getInstance("TLS");
-        context.init(SSLUtils.keyManagers(config), SSLUtils.trustManagers(config), null);
-        tls = context.getSocketFactory();
+        context.init(SSLUtils.keyManagers(config), trust(config), null);
+        // Each connection starts with the default factory, and making the JDK's own means reading all the public
+        // authorities.
+        HttpsURLConnection.setDefaultSSLSocketFactory(context.getSocketFactory());
+    }
+
+    /** As for kubectl, an authority that is named is the only one. Fabric8 would trust the public ones beside it. */
+    private static TrustManager[] trust(Config config) throws GeneralSecurityException, IOException {
+        if (config.isTrustCerts() || (config.getCaCertData() == null && config.getCaCertFile() == null)) {
+            return SSLUtils.trustManagers(config);
+        }
+        var store = KeyStore.getInstance(KeyStore.getDefaultType());
+        store.load(null, null);
+        try (var pem = CertUtils.getInputStreamFromDataOrFile(config.getCaCertData(), config.getCaCertFile())) {
+            for (Certificate authority : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
+                store.setCertificateEntry(Integer.toString(store.size()), authority);
+            }
+        }
+        var factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        factory.init(store);
+        return factory.getTrustManagers();
+    }
+
+    /** Fabric8 passes over a user's {@code tokenFile} and {@code as}. */
+    private static @Nullable String token(Config config) throws IOException {
+        File file = config.getFileWithAuthInfo();
+        for (NamedAuthInfo named : file == null
+                ? List.<NamedAuthInfo>of()
+                : KubeConfigUtils.parseConfig(file).getUsers()) {
+            AuthInfo user = named.getUser();
+            if (user != null
+                    && named.getName()
+                            .equals(config.getCurrentContext().getContext().getUser())) {
+                if (user.getAs() != null) {
+                    throw new InvalidInputException("acting as another user (as: " + user.getAs()
+                            + ") is not supported; use a context with that user's own credentials");
+                }
+                if (user.getTokenFile() != null) {
+                    return Files.readString(
+                            Objects.requireNonNull(file).toPath().resolveSibling(user.getTokenFile()));
+                }
+            }
+        }
+        return config.getOauthToken() != null ? config.getOauthToken() : config.getAutoOAuthToken();
     }
 
     static Kubeconfig read(KubeChoice choice) {
@@ -73,13 +128,9 @@ final class Kubeconfig {
         URI address = URI.create(server() + GatewayCall.API + "/namespaces/" + namespace + "/" + resource);
         var request = (HttpURLConnection) address.toURL().openConnection(proxyFor(address.getHost()));
         request.setInstanceFollowRedirects(false);
-        if (request instanceof HttpsURLConnection secure) {
-            secure.setSSLSocketFactory(tls);
-            if (config.isDisableHostnameVerification()) {
-                secure.setHostnameVerifier((_, _) -> true);
-            }
+        if (request instanceof HttpsURLConnection secure && config.isDisableHostnameVerification()) {
+            secure.setHostnameVerifier((_, _) -> true);
         }
-        String token = config.getOauthToken() != null ? config.getOauthToken() : config.getAutoOAuthToken();
         if (token != null) {
             request.setRequestProperty("Authorization", "Bearer " + token.strip());
         }

@@ -4,9 +4,9 @@ import io.karve.protocol.link.CallException;
 import java.time.Duration;
 import java.util.function.Supplier;
 
-/** For how long a call is repeated while the cluster cannot be reached. */
+/** For how long a call is repeated while the cluster cannot be reached, counted from its first failure. */
 record Patience(Duration limit) {
-    /** Long enough for an operator or an agent to restart. */
+    /** Long enough for an operator or an agent to restart, and twice what a standby operator needs to take over. */
     static final Patience BRIEF = new Patience(Duration.ofSeconds(30));
 
     /** As long as a step outlives its client. */
@@ -18,7 +18,7 @@ record Patience(Duration limit) {
     private static final long LONGEST_PAUSE_MILLIS = 500;
 
     <R> R repeat(Supplier<R> call) {
-        long start = System.nanoTime();
+        long firstFailure = 0;
         for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
             try {
                 return call.get();
@@ -26,7 +26,11 @@ record Patience(Duration limit) {
                 if (e.kind() != CallException.Kind.UNAVAILABLE) {
                     throw e;
                 }
-                if (Duration.ofNanos(System.nanoTime() - start).compareTo(limit) >= 0 || !slept(pause)) {
+                // A call to a leader that has died may hang for longer than the whole limit before it fails.
+                if (pause == FIRST_PAUSE_MILLIS) {
+                    firstFailure = System.nanoTime();
+                }
+                if (Duration.ofNanos(System.nanoTime() - firstFailure).compareTo(limit) >= 0 || !slept(pause)) {
                     // Workflow tools take these words to mean "ask again later".
                     throw new CallException(e.kind(), "Unable to contact slurm controller (" + e.getMessage() + ")");
                 }

@@ -1,50 +1,95 @@
 package io.karve.cli.main;
 
 import io.karve.cli.accounting.Sacct;
+import io.karve.cli.cluster.Doctor;
 import io.karve.cli.cluster.Sinfo;
 import io.karve.cli.command.Command;
 import io.karve.cli.control.Scancel;
 import io.karve.cli.control.Scontrol;
+import io.karve.cli.install.InstallCommands;
+import io.karve.cli.install.Offer;
 import io.karve.cli.queue.Explain;
 import io.karve.cli.queue.Logs;
 import io.karve.cli.queue.Squeue;
 import io.karve.cli.sbatch.Sbatch;
 import io.karve.cli.srun.Srun;
 import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.Spelling;
 import java.time.InstantSource;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** The commands by name. Each is loaded only when it is called. */
-final class Commands {
-    static final String HELP = """
-            Usage: karve [--kubeconfig FILE] [--context NAME] [--namespace NAME] COMMAND [OPTION...]
+/** The one table of commands. Each is loaded only when it is called. */
+enum Commands {
+    SBATCH("sbatch", true, "Submit a job"),
+    SRUN("srun", true, "Run tasks on the nodes of a job"),
+    SQUEUE("squeue", true, "Show waiting and running jobs"),
+    SINFO("sinfo", true, "Show partitions and nodes"),
+    SCANCEL("scancel", true, "Cancel jobs"),
+    SCONTROL("scontrol", true, "Show and change jobs and nodes"),
+    SACCT("sacct", true, "Show the records of jobs"),
+    LOGS("logs", false, "Print a job's output"),
+    EXPLAIN("explain", false, "Say why a job waits, or why it failed"),
+    DOCTOR("doctor", false, "Check the cluster and its nodes, and name each fix"),
+    INSTALL_COMMANDS("install-commands", false, "Put sbatch and the rest in a folder, with shell completion");
 
-              sbatch     Submit a job
-              srun       Run tasks on the nodes of a job
-              squeue     Show waiting and running jobs
-              sinfo      Show partitions and nodes
-              scancel    Cancel jobs
-              scontrol   Show and change jobs and nodes
-              sacct      Show the records of jobs
-              logs       Print a job's output
-              explain    Say why a job waits, or why it failed
+    private static final int NAME_WIDTH = 18;
 
-            Every command takes --help.
-            """;
+    private final String word;
+    private final boolean isSlurms;
+    private final String summary;
 
-    private Commands() {}
+    Commands(String word, boolean isSlurms, String summary) {
+        this.word = word;
+        this.isSlurms = isSlurms;
+        this.summary = summary;
+    }
 
-    static Command named(String name) {
-        return switch (name) {
-            case "sbatch" -> new Sbatch();
-            case "srun" -> new Srun();
-            case "squeue" -> new Squeue();
-            case "sinfo" -> new Sinfo(InstantSource.system());
-            case "scancel" -> new Scancel();
-            case "scontrol" -> new Scontrol();
-            case "sacct" -> new Sacct(InstantSource.system());
-            case "logs" -> new Logs();
-            case "explain" -> new Explain();
-            default -> throw new InvalidInputException("there is no such command; see karve --help");
+    static Commands named(String name) {
+        for (Commands command : values()) {
+            if (command.word.equals(name)) {
+                return command;
+            }
+        }
+        throw new InvalidInputException(Spelling.nearest(
+                        name, Stream.of(values()).map(command -> command.word).toList())
+                .map(near -> "there is no such command; did you mean " + near + "?")
+                .orElse("there is no such command; see karve --help"));
+    }
+
+    static String help() {
+        return Stream.of(values())
+                .map(command ->
+                        "  " + command.word + " ".repeat(NAME_WIDTH - command.word.length()) + command.summary + "\n")
+                .collect(Collectors.joining(
+                        "",
+                        "Usage: karve [--kubeconfig FILE] [--context NAME] [--namespace NAME] COMMAND [OPTION...]\n\n",
+                        "\nEvery command takes --help.\n"));
+    }
+
+    /** The launcher is the path by which this program was called. */
+    Command create(String launcher) {
+        return switch (this) {
+            case SBATCH -> new Sbatch();
+            case SRUN -> new Srun();
+            case SQUEUE -> new Squeue();
+            case SINFO -> new Sinfo(InstantSource.system());
+            case SCANCEL -> new Scancel();
+            case SCONTROL -> new Scontrol();
+            case SACCT -> new Sacct(InstantSource.system());
+            case LOGS -> new Logs();
+            case EXPLAIN -> new Explain();
+            case DOCTOR -> new Doctor();
+            case INSTALL_COMMANDS ->
+                new InstallCommands(
+                        launcher,
+                        () -> Stream.of(values())
+                                .map(command -> new Offer(
+                                        command.word,
+                                        command.isSlurms,
+                                        command.summary,
+                                        command.create(launcher).flags()))
+                                .toList());
         };
     }
 }

@@ -24,7 +24,7 @@ public final class Main {
 
     private Main() {}
 
-    /** The launcher passes a file with the caller's environment, the name it was called by, and the caller's words. */
+    /** The launcher passes a file with the caller's environment, the path it was called by, and the caller's words. */
     public static void main(String[] args) throws IOException, InterruptedException {
         var caller = new ProcessCaller(Environment.fromBytes(Files.readAllBytes(Path.of(args[0]))));
         int code = run(args[1], List.of(args).subList(2, args.length), caller);
@@ -34,11 +34,11 @@ public final class Main {
     }
 
     static int run(String program, List<String> words, Caller caller) throws InterruptedException {
-        String name = program;
+        String name = program.substring(program.lastIndexOf('/') + 1);
         try {
-            var invocation = Invocation.of(program, words);
+            var invocation = Invocation.of(name, words);
             name = invocation.name().isEmpty() ? "karve" : invocation.name();
-            return run(invocation, caller);
+            return run(program, invocation, caller);
         } catch (InvalidInputException e) {
             complain(name, e, caller);
             return Invocation.runsPrograms(name) ? USAGE_ERROR : 1;
@@ -51,21 +51,24 @@ public final class Main {
         }
     }
 
-    private static int run(Invocation invocation, Caller caller) throws IOException, InterruptedException {
+    private static int run(String program, Invocation invocation, Caller caller)
+            throws IOException, InterruptedException {
         List<String> args = invocation.args();
         if (args.stream().anyMatch(word -> word.contains("\uFFFD"))) {
             throw new InvalidInputException("an argument is not UTF-8; pass such text in a script or a variable");
         }
-        if (args.equals(List.of("--version")) || args.equals(List.of("-V"))) {
-            caller.out().println(invocation.name().isEmpty() ? Version.ofKarve() : Version.OF_SLURM);
+        if (invocation.name().isEmpty()
+                ? args.equals(List.of("--version")) || args.equals(List.of("-V"))
+                : invocation.name().equals("version")) {
+            caller.out().println(Version.ofKarve());
             return 0;
         }
         if (invocation.name().isEmpty() || invocation.name().equals("help")) {
             boolean asked = args.isEmpty() || args.contains("--help") || args.contains("-h");
-            (asked ? caller.out() : caller.err()).print(Commands.HELP);
+            (asked ? caller.out() : caller.err()).print(Commands.help());
             return asked ? 0 : 1;
         }
-        Command command = Commands.named(invocation.name());
+        Command command = Commands.named(invocation.name()).create(program);
         Optional<Path> socket = invocation.kube() == null ? socket(caller.environment()) : Optional.empty();
         if (socket.isEmpty()) {
             Warmup.begin(Codec::json);

@@ -1,176 +1,98 @@
 package io.karve.cli.main;
 
-import io.karve.core.hardware.Hardware;
-import io.karve.core.job.Attempt;
-import io.karve.core.job.Exit;
-import io.karve.core.job.Owner;
-import io.karve.core.job.Phase;
-import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.Environment;
-import io.karve.jobspec.value.IndexSet;
-import io.karve.jobspec.value.JobId;
-import io.karve.jobspec.value.Memory;
-import io.karve.jobspec.value.TimeLimit;
-import io.karve.protocol.gateway.ClusterView;
-import io.karve.protocol.gateway.GatewayCall;
-import io.karve.protocol.gateway.JobRecord;
-import io.karve.protocol.gateway.JobView;
-import io.karve.protocol.launch.JobFiles;
-import io.karve.protocol.link.Call;
-import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
-import io.karve.protocol.link.Receiver;
-import io.karve.protocol.link.Vocabulary;
-import io.karve.protocol.step.StepCall;
-import io.karve.protocol.step.StepId;
-import io.karve.protocol.step.StepIo;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
+import java.security.GeneralSecurityException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
- * The run that the AOT cache is recorded from: real commands against canned replies over a real socket. It is in the
- * program's jar because a cache fits only the class path that made it.
+ * The runs that the AOT caches are recorded from: real commands against canned replies, over a real socket or real TLS. It
+ * is in the program's jar because a cache fits only the class path that made it.
  */
-public final class Rehearsal implements Receiver {
-    private static final JobId JOB = new JobId(1);
+public final class Rehearsal {
+    private static final List<String> BY_EITHER_WAY = List.of(
+            "sbatch --parsable --wrap true",
+            "squeue",
+            "squeue -l -t all -u user -j 1",
+            "squeue --me --start -O name,minmemory,tres,endtime",
+            "sinfo",
+            "scancel 1",
+            "sacct",
+            "sacct -XP -s CD -S now-1days -o jobid,state,start,elapsed,nodelist",
+            "sinfo -Nl -t idle",
+            "sinfo -o %P%C%F%G",
+            "scontrol show job 1",
+            "scontrol show node",
+            "logs 1",
+            "explain 1",
+            "scontrol show hostnames n[1-2]");
 
     private Rehearsal() {}
 
-    public static void main(String[] args) throws IOException, InterruptedException {
+    /** Takes the way in: socket or kubeconfig. */
+    public static void main(String[] args) throws IOException, InterruptedException, GeneralSecurityException {
         Path folder = Files.createTempDirectory("karve");
-        Path socket = folder.resolve("socket");
-        Path script = Files.writeString(
-                folder.resolve("job.sh"),
-                "#!/bin/sh\n#SBATCH -N 1 -n 1 --mem=1G -t 5 --gres=gpu:1 -w n[1-2] -o %j.out\ntrue\n");
-        try (var server =
-                ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket))) {
-            Thread.ofVirtual().start(() -> serve(server));
-            var caller =
-                    new ProcessCaller(Environment.of(Map.of("KARVE_SOCKET", socket.toString(), "SLURM_JOB_ID", "1")));
-            for (String line : List.of(
-                    "sbatch --export=ALL --wait " + script,
-                    "sbatch --parsable --wrap true",
-                    "srun -n 1 --label true",
-                    "srun true",
-                    "squeue",
-                    "squeue -l -t all -u user -j 1",
-                    "squeue --me --start -O name,minmemory,tres,endtime",
-                    "sinfo",
-                    "scancel 1",
-                    "sacct",
-                    "sacct -XP -s CD -S now-1days -o jobid,state,start,elapsed,nodelist",
-                    "sinfo -Nl -t idle",
-                    "sinfo -o %P%C%F%G",
-                    "scontrol show job 1",
-                    "scontrol show node",
-                    "logs 1",
-                    "explain 1",
-                    "scontrol show hostnames n[1-2]")) {
-                Main.run("karve", List.of(line.split(" ", -1)), caller);
+        try {
+            Path script = Files.writeString(
+                    folder.resolve("job.sh"),
+                    "#!/bin/sh\n#SBATCH -N 1 -n 1 --mem=1G -t 5 --gres=gpu:1 -w n[1-2] -o %j.out\ntrue\n");
+            var lines = new ArrayList<>(BY_EITHER_WAY);
+            lines.addFirst("sbatch --export=ALL --wait " + script);
+            if (args[0].equals("socket")) {
+                lines.addAll(List.of("srun -n 1 --label true", "srun true"));
+                bySocket(lines, folder.resolve("socket"));
+            } else {
+                try (var server = new CannedApiServer(folder)) {
+                    run(lines, List.of("--kubeconfig", server.kubeconfig().toString()), Map.of());
+                }
             }
         } finally {
-            for (Path made : List.of(socket, script, folder)) {
-                Files.deleteIfExists(made);
+            try (var files = Files.list(folder)) {
+                for (Path made : files.toList()) {
+                    Files.delete(made);
+                }
             }
+            Files.delete(folder);
         }
     }
 
-    private static void serve(ServerSocketChannel server) {
-        try {
-            while (server.isOpen()) {
-                Link.open(Link.Streams.of(server.accept()), Link.Limits.UNTRUSTED, new Rehearsal());
-            }
-        } catch (IOException e) {
-            // The rehearsal is over.
+    private static void bySocket(List<String> lines, Path socket) throws IOException, InterruptedException {
+        try (var server =
+                ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket))) {
+            Thread.ofVirtual().start(() -> {
+                try {
+                    while (server.isOpen()) {
+                        Link.open(Link.Streams.of(server.accept()), Link.Limits.UNTRUSTED, new CannedReplies());
+                    }
+                } catch (IOException e) {
+                    // The rehearsal is over.
+                }
+            });
+            run(lines, List.of(), Map.of("KARVE_SOCKET", socket.toString(), "SLURM_JOB_ID", "1"));
         }
     }
 
-    @Override
-    public Vocabulary vocabulary() {
-        return new Vocabulary(GatewayCall.class, StepCall.class);
-    }
-
-    @Override
-    public Object answer(Link link, Call<?> call) {
-        return switch (call) {
-            case GatewayCall.Submit _ -> new GatewayCall.Submitted(JOB, List.of());
-            case GatewayCall.AwaitJob _ -> job();
-            case GatewayCall.ListJobs _ -> new GatewayCall.Jobs(Instant.now(), List.of(job()));
-            case GatewayCall.History _ ->
-                new GatewayCall.Records(Instant.now(), List.of(new JobRecord(job(), List.of())));
-            case GatewayCall.ChangeJobs _ -> new GatewayCall.Changed(List.of());
-            case GatewayCall.DescribeCluster _ -> cluster();
-            case GatewayCall.WhoAmI _ -> new GatewayCall.Identity(job().owner(), false);
-            case GatewayCall.ReadOutput _ -> new GatewayCall.Output(Bytes.EMPTY, Phase.COMPLETED);
-            case GatewayCall.Explain _ -> new GatewayCall.Explanation(List.of(""));
-            case StepCall.PlaceStep place ->
-                new StepCall.Layout(
-                        new StepId(new Attempt(JOB, 1), 0),
-                        place.options(),
-                        List.of(new StepCall.Part("n1", IndexSet.of(0), 1)));
-            case StepIo.ReadStep _ ->
-                new StepIo.Events(
-                        List.of(
-                                new StepIo.Printed(0, false, Bytes.of("\n")),
-                                new StepIo.Exited(0, Exit.SUCCESS, false)),
-                        true);
-            case StepIo.WriteStep _ -> new StepIo.Written(0, false);
-            case StepCall<?> _ -> new Call.Done();
-            default -> throw new CallException(CallException.Kind.NOT_FOUND, "not rehearsed");
-        };
-    }
-
-    private static ClusterView cluster() {
-        var core = new Hardware.Core(0, 0, IndexSet.of(0));
-        var hardware = new Hardware(List.of(core), new Memory(1), List.of(new Hardware.Gpu("", 0, "")));
-        var all = new ClusterView.Amount(1, new Memory(1), IndexSet.of(0));
-        var node = new ClusterView.Node("n1", "", hardware, all, all, List.of(), true, false, null);
-        var partition = new ClusterView.Partition(
-                "main",
-                true,
-                ClusterView.Partition.State.UP,
-                List.of("n1"),
-                null,
-                TimeLimit.UNLIMITED,
-                null,
-                1,
-                null,
-                null,
-                null,
-                0,
-                false);
-        return new ClusterView("karve", List.of(partition), List.of(node));
-    }
-
-    private static JobView job() {
-        Instant now = Instant.now();
-        return new JobView(
-                JOB,
-                "",
-                "job",
-                new Owner("user", 1, 1, "user"),
-                "main",
-                Phase.COMPLETED,
-                "None",
-                "",
-                0,
-                Map.of(),
-                new JobView.Size(1, 1, 1, new Memory(1), 0),
-                TimeLimit.UNLIMITED,
-                new JobView.Times(now, now, now),
-                List.of("n1"),
-                null,
-                Exit.SUCCESS,
-                null,
-                0,
-                new JobFiles("/", "", "", "", false),
-                "n1");
+    private static void run(List<String> lines, List<String> before, Map<String, String> variables)
+            throws InterruptedException {
+        var caller = new ProcessCaller(Environment.of(variables));
+        for (String line : lines) {
+            if (Main.run(
+                            "karve",
+                            Stream.concat(before.stream(), Stream.of(line.split(" ", -1)))
+                                    .toList(),
+                            caller)
+                    != 0) {
+                throw new IllegalStateException(line + " failed");
+            }
+        }
     }
 }

@@ -5,6 +5,7 @@ import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.selection.Options;
 import io.karve.cli.table.Text;
+import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.GatewayCall;
 import java.util.List;
@@ -13,6 +14,11 @@ import java.util.Map;
 /** Prints why a job waits or how it ended, in the operator's words. */
 public final class Explain implements Command {
     private static final Options OPTIONS = new Options("karve explain JOB", Map.of());
+
+    @Override
+    public List<Flag> flags() {
+        return OPTIONS.flags();
+    }
 
     @Override
     public int run(List<String> args, Caller caller, Gateway gateway) {

@@ -19,6 +19,11 @@ public final class Logs implements Command {
     private static final Options OPTIONS = new Options("karve logs [OPTION...] JOB", Map.of(), FOLLOW, STDERR);
 
     @Override
+    public List<Flag> flags() {
+        return OPTIONS.flags();
+    }
+
+    @Override
     public int run(List<String> args, Caller caller, Gateway gateway) {
         return OPTIONS.read(args, caller)
                 .map(line -> print(line, caller, gateway))

@@ -91,6 +91,11 @@ public final class Squeue implements Command {
             Flag.refused("--json, --yaml", "use --Format with a separator after each field"));
 
     @Override
+    public List<Flag> flags() {
+        return OPTIONS.flags();
+    }
+
+    @Override
     public int run(List<String> args, Caller caller, Gateway gateway) {
         return OPTIONS.read(args, caller)
                 .map(line -> list(line, caller, gateway))

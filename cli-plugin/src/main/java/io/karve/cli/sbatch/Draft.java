@@ -29,7 +29,7 @@ record Draft(Submission submission, CommandLine flags, List<String> warnings) {
 
     static Draft of(CommandLine typed, Caller caller, boolean isLocal) throws IOException {
         JobCommand sbatch = JobCommand.sbatch();
-        CommandLine variables = sbatch.fromVariables(caller.environment());
+        CommandLine variables = sbatch.fromVariables(caller.environment(), typed);
         JobRequest given = sbatch.request(typed).over(sbatch.request(variables));
         JobScript script = script(typed, caller);
         CommandLine flags = typed.over(variables).over(script.directives());

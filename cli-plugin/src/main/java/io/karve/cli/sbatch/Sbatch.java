@@ -4,11 +4,12 @@ import io.karve.cli.command.Caller;
 import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.command.RetryKey;
-import io.karve.cli.command.Version;
+import io.karve.cli.selection.ProgramOptions;
+import io.karve.cli.table.Timestamps;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.flags.CommandLine;
-import io.karve.jobspec.flags.FlagParser;
+import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.JobCommand;
 import io.karve.jobspec.request.JobOption;
 import io.karve.jobspec.value.HostList;
@@ -18,9 +19,8 @@ import io.karve.protocol.gateway.JobView;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 
 /** Submits a job, and waits for it if asked. */
 public final class Sbatch implements Command {
@@ -31,18 +31,17 @@ public final class Sbatch implements Command {
             """;
 
     @Override
+    public List<Flag> flags() {
+        return JobCommand.sbatch().parser().offered();
+    }
+
+    @Override
     public int run(List<String> args, Caller caller, Gateway gateway) throws IOException {
-        FlagParser parser = JobCommand.sbatch().parser();
-        CommandLine typed = parser.parseUntilOperand(args);
-        if (typed.has(JobOption.HELP.flag())) {
-            caller.out().print(USAGE + parser.help());
+        Optional<CommandLine> typed = ProgramOptions.read(USAGE, JobCommand.sbatch(), args, caller);
+        if (typed.isEmpty()) {
             return 0;
         }
-        if (typed.has(JobOption.VERSION.flag())) {
-            caller.out().println(Version.OF_SLURM);
-            return 0;
-        }
-        Draft draft = Draft.of(typed, caller, gateway.isLocal());
+        Draft draft = Draft.of(typed.get(), caller, gateway.isLocal());
         warn(draft, draft.warnings(), caller);
         if (draft.asks(JobOption.TEST_ONLY)) {
             caller.err().println(describe(gateway.call(new GatewayCall.TestSubmit(draft.submission())), caller.zone()));
@@ -72,10 +71,7 @@ public final class Sbatch implements Command {
 
     private static String describe(GatewayCall.Forecast forecast, ZoneId zone) {
         Instant start = forecast.start();
-        String when = start == null
-                ? "an unknown time"
-                : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(
-                        start.truncatedTo(ChronoUnit.SECONDS).atZone(zone));
+        String when = start == null ? "an unknown time" : Timestamps.plain(start, zone);
         String where = forecast.nodes().isEmpty() ? "" : " on nodes " + new HostList(forecast.nodes());
         return "sbatch: Job to start at " + when + " using " + forecast.cpus() + " processors" + where
                 + " in partition " + forecast.partition();

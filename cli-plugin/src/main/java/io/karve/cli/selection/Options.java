@@ -1,6 +1,7 @@
 package io.karve.cli.selection;
 
 import io.karve.cli.command.Caller;
+import io.karve.cli.command.Version;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.flags.FlagParser;
@@ -13,6 +14,7 @@ import java.util.Optional;
 /** A command's flags, with the variables that stand in for them, and its help. */
 public final class Options {
     private static final Flag HELP = Flag.of("--help, --usage", "print this help");
+    private static final Flag VERSION = Flag.of("-V, --version", "print the version");
 
     private final String synopsis;
     private final FlagParser parser;
@@ -21,16 +23,25 @@ public final class Options {
     public Options(String synopsis, Map<String, Flag> variables, Flag... flags) {
         var all = new ArrayList<>(List.of(flags));
         all.add(HELP);
+        all.add(VERSION);
         this.synopsis = synopsis;
         this.parser = new FlagParser(all);
         this.variables = variables;
     }
 
-    /** Absent if the help was asked for, and printed. The command line wins over the variables. */
+    public List<Flag> flags() {
+        return parser.offered();
+    }
+
+    /** Absent if the help or the version was asked for, and printed. The command line wins over the variables. */
     public Optional<CommandLine> read(List<String> args, Caller caller) {
         CommandLine line = parser.parse(args);
         if (line.has(HELP)) {
             caller.out().print("Usage: " + synopsis + "\n\n" + parser.help());
+            return Optional.empty();
+        }
+        if (line.has(VERSION)) {
+            caller.out().println(synopsis.startsWith("karve") ? Version.ofKarve() : Version.OF_SLURM);
             return Optional.empty();
         }
         var preset = new ArrayList<CommandLine.Given>();

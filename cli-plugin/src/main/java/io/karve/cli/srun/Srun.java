@@ -4,13 +4,14 @@ import io.karve.cli.command.Caller;
 import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.command.RetryKey;
-import io.karve.cli.command.Version;
+import io.karve.cli.selection.ProgramOptions;
 import io.karve.jobspec.flags.CommandLine;
+import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.JobCommand;
-import io.karve.jobspec.request.JobOption;
 import io.karve.protocol.step.StepCall;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /** Runs a step inside a job. */
 public final class Srun implements Command {
@@ -21,18 +22,18 @@ public final class Srun implements Command {
             """;
 
     @Override
+    public List<Flag> flags() {
+        return JobCommand.srun().parser().offered();
+    }
+
+    @Override
     public int run(List<String> args, Caller caller, Gateway gateway) throws IOException, InterruptedException {
         JobCommand srun = JobCommand.srun();
-        CommandLine typed = srun.parser().parseUntilOperand(args);
-        if (typed.has(JobOption.HELP.flag())) {
-            caller.out().print(USAGE + srun.parser().help());
+        Optional<CommandLine> typed = ProgramOptions.read(USAGE, srun, args, caller);
+        if (typed.isEmpty()) {
             return 0;
         }
-        if (typed.has(JobOption.VERSION.flag())) {
-            caller.out().println(Version.OF_SLURM);
-            return 0;
-        }
-        StepWish wish = StepWish.of(typed.over(srun.fromVariables(caller.environment())), caller);
+        StepWish wish = StepWish.of(typed.get().over(srun.fromVariables(caller.environment(), typed.get())), caller);
         StepCall.Layout layout =
                 gateway.callStep(new StepCall.PlaceStep(wish.job(), RetryKey.next(), wish.placement()));
         var routes = new Routes(wish, layout, caller);

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /** A step on all of its nodes. */
@@ -21,6 +22,9 @@ final class StepNodes {
     record Happened(String node, List<StepIo.Event> events) implements News {}
 
     record Finished() implements News {}
+
+    /** The time given has passed. */
+    record Overdue() implements News {}
 
     record Lost(Part part, String reason) implements News {}
 
@@ -58,6 +62,12 @@ final class StepNodes {
 
     News next() throws InterruptedException {
         return news.take();
+    }
+
+    News nextBefore(long nanoTime) throws InterruptedException {
+        long left = nanoTime - System.nanoTime();
+        News next = left > 0 ? news.poll(left, TimeUnit.NANOSECONDS) : null;
+        return next == null ? new Overdue() : next;
     }
 
     /** Returns at once. A signal that comes while the tasks are starting is sent when they have. */

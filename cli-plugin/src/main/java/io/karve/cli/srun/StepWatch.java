@@ -7,6 +7,7 @@ import io.karve.protocol.step.StepIo;
 import java.io.PrintStream;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -20,6 +21,7 @@ final class StepWatch {
     private final TaskOutput output;
     private final PrintStream err;
     private int code;
+    private OptionalLong deadline = OptionalLong.empty();
     private boolean terminating;
     private boolean outputFailed;
 
@@ -34,7 +36,11 @@ final class StepWatch {
     int untilEnd() throws InterruptedException {
         int running = nodes.count();
         while (running > 0) {
-            switch (nodes.next()) {
+            switch (deadline.isPresent() && !terminating ? nodes.nextBefore(deadline.getAsLong()) : nodes.next()) {
+                case StepNodes.Overdue _ -> {
+                    err.println("srun: error: First task exited " + wish.waitSeconds() + "s ago");
+                    terminate();
+                }
                 case StepNodes.Happened happened -> handle(happened);
                 case StepNodes.Finished _ -> running--;
                 case StepNodes.Lost lost -> {
@@ -57,6 +63,9 @@ final class StepWatch {
                 case StepIo.Printed printed -> output.print(printed);
                 case StepIo.Exited exited -> {
                     output.finish(exited.rank());
+                    if (wish.waitSeconds() > 0 && deadline.isEmpty()) {
+                        deadline = OptionalLong.of(System.nanoTime() + TimeUnit.SECONDS.toNanos(wish.waitSeconds()));
+                    }
                     if (!exited.exit().isSuccess() || exited.outOfMemory()) {
                         code = Math.max(code, Math.max(1, exited.exit().shellStatus()));
                         ranksByFailure

@@ -15,10 +15,13 @@ import io.karve.protocol.link.CallException;
 import io.karve.protocol.step.StepProgram;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 
-/** All that the caller asked of a step. */
+/**
+ * All that the caller asked of a step.
+ *
+ * @param waitSeconds how long the other tasks may outlast the first that ends; 0 for no limit
+ */
 record StepWish(
         JobId job,
         JobRequest request,
@@ -26,16 +29,11 @@ record StepWish(
         boolean label,
         boolean unbuffered,
         boolean killOnBadExit,
+        int waitSeconds,
         boolean quiet) {
-    /** The fields that the node needs in order to lay the step out. The others are about srun's own streams. */
-    private static final List<Field<?>> PLACEMENT = List.of(
-            Field.NAME,
-            Field.NODES,
-            Field.TASKS,
-            Field.TASKS_PER_NODE,
-            Field.CPUS_PER_TASK,
-            Field.NODE_LIST,
-            Field.EXCLUDE);
+    /** The fields that are about srun's own folder and streams. The node that lays the step out gets the others. */
+    private static final List<Field<?>> OWN =
+            List.of(Field.WORKING_DIR, Field.INPUT, Field.OUTPUT, Field.ERROR, Field.OPEN_MODE);
 
     static StepWish of(CommandLine line, Caller caller) {
         if (line.operands().isEmpty()) {
@@ -46,13 +44,6 @@ record StepWish(
                         () -> new CallException(
                                 CallException.Kind.INVALID,
                                 "this is not inside a job, and srun cannot make one yet; use sbatch, or name a running job with --jobid"));
-        requireNone(line, JobOption.MPI, "none", "Karve has no PMI yet; start MPI programs with mpirun or mpiexec");
-        requireNone(
-                line,
-                JobOption.CPU_BIND,
-                "((q|quiet|no|none),?)+",
-                "tasks share all their job's CPUs on a node; only none is supported");
-
         JobRequest request = JobCommand.srun().request(line);
         String dir = request.workingDir()
                 .map(path -> path.startsWith("/") || path.startsWith("~") ? path : caller.workingDir() + "/" + path)
@@ -70,21 +61,14 @@ record StepWish(
                                 JobOption.KILL_ON_BAD_EXIT.flag(),
                                 value -> value.isEmpty() || Numbers.parse(value, 0, 1) == 1)
                         .orElse(false),
+                line.last(JobOption.WAIT_FOR_TASKS.flag(), value -> Numbers.parse(value, 0, Integer.MAX_VALUE))
+                        .orElse(0),
                 line.has(JobOption.QUIET.flag()));
     }
 
-    private static void requireNone(CommandLine line, JobOption option, String spellings, String reason) {
-        Optional<String> value = line.last(option.flag());
-        if (value.isPresent() && !value.get().matches(spellings)) {
-            throw new InvalidInputException(option.flag().name() + "=" + value.get() + ": " + reason);
-        }
-    }
-
     Map<String, String> placement() {
-        var fields = new TreeMap<String, String>();
-        for (Field<?> field : PLACEMENT) {
-            request.get(field).ifPresent(value -> fields.put(field.name(), value.toString()));
-        }
+        var fields = new TreeMap<>(request.toMap());
+        OWN.forEach(field -> fields.remove(field.name()));
         return fields;
     }
 }

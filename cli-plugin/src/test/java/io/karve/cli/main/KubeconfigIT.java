@@ -59,6 +59,7 @@ class KubeconfigIT {
                 openssl ecparam -name prime256v1 -genkey -noout -out ec.key
                 openssl req -x509 -key ec.key -out ec.crt -subj /CN=ec
                 cat rsa.crt ec.crt > both.crt
+                echo filed > token
                 cat > plugin <<'END'
                 #!/bin/sh
                 echo '{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","status":{"token":"'$SECRET'"}}'
@@ -95,11 +96,15 @@ class KubeconfigIT {
                 - {name: impostor, cluster: {server: "%1$s", certificate-authority: ../ec.crt}}
                 users:
                 - {name: token, user: {token: abc}}
+                - {name: file, user: {tokenFile: ../token}}
+                - {name: other, user: {token: abc, as: ada}}
                 - {name: rsa, user: {client-certificate: ../rsa.crt, client-key: ../rsa.key}}
                 - {name: ec, user: {client-certificate: ../ec.crt, client-key: ../ec.key}}
                 - {name: exec, user: {exec: {apiVersion: client.authentication.k8s.io/v1, command: "%2$s/plugin"}}}
                 contexts:
                 - {name: token, context: {cluster: lab, user: token, namespace: physics}}
+                - {name: file, context: {cluster: lab, user: file}}
+                - {name: other, context: {cluster: lab, user: other}}
                 - {name: rsa, context: {cluster: lab, user: rsa}}
                 - {name: ec, context: {cluster: lab, user: ec}}
                 - {name: exec, context: {cluster: lab, user: exec}}
@@ -138,6 +143,7 @@ class KubeconfigIT {
     @CsvSource({
         "kubectl-sbatch,Bearer abc,physics",
         "env -u KARVE_SOCKET sbatch --kubeconfig .kube/config --namespace=bio,Bearer abc,bio",
+        "kubectl-sbatch --context=file,Bearer filed,default",
         "kubectl-karve --context rsa sbatch,CN=rsa,default",
         "kubectl-karve -n bio sbatch --context=ec,CN=ec,bio",
         "SECRET=xyz karve --context exec sbatch,Bearer xyz,default"
@@ -156,6 +162,14 @@ class KubeconfigIT {
     }
 
     @Test
+    void expiredCredentialsAreNamedAtOnce() throws Exception {
+        failures.add(new Failure(401, "{}"));
+
+        assertThat(shell.run("kubectl-sbatch --wrap true").err()).contains("log in again");
+        assertThat(requests).hasSize(1);
+    }
+
+    @Test
     void retriesWhileTheGatewayIsAwayThenPrintsItsRefusal() throws Exception {
         failures.add(new Failure(503, "service unavailable"));
         failures.add(new Failure(422, "{\"kind\":\"Status\",\"message\":\"too big\"}"));
@@ -168,6 +182,7 @@ class KubeconfigIT {
     @CsvSource({
         "--context=missing,no context named missing",
         "--kubeconfig=missing,none with a current context",
+        "--context=other,(as: ada) is not supported",
         "--context=impostor,PKIX"
     })
     void sendsNothingToAClusterThatWasNotMeant(String option, String complaint) throws Exception {

@@ -218,6 +218,16 @@ class SrunIT {
     }
 
     @Test
+    void waitEndsTheTasksThatOutlastTheFirst() throws Exception {
+        n2.exitAll(Exit.SUCCESS);
+
+        Result result = shell.run(IN_JOB + "srun --wait=1 app");
+
+        assertThat(result.code()).isEqualTo(143);
+        assertThat(result.err()).contains("First task exited 1s ago", "n1: task 1: Terminated");
+    }
+
+    @Test
     void aReaderThatLeavesEndsTheStep() throws Exception {
         IntStream.range(0, 40).forEach(_ -> n1.add(out(0, "y\n".repeat(20_000))));
 
@@ -257,9 +267,10 @@ class SrunIT {
             value = {
                 "--ntasks-per-node=1 --kill-on-bad-exit --mpi=none --cpu_bind=none --nodes=2 --nodelist=n1,n2 --ntasks=2|{nodeList=n[1-2], nodes=2, tasks=2, tasksPerNode=1}|0-2",
                 "--external-launcher --ntasks-per-node=1 --kill-on-bad-exit --mpi=none --cpu-bind=none --jobid=7 --ntasks=2|{tasks=2, tasksPerNode=1}|0-2",
-                "-N 2 -n 2 --input none --overlap|{nodes=2, tasks=2}|''"
+                "-N 2 -n 2 --input none --overlap|{nodes=2, tasks=2}|''",
+                "--gres=gpu:1 --mem=1G -D /tmp|{gpusPerNode=1, memory=1G}|0-2"
             })
-    void takesWhatMpiLaunchersPass(String options, String placement, String fed) throws Exception {
+    void takesWhatMpiLaunchersAndScriptsPass(String options, String placement, String fed) throws Exception {
         allSucceed();
 
         assertThat(shell.run(IN_JOB + "SLURM_CPU_BIND=none srun " + options + " daemon -mca x --help")

@@ -40,18 +40,20 @@ public final class FlagParser {
         return read(words, true);
     }
 
-    /** One line for each flag that is not refused. */
+    /** Those that are not refused. */
+    public List<Flag> offered() {
+        return flags.stream().filter(flag -> !flag.isRefused()).toList();
+    }
+
     public String help() {
         var help = new StringBuilder();
-        for (Flag flag : flags) {
-            if (!flag.isRefused()) {
-                String usage = (flag.usage().startsWith("--") ? "      " : "  ") + flag.usage();
-                int gap = HELP_COLUMN - usage.length();
-                help.append(usage)
-                        .append(gap < 2 ? "\n" + " ".repeat(HELP_COLUMN) : " ".repeat(gap))
-                        .append(flag.help())
-                        .append('\n');
-            }
+        for (Flag flag : offered()) {
+            String usage = (flag.usage().startsWith("--") ? "      " : "  ") + flag.usage();
+            int gap = HELP_COLUMN - usage.length();
+            help.append(usage)
+                    .append(gap < 2 ? "\n" + " ".repeat(HELP_COLUMN) : " ".repeat(gap))
+                    .append(flag.help())
+                    .append('\n');
         }
         return help.toString();
     }

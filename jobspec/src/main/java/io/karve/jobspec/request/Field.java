@@ -29,6 +29,7 @@ public final class Field<T> {
     public static final Field<Integer> TASKS = define("tasks", Integer.class, Field::count);
     public static final Field<Integer> TASKS_PER_NODE = define("tasksPerNode", Integer.class, Field::count);
     public static final Field<Integer> CPUS_PER_TASK = define("cpusPerTask", Integer.class, Field::count);
+    public static final Field<Integer> THREADS_PER_CORE = define("threadsPerCore", Integer.class, Field::oneThread);
     public static final Field<Memory> MEMORY = define("memory", Memory.class, Memory::parse);
     public static final Field<Memory> MEMORY_PER_CPU = define("memoryPerCpu", Memory.class, Memory::parse);
     public static final Field<GpuRequest> GPUS_PER_NODE = define("gpusPerNode", GpuRequest.class, GpuRequest::parse);
@@ -89,6 +90,14 @@ public final class Field<T> {
 
     private static int count(String text) {
         return Numbers.parse(text, 1, MOST);
+    }
+
+    private static int oneThread(String text) {
+        if (!text.strip().equals("1")) {
+            throw new InvalidInputException(
+                    "only 1 is supported; the partition says whether a CPU is a core or a thread");
+        }
+        return 1;
     }
 
     private static boolean truth(String text) {

@@ -31,7 +31,11 @@ public final class JobCommand {
             if (variable != null) {
                 options.put(option.flag().name(), option);
                 add(option.flag(), variable);
-            } else if (option.sbatchVariable() != null) {
+            }
+        }
+        for (JobOption option : JobOption.values()) {
+            if (option.sbatchVariable() != null
+                    && !options.containsKey(option.flag().name())) {
                 add(Flag.refused(option.flag().usage(), Unsupported.ONLY_FOR_JOBS), "");
             }
         }
@@ -70,12 +74,17 @@ public final class JobCommand {
         return parser;
     }
 
-    /** The flags that the command's variables stand for. An empty variable counts as unset, as does 0 for a switch. */
-    public CommandLine fromVariables(Environment environment) {
+    /**
+     * The flags that the command's variables stand for, less those that were typed. An empty variable counts as unset, as
+     * does 0 for a switch.
+     */
+    public CommandLine fromVariables(Environment environment, CommandLine typed) {
         var given = new ArrayList<Given>();
         variables.forEach((variable, flag) -> {
             String value = environment.get(variable).orElse("");
-            if (!value.isEmpty() && !(flag.takes() == Flag.Takes.NOTHING && value.matches("(?i)0|no|false"))) {
+            if (!value.isEmpty()
+                    && !typed.has(flag)
+                    && !(flag.takes() == Flag.Takes.NOTHING && value.matches("(?i)0|no|false"))) {
                 InvalidInputException.at(
                         variable, () -> apply(JobRequest.EMPTY, new Given(FlagParser.supported(flag), value)));
                 given.add(new Given(flag, value));

@@ -2,6 +2,8 @@ package io.karve.jobspec.request;
 
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.value.GpuRequest;
+import io.karve.jobspec.value.InvalidInputException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,16 +13,20 @@ import org.jspecify.annotations.Nullable;
  */
 public enum JobOption {
     JOB_NAME("-J, --job-name=NAME", "name", "SBATCH_JOB_NAME", "", "Name of the job or step"),
-    PARTITION("-p, --partition=NAME", "partition", "SBATCH_PARTITION", null, "Partition to run in"),
+    PARTITION("-p, --partition=NAME", "partition", "SBATCH_PARTITION", "", "Partition to run in"),
     NODES("-N, --nodes=N[-MAX]", "nodes", "", "", "Number of nodes, or a range"),
     TASKS("-n, --ntasks=N", "tasks", "", "", "Number of tasks"),
     TASKS_PER_NODE("--ntasks-per-node, --tasks-per-node=N", "tasksPerNode", "", "", "Tasks on each node"),
     CPUS_PER_TASK("-c, --cpus-per-task=N", "cpusPerTask", "", "SRUN_CPUS_PER_TASK", "CPUs for each task"),
-    MEMORY("--mem=SIZE", "memory", "SBATCH_MEM_PER_NODE", null, "Memory on each node; 0 is all of it"),
-    MEMORY_PER_CPU("--mem-per-cpu=SIZE", "memoryPerCpu", "SBATCH_MEM_PER_CPU", null, "Memory for each CPU"),
-    GRES("--gres=gpu[:MODEL][:N]", "gpusPerNode", "SBATCH_GRES", null, "GPUs on each node"),
-    GPUS_PER_NODE("--gpus-per-node=[MODEL:]N", "gpusPerNode", "SBATCH_GPUS_PER_NODE", null, "GPUs on each node"),
-    TIME("-t, --time=TIME", "timeLimit", "SBATCH_TIMELIMIT", null, "Time limit; 0 is none"),
+    THREADS_PER_CORE(
+            "--threads-per-core=1", "threadsPerCore", "SBATCH_THREADS_PER_CORE", "", "Make each CPU a whole core"),
+    TASKS_PER_CORE("--ntasks-per-core=1", "threadsPerCore", "", "", "The same as --threads-per-core=1"),
+    HINT("--hint=nomultithread", "threadsPerCore", "", "", "The same as --threads-per-core=1"),
+    MEMORY("--mem=SIZE", "memory", "SBATCH_MEM_PER_NODE", "", "Memory on each node; 0 is all of it"),
+    MEMORY_PER_CPU("--mem-per-cpu=SIZE", "memoryPerCpu", "SBATCH_MEM_PER_CPU", "", "Memory for each CPU"),
+    GRES("--gres=gpu[:MODEL][:N]", "gpusPerNode", "SBATCH_GRES", "", "GPUs on each node"),
+    GPUS_PER_NODE("--gpus-per-node=[MODEL:]N", "gpusPerNode", "SBATCH_GPUS_PER_NODE", "", "GPUs on each node"),
+    TIME("-t, --time=TIME", "timeLimit", "SBATCH_TIMELIMIT", "", "Time limit; 0 is none"),
     CHDIR("-D, --chdir, --workdir=DIR", "workingDir", "", "SLURM_WORKING_DIR", "Working folder"),
     INPUT("-i, --input=FILE", "input", "SBATCH_INPUT", "SRUN_INPUT", "Where standard input comes from"),
     OUTPUT("-o, --output=FILE", "output", "SBATCH_OUTPUT", "SRUN_OUTPUT", "Where standard output goes"),
@@ -31,16 +37,16 @@ public enum JobOption {
             "SBATCH_OPEN_MODE",
             "SLURM_OPEN_MODE",
             "append to output files, or truncate them"),
-    EXCLUSIVE("--exclusive", "exclusive", "SBATCH_EXCLUSIVE", null, "Take whole nodes"),
+    EXCLUSIVE("--exclusive", "exclusive", "SBATCH_EXCLUSIVE", "", "Take whole nodes"),
     CONSTRAINT(
-            "-C, --constraint=FEATURES", "constraint", "SBATCH_CONSTRAINT", null, "Features that every node must have"),
+            "-C, --constraint=FEATURES", "constraint", "SBATCH_CONSTRAINT", "", "Features that every node must have"),
     NODE_LIST("-w, --nodelist=HOSTS", "nodeList", "", "", "Nodes that must be used"),
     EXCLUDE("-x, --exclude=HOSTS", "exclude", "", "", "Nodes that must not be used"),
     HOLD("-H, --hold", "hold", "", null, "Wait for scontrol release"),
     REQUEUE("--requeue", "requeue", "SBATCH_REQUEUE", null, "Run again if a node fails"),
     NO_REQUEUE("--no-requeue", "requeue", "SBATCH_NO_REQUEUE", null, "Do not run again if a node fails"),
     NICE("--nice[=N]", "nice", "", null, "Lower the priority by N, or by 100"),
-    ACCOUNT("-A, --account=NAME", "account", "SBATCH_ACCOUNT", null, "Account to record with the job"),
+    ACCOUNT("-A, --account=NAME", "account", "SBATCH_ACCOUNT", "", "Account to record with the job"),
     COMMENT("--comment=TEXT", "comment", "", null, "Comment to record with the job"),
     MAIL_TYPE("--mail-type=EVENTS", "mailType", "", null, "Recorded; no mail is sent"),
     MAIL_USER("--mail-user=ADDRESS", "mailUser", "", null, "Recorded; no mail is sent"),
@@ -59,13 +65,19 @@ public enum JobOption {
     LABEL("-l, --label", "", null, "SLURM_LABELIO", "Put the task's rank before each line"),
     UNBUFFERED("-u, --unbuffered", "", null, "SLURM_UNBUFFEREDIO", "Pass output on without waiting for whole lines"),
     KILL_ON_BAD_EXIT("-K, --kill-on-bad-exit[=0|1]", "", null, "SLURM_KILL_BAD_EXIT", "End the step when a task fails"),
-    MPI("--mpi=none", "", null, "SLURM_MPI_TYPE", "Only none: start MPI programs with mpirun"),
+    WAIT_FOR_TASKS(
+            "-W, --wait=SECONDS", "", null, "SLURM_WAIT", "End the step this long after its first task; 0 is never"),
+    MPI("--mpi=none", "", null, "SLURM_MPI_TYPE", "Only none: Karve has no PMI yet, so start MPI programs with mpirun"),
     CPU_BIND(
             "--cpu-bind, --cpu_bind=none",
             "",
             null,
             "SLURM_CPU_BIND",
             "Only none: tasks share the job's CPUs on a node"),
+    GPU_BIND("--gpu-bind=none", "", "", "", "Only none: tasks share the job's GPUs on a node"),
+    DISTRIBUTION("-m, --distribution=block", "", "", "", "Only block: a node's tasks have consecutive ranks"),
+    BEGIN("-b, --begin=now", "", "", null, "Only now: jobs start as soon as they can"),
+    WAIT_ALL_NODES("--wait-all-nodes=1", "", "", null, "Only 1: a script starts once all of its nodes are ready"),
     OVERLAP("--overlap", "", null, "", "Share CPUs with other steps, as all steps do"),
     EXTERNAL_LAUNCHER("--external-launcher", "", null, "", "Start a launcher's daemons; the same as --overlap"),
     QUIET("-Q, --quiet", "", "", "", "Print only errors"),
@@ -108,6 +120,12 @@ public enum JobOption {
     }
 
     JobRequest applyTo(JobRequest request, String value) {
+        if (!isHonoured(value)) {
+            throw new InvalidInputException(
+                    this == HINT
+                            ? "only nomultithread is supported"
+                            : "only" + flag.help().substring("Only".length()));
+        }
         if (field.isEmpty()) {
             return request;
         }
@@ -115,9 +133,19 @@ public enum JobOption {
             case GRES -> GpuRequest.parseGres(value).toString();
             case EXCLUSIVE, HOLD, REQUEUE -> "true";
             case NO_REQUEUE -> "false";
+            case HINT -> "1";
             case NICE -> value.isEmpty() ? DEFAULT_NICE : value;
             default -> value;
         };
         return request.with(Field.named(field), text);
+    }
+
+    /** Some options are taken only with the value that says what Karve does anyway. */
+    private boolean isHonoured(String value) {
+        return switch (this) {
+            case MPI, GPU_BIND, DISTRIBUTION, BEGIN, WAIT_ALL_NODES, HINT -> value.equalsIgnoreCase(flag.valueName());
+            case CPU_BIND -> List.of("q", "quiet", "no", "none").containsAll(List.of(value.split(",", -1)));
+            default -> true;
+        };
     }
 }

@@ -91,6 +91,11 @@ public final class JobRequest {
         return get(Field.CPUS_PER_TASK);
     }
 
+    /** Whether each CPU must be a whole core, even in a partition that counts threads. */
+    public boolean wholeCores() {
+        return values.containsKey(Field.THREADS_PER_CORE);
+    }
+
     /** On each node. Zero asks for all that the node has. */
     public Optional<Memory> memory() {
         return get(Field.MEMORY);

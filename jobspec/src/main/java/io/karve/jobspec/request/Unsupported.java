@@ -9,15 +9,14 @@ import java.util.Map;
 final class Unsupported {
     static final String NO_ARRAYS = "Karve has no job arrays yet; submit one job for each index";
 
-    /** For options of sbatch that srun takes too in Slurm. */
-    static final String ONLY_FOR_JOBS = "a step shares all that its job has; give the option to sbatch";
+    static final String ONLY_FOR_JOBS = "it is about a whole job; give it to sbatch";
 
     private static final String LEAVE_OUT = "Karve has nothing like it; leave it out";
 
     /** Reasons, each followed by the flags that it is for. */
     private static final String[][] OF_BOTH = {
         {"Karve has no dependencies yet; chain jobs with sbatch --wait", "-d, --dependency=X"},
-        {"jobs start as soon as they can, and end at their --time", "-b, --begin=X", "--deadline=X", "--time-min=X"},
+        {"jobs start as soon as they can, and end at their --time", "--deadline=X", "--time-min=X"},
         {"a job gets TERM at its time limit, and KILL after the grace time", "--signal=X"},
         {
             "ask for GPUs with --gpus-per-node or --gres=gpu:N",
@@ -41,17 +40,12 @@ final class Unsupported {
         },
         {
             "Karve chooses the cores and GPUs, and keeps them close together; leave it out",
-            "-m, --distribution=X",
-            "--hint=X",
-            "--gpu-bind=X",
             "--mem-bind=X",
             "--tres-bind=X",
             "--gres-flags=X",
             "-B, --extra-node-info=X",
             "--sockets-per-node=X",
             "--cores-per-socket=X",
-            "--threads-per-core=X",
-            "--ntasks-per-core=X",
             "--ntasks-per-socket=X",
             "-S, --core-spec=X",
             "--thread-spec=X",
@@ -99,7 +93,6 @@ final class Unsupported {
     private static final String[][] OF_SBATCH = {
         {NO_ARRAYS, "-a, --array=X"},
         {"name the variables with --export", "--export-file=X"},
-        {"a script always starts once all of its nodes are ready; leave it out", "--wait-all-nodes=X"},
         {LEAVE_OUT, "--batch=X", "--ignore-pbs", "--kill-on-invalid-dep=X"},
     };
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.value.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,12 +18,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class JobCommandTest {
+    private static final CommandLine NOTHING = new CommandLine(List.of(), List.of());
+
     @Test
     void variablesStandForFlags() {
         JobCommand sbatch = JobCommand.sbatch();
         var environment = Environment.of(Map.of(
                 "SBATCH_TIMELIMIT", "5", "SBATCH_EXCLUSIVE", "0", "SBATCH_REQUEUE", "1", "SBATCH_PARTITION", ""));
-        assertThat(sbatch.request(sbatch.fromVariables(environment))).hasToString("{requeue=true, timeLimit=00:05:00}");
+        assertThat(sbatch.request(sbatch.fromVariables(environment, NOTHING)))
+                .hasToString("{requeue=true, timeLimit=00:05:00}");
     }
 
     @ParameterizedTest
@@ -31,7 +35,7 @@ class JobCommandTest {
         "SBATCH_QOS,SBATCH_QOS: --qos is not supported"
     })
     void aBadVariableIsNamed(String variable, String complaint) {
-        assertThatThrownBy(() -> JobCommand.sbatch().fromVariables(Environment.of(Map.of(variable, "soon"))))
+        assertThatThrownBy(() -> JobCommand.sbatch().fromVariables(Environment.of(Map.of(variable, "soon")), NOTHING))
                 .hasMessageStartingWith(complaint);
     }
 
@@ -48,9 +52,48 @@ class JobCommandTest {
 
     @Test
     void srunRefusesWhatOnlyAJobCanAskFor() {
-        assertThatThrownBy(() -> JobCommand.srun().parser().parse(List.of("--mem=1G")))
-                .hasMessageContaining("--mem is not supported")
+        assertThatThrownBy(() -> JobCommand.srun().parser().parse(List.of("--mail-type=END")))
+                .hasMessageContaining("--mail-type is not supported")
                 .hasMessageContaining("sbatch");
+    }
+
+    @Test
+    void aTypedFlagHidesItsVariable() {
+        JobCommand srun = JobCommand.srun();
+        CommandLine typed = srun.parser().parse(List.of("--mpi=none"));
+        assertThat(srun.fromVariables(Environment.of(Map.of("SLURM_MPI_TYPE", "pmix")), typed)
+                        .flags())
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--hint=nomultithread,{threadsPerCore=1}",
+        "--ntasks-per-core=1,{threadsPerCore=1}",
+        "--threads-per-core=1,{threadsPerCore=1}",
+        "--begin=now,{}",
+        "-mblock,{}",
+        "--gpu-bind=none,{}",
+        "--wait-all-nodes=1,{}"
+    })
+    void takesTheValueThatKarveHonours(String word, String request) {
+        assertThat(sbatch(word)).hasToString(request);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--hint=multithread,only nomultithread",
+        "--ntasks-per-core=2,only 1",
+        "--begin=16:00,only now: jobs start",
+        "--distribution=cyclic,only block",
+        "--gpu-bind=closest,only none"
+    })
+    void refusesOtherValuesByName(String word, String reason) {
+        assertThatThrownBy(() -> sbatch(word)).hasMessageStartingWith(word + ": " + reason);
+    }
+
+    private static JobRequest sbatch(String word) {
+        return JobCommand.sbatch().request(JobCommand.sbatch().parser().parse(List.of(word)));
     }
 
     @Test
