@@ -241,6 +241,11 @@ spec:
                 maximum: 2.147483647E9
                 minimum: 1.0
                 type: integer
+              threadsPerCore:
+                description: "1 makes each CPU a whole core, even in a partition that counts threads (--threads-per-core)."
+                maximum: 1.0
+                minimum: 1.0
+                type: integer
               timeLimit:
                 anyOf:
                 - type: integer
@@ -308,6 +313,7 @@ spec:
                 && (has(self.submission) ? has(oldSelf.submission) && self.submission == oldSelf.submission : !has(oldSelf.submission))
                 && (has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks))
                 && (has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode))
+                && (has(self.threadsPerCore) ? has(oldSelf.threadsPerCore) && self.threadsPerCore == oldSelf.threadsPerCore : !has(oldSelf.threadsPerCore))
                 && (has(self.timeLimit) ? has(oldSelf.timeLimit) && self.timeLimit == oldSelf.timeLimit : !has(oldSelf.timeLimit))
                 && (has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir))
           status:

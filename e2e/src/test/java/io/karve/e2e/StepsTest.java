@@ -65,6 +65,14 @@ class StepsTest extends LabTest {
     }
 
     @Test
+    void stepMayRestateItsJobsRequestAndNoOther() {
+        String request = "--gres=gpu:1 --mem=500M -t 5 -p main --hint=nomultithread";
+        assertThat(sh.outputOf(
+                        request + " --wrap 'srun " + request + " echo ran; srun --mem=1G true 2>&1 | cut -d: -f2'"))
+                .isEqualTo("ran\n --mem=1G cannot be met");
+    }
+
+    @Test
     void stepLargerThanItsJobIsRefused() {
         String id = sh.submit("-N1 --wrap 'srun -N2 true'");
         assertThat(sh.awaitEnd(id)).isEqualTo("FAILED|1:0");

@@ -166,7 +166,7 @@ public final class Demand {
     }
 
     public int cpusPerCore(Host host) {
-        return partition().countsThreads() ? host.threadsPerCore() : 1;
+        return partition().countsThreads() && !shape.wholeCores() ? host.threadsPerCore() : 1;
     }
 
     /** How many tasks the node could take in this room; 0 if it cannot be one of the job's nodes. */

@@ -60,6 +60,7 @@ class AllocationTest {
             gpusPerNode=a100:2                     | g1 t1 c1 m1000 g2-3
             gpusPerNode=V100:1                     | g1 t1 c1 m1000 g0
             partition=threads cpusPerTask=3        | n10 t1 c4 m400
+            partition=threads threadsPerCore=1     | n10 t1 c1 m100
             partition=short memory=0               | n1 t1 c1 m3000
             partition=wide                         | n1 t1 c1 m1000, n2 t1 c1 m1000
             """)

@@ -101,6 +101,13 @@ public record JobSpec(
         @Nullable
         Integer cpusPerTask,
 
+        @Min(1)
+        @Max(1)
+        @JsonPropertyDescription(
+                "1 makes each CPU a whole core, even in a partition that counts threads (--threads-per-core).")
+        @Nullable
+        Integer threadsPerCore,
+
         @JsonPropertyDescription("Memory on each node: " + Forms.MEMORY_HINT
                 + "; 0 is all of it (--mem). Default: the partition's default for each CPU.")
         @Nullable

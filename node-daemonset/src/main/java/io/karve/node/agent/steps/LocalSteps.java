@@ -1,6 +1,7 @@
 package io.karve.node.agent.steps;
 
 import io.karve.core.hardware.Share;
+import io.karve.core.steps.Restatement;
 import io.karve.core.steps.StepLayout;
 import io.karve.core.steps.StepPlanner;
 import io.karve.jobspec.request.JobRequest;
@@ -40,8 +41,10 @@ public final class LocalSteps {
     }
 
     private StepCall.Layout place(Launch launch, StepCall.PlaceStep place) {
-        StepLayout layout = StepPlanner.plan(
-                launch.allocation(), JobRequest.fromMap(launch.options()), JobRequest.fromMap(place.options()));
+        JobRequest job = JobRequest.fromMap(launch.options());
+        JobRequest step = JobRequest.fromMap(place.options());
+        StepLayout layout = StepPlanner.plan(launch.allocation(), job, step);
+        new Restatement(job, launch.partition(), launch.timeLimit(), launch.allocation()).check(step, layout);
         int number = keeper.call(new KeeperCall.NumberStep(launch.attempt(), place.key()))
                 .number();
         List<StepCall.Part> parts = layout.places().stream()

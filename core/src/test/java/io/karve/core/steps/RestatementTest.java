@@ -1,0 +1,81 @@
+package io.karve.core.steps;
+
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.karve.core.hardware.Allocation;
+import io.karve.core.hardware.Share;
+import io.karve.jobspec.request.JobCommand;
+import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.value.IndexSet;
+import io.karve.jobspec.value.Memory;
+import io.karve.jobspec.value.TimeLimit;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RestatementTest {
+    private static final JobRequest JOB = request("-n 4 --mem=4G --gres=gpu:v100:2 -A lab -C ib --exclusive");
+
+    private static JobRequest request(String flags) {
+        var srun = JobCommand.srun();
+        return srun.request(srun.parser().parse(List.of(flags.split(" ", -1))));
+    }
+
+    private static void check(String flags, IndexSet cores) {
+        var allocation =
+                new Allocation(List.of(new Share("n1", "boot", cores, 4, new Memory(4096), IndexSet.of(0, 1), 4)));
+        JobRequest step = request(flags);
+        new Restatement(JOB, "main", TimeLimit.parse("10"), allocation)
+                .check(step, StepPlanner.plan(allocation, JOB, step));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "--mem=4096",
+                "--mem=0",
+                "--mem-per-cpu=1G",
+                "--gres=gpu:2",
+                "--gpus-per-node=V100:2",
+                "-t 10",
+                "-t 0",
+                "-t 1:00:00",
+                "-p main",
+                "-A lab",
+                "-C ib",
+                "--exclusive",
+                "--hint=nomultithread"
+            })
+    void whatTheJobHasIsMet(String flags) {
+        assertThatCode(() -> check(flags, IndexSet.parse("0-3"))).doesNotThrowAnyException();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--mem=1G,--mem=1G,which is 4G",
+        "--mem=8G,--mem=8G,which is 4G",
+        "--mem-per-cpu=2G,--mem-per-cpu=2G,1G a CPU",
+        "--gres=gpu:1,--gres=gpu:1,which is gpu:v100:2",
+        "--gres=none,--gres=gpu:0,which is gpu:v100:2",
+        "--gres=gpu:a100:2,--gres=gpu:a100:2,which is gpu:v100:2",
+        "-t 5,--time=00:05:00,which is 00:10:00",
+        "-p gpu,--partition=gpu,runs in main",
+        "-A other,--account=other,the job's is lab",
+        "-C zen,--constraint=zen,the job's is ib",
+        "--exclusive -n 1,--exclusive,do not wait for each other"
+    })
+    void anythingElseIsRefusedByName(String flags, String option, String reason) {
+        assertThatThrownBy(() -> check(flags, IndexSet.parse("0-3")))
+                .hasMessageStartingWith(option)
+                .hasMessageContaining(reason);
+    }
+
+    @Test
+    void aStepCannotMakeCoresOfItsJobsThreads() {
+        assertThatThrownBy(() -> check("--ntasks-per-core=1", IndexSet.parse("0-1")))
+                .hasMessageContaining("CPUs are threads");
+    }
+}
