@@ -22,6 +22,7 @@ import io.karve.node.agent.steps.LocalSteps;
 import io.karve.node.agent.steps.PeerService;
 import io.karve.node.agent.steps.Peers;
 import io.karve.node.agent.steps.StepRouter;
+import io.karve.node.agent.uplink.Inspector;
 import io.karve.node.agent.uplink.Uplink;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -31,6 +32,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
@@ -90,7 +92,9 @@ public final class Agent implements AutoCloseable {
         var tls = new Tls(caFile, credentials);
         var steps = new StepRouter(jobs, new LocalSteps(keeper, environment), own(new Peers(tls)));
         Listener peers = own(Listener.on(peerAddress));
-        var self = new Uplink.Self(new Endpoint(peerAddress.host(), peers.port()), hardware, credentials);
+        var inspector = new Inspector(
+                keeper, tls, () -> links.map(CommandLinks::findings).orElse(List.of()));
+        var self = new Uplink.Self(new Endpoint(peerAddress.host(), peers.port()), hardware, credentials, inspector);
         Uplink uplink = own(new Uplink(operator, self, tls, keeper, node));
         own(Listener.forEveryone(settings.socket())).start(new CommandService(keeper, uplink, steps));
         peers.start(new PeerService(tls, steps));

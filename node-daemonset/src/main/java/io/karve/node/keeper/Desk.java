@@ -1,5 +1,6 @@
 package io.karve.node.keeper;
 
+import io.karve.node.keeper.inspection.Inspection;
 import io.karve.node.keeper.jobs.Jobs;
 import io.karve.node.keeper.launch.UserFiles;
 import io.karve.node.keeper.launch.Users;
@@ -77,7 +78,7 @@ final class Desk implements Receiver {
         };
     }
 
-    private static Object askHost(HostCall<?> question) {
+    private Object askHost(HostCall<?> question) {
         try {
             return switch (question) {
                 case HostCall.FindUser find ->
@@ -86,8 +87,8 @@ final class Desk implements Receiver {
                                     new CallException(CallException.Kind.NOT_FOUND, "there is no user " + find.user()));
                 case HostCall.MissingMounts mounts -> missing(mounts.paths());
                 case HostCall.ReadFile read -> new HostCall.Content(UserFiles.read(read));
-                case HostCall.Inspect _ ->
-                    throw new CallException(CallException.Kind.INVALID, "this keeper cannot inspect its host");
+                case HostCall.Inspect inspect ->
+                    Inspection.of(inspect, jobs.host().cgroups());
             };
         } catch (IOException e) {
             throw new CallException(CallException.Kind.UNAVAILABLE, String.valueOf(e.getMessage()));

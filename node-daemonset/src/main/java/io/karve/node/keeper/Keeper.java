@@ -2,12 +2,14 @@ package io.karve.node.keeper;
 
 import io.karve.node.keeper.cgroup.Cgroups;
 import io.karve.node.keeper.jobs.Host;
+import io.karve.node.keeper.jobs.JobMounts;
 import io.karve.node.keeper.jobs.Jobs;
 import io.karve.node.keeper.journal.Journal;
 import io.karve.node.keeper.launch.BatchLauncher;
 import io.karve.node.keeper.launch.CommandPath;
 import io.karve.node.keeper.linux.ThisProcess;
 import io.karve.node.keeper.linux.Trees;
+import io.karve.node.keeper.steps.Backlog;
 import io.karve.node.keeper.steps.Steps;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
@@ -69,8 +71,9 @@ public final class Keeper {
         String holder =
                 setting("KARVE_CGROUP_OF", Long.toString(ProcessHandle.current().pid()));
         Cgroups cgroups = Cgroups.open(stateDir, setting("KARVE_CGROUP", "karve"), Long.parseLong(holder));
-        var jobs = new Jobs(host(cgroups, "attempts"));
-        var rehearsal = new Jobs(host(cgroups, emptied("rehearsal")));
+        Host host = host(cgroups);
+        var jobs = new Jobs(host);
+        var rehearsal = new Jobs(host.withJournals(emptied(stateDir.resolve("rehearsal"))));
         var shutdown = new Thread(() -> shutDown(List.of(jobs, rehearsal), cgroups));
         Runtime.getRuntime().addShutdownHook(shutdown);
         try (ServerSocketChannel server = listen()) {
@@ -87,19 +90,24 @@ public final class Keeper {
         }
     }
 
-    private Host host(Cgroups cgroups, String journals) throws IOException {
+    private Host host(Cgroups cgroups) throws IOException, InterruptedException {
+        Path scripts = stateDir.resolve("scripts");
         var commands = new CommandPath(System.getenv("KARVE_COMMANDS_DIR"));
         return new Host(
                 Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip(),
-                stateDir.resolve(journals),
+                stateDir.resolve("attempts"),
                 cgroups,
                 Boolean.parseBoolean(setting("KARVE_ALLOW_UNENFORCED", "false")),
-                new BatchLauncher(stateDir.resolve("scripts"), commands),
-                new Steps.Site(commands, STEP_PATIENCE));
+                new BatchLauncher(scripts, commands),
+                new JobMounts(scripts, commands),
+                new Steps.Site(
+                        commands,
+                        STEP_PATIENCE,
+                        new Backlog(Runtime.getRuntime().maxMemory() / 8)));
     }
 
-    private String emptied(String journals) throws IOException {
-        for (Journal journal : Journal.allIn(stateDir.resolve(journals))) {
+    private static Path emptied(Path journals) throws IOException {
+        for (Journal journal : Journal.allIn(journals)) {
             journal.delete();
         }
         return journals;

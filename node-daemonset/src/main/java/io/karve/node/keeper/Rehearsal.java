@@ -12,6 +12,7 @@ import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.TimeLimit;
 import io.karve.node.keeper.jobs.Jobs;
+import io.karve.node.keeper.linux.Processes;
 import io.karve.node.keeper.linux.ThisProcess;
 import io.karve.protocol.keeper.FromKeeper;
 import io.karve.protocol.keeper.HostCall;
@@ -31,8 +32,6 @@ import io.karve.protocol.step.StepProgram;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -87,11 +86,7 @@ final class Rehearsal implements Receiver {
     }
 
     private static ToKeeper.Hold hold(Attempt attempt, Owner self) throws IOException {
-        IndexSet cpus = Files.readAllLines(Path.of("/proc/self/status")).stream()
-                .filter(line -> line.startsWith("Cpus_allowed_list:"))
-                .map(line -> IndexSet.parse(line.substring(line.indexOf(':') + 1)))
-                .findFirst()
-                .orElseThrow();
+        IndexSet cpus = Processes.ownCpus();
         var share = new Share("", "", cpus, 1, new Memory(64), IndexSet.EMPTY, 1);
         var files = new JobFiles("/", "/dev/null", "/dev/null", "/dev/null", false);
         var launch = new Launch(

@@ -6,26 +6,40 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.karve.core.hardware.Hardware;
+import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Owner;
 import io.karve.core.node.Order;
+import io.karve.jobspec.value.Environment;
+import io.karve.jobspec.value.IndexSet;
+import io.karve.jobspec.value.JobId;
 import io.karve.node.agent.commands.CommandService;
 import io.karve.node.agent.discovery.HostTree;
 import io.karve.protocol.agent.ToAgent;
 import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.keeper.HostCall;
 import io.karve.protocol.launch.Launch;
+import io.karve.protocol.launch.ProcessLimits;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
+import io.karve.protocol.step.StepCall;
+import io.karve.protocol.step.StepId;
+import io.karve.protocol.step.StepProgram;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -220,5 +234,65 @@ class AgentTest {
         var variables = new HashMap<>(node.variables);
         variables.put(variable, value);
         assertThatThrownBy(() -> Agent.start(variables)).hasMessageContaining(message);
+    }
+
+    @Test
+    void aUsersUnfinishedMessagesAreHeldToAnAllowanceThatComesBack() throws Exception {
+        var large = new StepCall.PlaceStep(new JobId(999), "k".repeat(7 << 20), Map.of());
+        var stalled = new ArrayList<SocketChannel>();
+        try (Link command = node.dial()) {
+            try {
+                while (stalled.size() < 4) {
+                    var head = ByteBuffer.allocate(15)
+                            .put((byte) 'C')
+                            .putLong(1)
+                            .putShort((short) 0)
+                            .putInt(7 << 20);
+                    stalled.add(SocketChannel.open(UnixDomainSocketAddress.of(node.socket())));
+                    stalled.getLast().write(head.flip());
+                }
+                await().untilAsserted(() ->
+                        TestSite.assertRefused(CallException.Kind.UNAVAILABLE, "128 MB", () -> command.call(large)));
+                assertThat(TestNode.insist(command, new GatewayCall.WhoAmI()).user())
+                        .isEqualTo(site.me);
+            } finally {
+                for (SocketChannel connection : stalled) {
+                    connection.close();
+                }
+            }
+            for (int again = 0; again < 6; again++) {
+                TestSite.assertRefused(CallException.Kind.NOT_FOUND, "job 999", () -> TestNode.insist(command, large));
+            }
+        }
+    }
+
+    @Test
+    void aSmallMessageThatWouldDecodeToALotIsRefused() throws IOException {
+        var parts = Collections.nCopies(1100, new StepCall.Part("n1", IndexSet.of(1 << 20), 1));
+        var layout = new StepCall.Layout(new StepId(new Attempt(new JobId(999), 1), 0), Map.of(), parts);
+        var program = new StepProgram(List.of("true"), Environment.EMPTY, "/", false, ProcessLimits.DEFAULT);
+        try (Link command = node.dial()) {
+            TestSite.assertRefused(
+                    CallException.Kind.UNAVAILABLE,
+                    "128 MB",
+                    () -> command.call(
+                            new StepCall.StartStep("n1", layout, program, IndexSet.EMPTY, null, null, null)));
+        }
+    }
+
+    @Test
+    void inspectionNamesThePeersThatDoNotAnswer() throws IOException {
+        String own = node.variables.get("KARVE_PEER_ADDRESS");
+        // Bound and not listening, so that the port is nobody else's.
+        try (var closed = SocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
+            var call = new HostCall.Inspect(
+                    false,
+                    Map.of("n1", own, "n2", "127.0.0.1:" + closed.socket().getLocalPort()));
+            assertThat(operator.stream("n1").link.call(call).findings())
+                    .singleElement()
+                    .extracting(HostCall.Finding::problem)
+                    .asString()
+                    .contains("the agent of n2 cannot be reached", "refused");
+        }
     }
 }

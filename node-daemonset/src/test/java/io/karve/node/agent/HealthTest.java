@@ -5,9 +5,11 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.karve.protocol.agent.ToAgent;
+import io.karve.protocol.keeper.HostCall;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,6 +42,9 @@ class HealthTest {
             assertThat(strict.registration.limitsEnforced()).isFalse();
             assertThat(strict.health.take().problem())
                     .contains("limits cannot be enforced", "KARVE_ALLOW_UNENFORCED=true");
+
+            assertThat(strict.link.call(new HostCall.Inspect(true, Map.of())).findings())
+                    .anyMatch(finding -> finding.problem().contains("not held to their limits"));
 
             node.stop();
             strict.link.awaitClose();

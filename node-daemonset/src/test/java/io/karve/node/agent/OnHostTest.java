@@ -8,6 +8,7 @@ import io.karve.core.job.Exit;
 import io.karve.core.node.End;
 import io.karve.node.keeper.KeeperCommand;
 import io.karve.node.keeper.linux.ThisProcess;
+import io.karve.protocol.keeper.HostCall;
 import io.karve.protocol.launch.Launch;
 import io.karve.protocol.link.Link;
 import io.karve.protocol.step.StepCall;
@@ -41,6 +42,7 @@ class OnHostTest {
         Awaitility.setDefaultTimeout(TestSite.PATIENCE);
         dir = temporary;
         host = new TestHost(dir);
+        host.run("for slurms in $(which -a sbatch); do mount --bind /dev/null $slurms; done");
         site = new TestSite(dir);
         node = new TestNode(dir, "n1", site.operator);
         node.variables.keySet().removeAll(Set.of("KARVE_COMMANDS_DIR", "KARVE_CGROUP", "KARVE_ALLOW_UNENFORCED"));
@@ -95,7 +97,7 @@ class OnHostTest {
     @Test
     void jobHasNothingOfThePodAndOutlivesItAndAnUpgrade() throws Exception {
         String surroundings = "hostname; ls " + host.hostOnly + "; cd /proc/self/ns; readlink cgroup ipc net uts";
-        await().until(() -> Files.exists(host.hostOnly.resolve("bin/kubectl-karve")));
+        await().until(() -> Files.exists(host.hostOnly.resolve("bin/srun")));
         assertThat(output(site.run(surroundings)).strip()).isEqualTo(host.run(surroundings.replace("self", "1")));
         assertThat(output(site.run(
                         "cat /proc/self/oom_score_adj; bash -c 'ulimit -t; ulimit -i'; env; cat /proc/self/cgroup")))
@@ -104,10 +106,17 @@ class OnHostTest {
         site.clear();
 
         Launch old = running(0, "srun; exit 7");
+        Path slurms = host.hostOnly.resolve("bin/sbatch");
+        Files.delete(slurms);
+        TestNode.writeProgram(slurms, "echo slurm");
         redeploy("two");
         assertThat(output(site.run(1, "srun"))).isEqualTo("two\n");
         assertThat(node.keepers()).hasSize(2);
         await().until(() -> host.run(host.hostOnly + "/bin/kubectl-karve").equals("two"));
+        await().until(() ->
+                site.operator.stream("n1").link.call(new HostCall.Inspect(false, Map.of())).findings().stream()
+                        .anyMatch(finding -> finding.problem().contains("Slurm is installed")));
+        assertThat(host.run("ls " + slurms.getParent() + "; " + slurms)).isEqualTo("kubectl-karve\nsbatch\nslurm");
         try (Link srun = node.dial()) {
             assertThat(srun.call(new StepCall.PlaceStep(old.attempt().job(), "key", Map.of("tasks", "1")))
                             .step()

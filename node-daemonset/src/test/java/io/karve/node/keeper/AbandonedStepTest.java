@@ -15,6 +15,7 @@ import io.karve.node.keeper.launch.CommandPath;
 import io.karve.node.keeper.launch.Enclosure;
 import io.karve.node.keeper.launch.Users;
 import io.karve.node.keeper.linux.ThisProcess;
+import io.karve.node.keeper.steps.Backlog;
 import io.karve.node.keeper.steps.Steps;
 import io.karve.protocol.keeper.KeeperCall;
 import io.karve.protocol.launch.JobFiles;
@@ -58,7 +59,8 @@ class AbandonedStepTest {
                 launch,
                 new Enclosure(none.of(attempt), null),
                 Journal.of(folder, attempt),
-                new Steps.Site(new CommandPath(null), Duration.ofMillis(200)));
+                new Steps.Site(new CommandPath(null), Duration.ofMillis(200), new Backlog(1 << 20)),
+                Environment.EMPTY);
         var program = new StepProgram(List.of("sleep", "100"), Environment.EMPTY, "/", false, ProcessLimits.DEFAULT);
 
         steps.spawn(new KeeperCall.SpawnStep(

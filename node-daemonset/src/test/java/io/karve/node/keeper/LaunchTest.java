@@ -63,7 +63,10 @@ class LaunchTest {
         TestJob job = keeper.job("cat /proc/$$/environ >environ; module loaded");
         job.environment = Environment.fromBytes(sent);
         assertThat(job.run()).isEqualTo("loaded\n");
-        assertThat(Files.readAllBytes(job.folder.resolve("environ"))).isEqualTo(sent);
+        assertThat(Environment.fromBytes(Files.readAllBytes(job.folder.resolve("environ")))
+                        .without(name -> name.startsWith("SLURM_"))
+                        .toBytes())
+                .isEqualTo(sent);
     }
 
     @Test
@@ -195,5 +198,15 @@ class LaunchTest {
         keeper.job("true").run();
         assertThat(job.read("runs")).isEqualTo("ran\n");
         assertThat(job.stages()).containsExactly(Holding.Stage.HELD, Holding.Stage.RUNNING, Holding.Stage.ENDED);
+    }
+
+    @Test
+    void scriptAndTasksAreToldTheirProcessIdsAndTheJobsTimes() throws IOException {
+        String tell =
+                "echo $((SLURM_TASK_PID - $$)) $((SLURM_JOB_END_TIME - SLURM_JOB_START_TIME)) $((EPOCHSECONDS - SLURM_JOB_START_TIME < 60))";
+        TestJob job = keeper.job(tell);
+        job.seconds = 600;
+        assertThat(job.hold().step(0, tell).spawn(1).finish().out(0)).isEqualTo("0 600 1\n");
+        assertThat(job.run()).isEqualTo("0 600 1\n");
     }
 }

@@ -53,6 +53,7 @@ final class TestJob {
     long megabytes = 200;
     int processes = 200;
     List<String> denied = List.of();
+    Map<String, String> agents = Map.of();
     long seconds;
     Duration grace = Duration.ofMinutes(10);
 
@@ -83,7 +84,7 @@ final class TestJob {
                 "karve",
                 Map.of(),
                 new Allocation(List.of(share)),
-                Map.of(),
+                agents,
                 new TimeLimit(seconds),
                 grace,
                 processes,

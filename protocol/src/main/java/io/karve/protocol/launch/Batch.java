@@ -11,4 +11,9 @@ import java.util.List;
  * @param loginEnvironment whether {@code environment} goes on top of the user's login environment, built on the node
  */
 public record Batch(
-        Bytes script, List<String> args, Environment environment, boolean loginEnvironment, ProcessLimits limits) {}
+        Bytes script, List<String> args, Environment environment, boolean loginEnvironment, ProcessLimits limits) {
+    /** With these variables added, and winning. */
+    public Batch with(Environment variables) {
+        return new Batch(script, args, environment.with(variables), loginEnvironment, limits);
+    }
+}

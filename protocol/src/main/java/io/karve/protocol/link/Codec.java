@@ -10,12 +10,16 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.dataformat.cbor.CBORFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns Karve's records into bytes and back. Unknown fields are skipped, so that programs of different releases can
  * talk, and a missing one is an error unless it is a primitive or marked nullable.
  */
 public final class Codec {
+    // An object, and the reference or map entry that leads to it.
+    private static final int BYTES_PER_TOKEN = 64;
+
     private final ObjectMapper mapper;
 
     private Codec(JsonFactory format) {
@@ -55,7 +59,33 @@ public final class Codec {
     }
 
     public <T> T decode(byte[] bytes, Class<T> type) throws IOException {
-        T value = mapper.readValue(bytes, type);
+        return present(mapper.readValue(bytes, type), type);
+    }
+
+    /** Charges the tab for what is built, before or as it is: a few bytes can stand for a great deal. */
+    <T> T decode(byte[] bytes, Class<T> type, Allowance.Tab tab) throws IOException {
+        long tokens = 0;
+        try (var parser = mapper.createParser(bytes)) {
+            while (parser.nextToken() != null) {
+                tokens++;
+            }
+        }
+        tab.add(tokens * BYTES_PER_TOKEN);
+        try {
+            return present(
+                    mapper.readerFor(type)
+                            .withAttribute(Allowance.Tab.class, tab)
+                            .readValue(bytes),
+                    type);
+        } catch (IOException e) {
+            if (e.getCause() instanceof CallException refusal) {
+                throw refusal;
+            }
+            throw e;
+        }
+    }
+
+    private static <T> T present(@Nullable T value, Class<T> type) throws IOException {
         if (value == null) {
             throw new IOException("expected a " + type.getSimpleName() + ", not null");
         }

@@ -1,5 +1,7 @@
 package io.karve.protocol.link;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.karve.jobspec.value.Bytes;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -22,20 +24,33 @@ record Frame(byte kind, long id, String name, Bytes body) {
                 new Bytes(Codec.binary().encode(content)));
     }
 
-    static Frame read(DataInputStream in, int maxBody) throws IOException {
-        byte kind = in.readByte();
-        long id = in.readLong();
-        String name = in.readUTF();
-        int length = in.readInt();
-        if (length < 0 || length > maxBody) {
-            throw new IOException("a message of " + length + " bytes is over the limit of " + maxBody);
+    /** What precedes a body, and says what reading it will take. */
+    record Head(byte kind, long id, String name, int length) {
+        private static final int LONGEST_NAME = 256;
+
+        static Head read(DataInputStream in, int maxBody) throws IOException {
+            byte kind = in.readByte();
+            long id = in.readLong();
+            int nameLength = in.readUnsignedShort();
+            if (nameLength > LONGEST_NAME) {
+                throw new IOException("the other end does not speak Karve's protocol");
+            }
+            String name = new String(in.readNBytes(nameLength), UTF_8);
+            int length = in.readInt();
+            if (length < 0 || length > maxBody) {
+                throw new IOException("a message of " + length + " bytes is over the limit of " + maxBody);
+            }
+            return new Head(kind, id, name, length);
         }
-        // Grows as bytes arrive, so a length alone reserves no memory.
-        byte[] body = in.readNBytes(length);
-        if (body.length < length) {
-            throw new EOFException();
+
+        Frame readBody(DataInputStream in) throws IOException {
+            // Grows as bytes arrive, so a length alone reserves no memory.
+            byte[] body = in.readNBytes(length);
+            if (body.length < length) {
+                throw new EOFException();
+            }
+            return new Frame(kind, id, name, new Bytes(body));
         }
-        return new Frame(kind, id, name, new Bytes(body));
     }
 
     void write(DataOutputStream out) throws IOException {

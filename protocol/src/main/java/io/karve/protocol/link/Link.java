@@ -36,8 +36,14 @@ public final class Link implements AutoCloseable {
     /** A link that has been idle this long sends a heartbeat, so a socket's read timeout can detect silence. */
     public static final Duration HEARTBEAT = Duration.ofSeconds(5);
 
-    private static final Frame BEAT = new Frame(Frame.HEARTBEAT, 0, "", Bytes.EMPTY);
+    private static final Outgoing BEAT = new Outgoing(new Frame(Frame.HEARTBEAT, 0, "", Bytes.EMPTY), () -> {});
     private static final int BUFFER = 1 << 14;
+    // A call is held as it came, decoded, and encoded again to be passed on; and it has a thread.
+    private static final int COPIES = 4;
+    private static final int BYTES_PER_CALL = 4096;
+
+    /** {@code gone} runs once, when the frame has been written or dropped. */
+    private record Outgoing(Frame frame, Runnable gone) {}
 
     /** How much the other end may make this one hold: bytes in a message, and calls that it has not had answered. */
     public record Limits(int messageBytes, int openCalls) {
@@ -64,7 +70,7 @@ public final class Link implements AutoCloseable {
     private final Limits limits;
     private final Receiver receiver;
     private final Semaphore openCalls;
-    private final BlockingQueue<Frame> outbox = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Outgoing> outbox = new LinkedBlockingQueue<>();
     private final Map<Long, CompletableFuture<Frame>> awaited = new ConcurrentHashMap<>();
     private final AtomicLong lastId = new AtomicLong();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -98,7 +104,7 @@ public final class Link implements AutoCloseable {
             if (closed.get()) {
                 throw lost();
             }
-            outbox.add(Frame.of(Frame.CALL, id, call));
+            post(Frame.of(Frame.CALL, id, call), () -> {});
             Frame frame = reply.get();
             if (frame.kind() == Frame.PROBLEM) {
                 var problem = Codec.binary().decode(frame.body().array(), CallException.Problem.class);
@@ -120,7 +126,7 @@ public final class Link implements AutoCloseable {
     /** Queues the notice. It is dropped if the link closes, after which both ends exchange their whole state. */
     public void send(Notice notice) {
         if (!closed.get()) {
-            outbox.add(Frame.of(Frame.NOTICE, 0, notice));
+            post(Frame.of(Frame.NOTICE, 0, notice), () -> {});
         }
     }
 
@@ -139,6 +145,7 @@ public final class Link implements AutoCloseable {
             return;
         }
         awaited.values().forEach(reply -> reply.completeExceptionally(new EOFException()));
+        dropUnsent();
         // The writing thread may be stuck on a dead peer, and closing a TLS socket waits for it.
         Thread.ofVirtual().start(() -> {
             try {
@@ -153,7 +160,13 @@ public final class Link implements AutoCloseable {
         try {
             var in = new DataInputStream(new BufferedInputStream(streams.in(), BUFFER));
             while (!closed.get()) {
-                dispatch(Frame.read(in, limits.messageBytes()));
+                Frame.Head head = Frame.Head.read(in, limits.messageBytes());
+                Allowance memory = receiver.memory();
+                if (memory == null) {
+                    dispatch(head.readBody(in), null);
+                } else {
+                    admit(head, in, memory.open());
+                }
             }
         } catch (IOException | InterruptedException e) {
             if (e instanceof JacksonException) {
@@ -171,11 +184,46 @@ public final class Link implements AutoCloseable {
         }
     }
 
-    private void dispatch(Frame frame) throws IOException, InterruptedException {
+    /** An end that is held to an allowance only asks. Nothing more is read until a refusal has left, so none pile up. */
+    private void admit(Frame.Head head, DataInputStream in, Allowance.Tab tab)
+            throws IOException, InterruptedException {
+        if (head.kind() != Frame.CALL) {
+            in.skipNBytes(head.length());
+            return;
+        }
+        try {
+            dispatchCharged(head, in, tab.add(BYTES_PER_CALL + (long) COPIES * head.length()));
+        } catch (CallException refusal) {
+            in.skipNBytes(head.length());
+            var gone = new CountDownLatch(1);
+            post(Frame.of(Frame.PROBLEM, head.id(), refusal.problem()), gone::countDown);
+            gone.await();
+        }
+    }
+
+    private void dispatchCharged(Frame.Head head, DataInputStream in, Allowance.Tab tab)
+            throws IOException, InterruptedException {
+        try {
+            dispatch(head.readBody(in), tab);
+        } catch (IOException | InterruptedException e) {
+            tab.close();
+            throw e;
+        }
+    }
+
+    private void dispatch(Frame frame, Allowance.@Nullable Tab tab) throws IOException, InterruptedException {
         switch (frame.kind()) {
             case Frame.CALL -> {
                 openCalls.acquire();
-                Thread.ofVirtual().name("link-call").start(() -> outbox.add(answer(frame)));
+                // A call stays open until its answer has left, so a caller that never reads cannot pile answers up.
+                Thread.ofVirtual()
+                        .name("link-call")
+                        .start(() -> post(answer(frame, tab), () -> {
+                            openCalls.release();
+                            if (tab != null) {
+                                tab.close();
+                            }
+                        }));
             }
             case Frame.REPLY, Frame.PROBLEM -> {
                 var reply = awaited.get(frame.id());
@@ -184,7 +232,7 @@ public final class Link implements AutoCloseable {
                 }
             }
             case Frame.NOTICE -> {
-                if (decode(frame) instanceof Notice notice) {
+                if (decode(frame, null) instanceof Notice notice) {
                     receiver.receive(this, notice);
                 }
             }
@@ -193,11 +241,15 @@ public final class Link implements AutoCloseable {
         }
     }
 
-    private Frame answer(Frame frame) {
+    private Frame answer(Frame frame, Allowance.@Nullable Tab tab) {
         CallException.Problem problem;
         try {
-            if (decode(frame) instanceof Call<?> call) {
-                return Frame.of(Frame.REPLY, frame.id(), receiver.answer(this, call));
+            if (decode(frame, tab) instanceof Call<?> call) {
+                Frame reply = Frame.of(Frame.REPLY, frame.id(), receiver.answer(this, call));
+                if (tab != null) {
+                    tab.add(Math.max(0, reply.body().length() - BYTES_PER_CALL));
+                }
+                return reply;
             }
             problem = new CallException.Problem(
                     CallException.Kind.INVALID, "the call " + frame.name() + " is not known here");
@@ -212,21 +264,40 @@ public final class Link implements AutoCloseable {
         return Frame.of(Frame.PROBLEM, frame.id(), problem);
     }
 
-    private @Nullable Message decode(Frame frame) throws IOException {
+    private @Nullable Message decode(Frame frame, Allowance.@Nullable Tab tab) throws IOException {
         var type = receiver.vocabulary().find(frame.name());
-        return type.isEmpty() ? null : Codec.binary().decode(frame.body().array(), type.get());
+        if (type.isEmpty()) {
+            return null;
+        }
+        byte[] body = frame.body().array();
+        return tab == null
+                ? Codec.binary().decode(body, type.get())
+                : Codec.binary().decode(body, type.get(), tab);
+    }
+
+    private void post(Frame frame, Runnable gone) {
+        outbox.add(new Outgoing(frame, gone));
+        if (closed.get()) {
+            dropUnsent();
+        }
+    }
+
+    private void dropUnsent() {
+        for (Outgoing unsent = outbox.poll(); unsent != null; unsent = outbox.poll()) {
+            unsent.gone().run();
+        }
     }
 
     private void writeAll() {
         try {
             var out = new DataOutputStream(new BufferedOutputStream(streams.out(), BUFFER));
             while (!closed.get()) {
-                Frame frame =
+                Outgoing next =
                         Objects.requireNonNullElse(outbox.poll(HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS), BEAT);
-                frame.write(out);
-                // A call stays open until its answer has left, so a caller that never reads cannot pile answers up.
-                if (frame.kind() == Frame.REPLY || frame.kind() == Frame.PROBLEM) {
-                    openCalls.release();
+                try {
+                    next.frame().write(out);
+                } finally {
+                    next.gone().run();
                 }
                 if (outbox.isEmpty()) {
                     out.flush();

@@ -1,6 +1,7 @@
 package io.karve.protocol.link;
 
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** What one end of a link does with what arrives. */
 public interface Receiver {
@@ -8,6 +9,11 @@ public interface Receiver {
     Receiver NONE = Vocabulary::new;
 
     Vocabulary vocabulary();
+
+    /** Where calls and their answers are charged for the heap that they take, if the other end is held to that. */
+    default @Nullable Allowance memory() {
+        return null;
+    }
 
     /** Runs on a thread of its own, and may block. Returns the call's reply, or throws a {@link CallException}. */
     default Object answer(Link link, Call<?> call) throws IOException, InterruptedException {

@@ -17,21 +17,47 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 
 /** The value types that travel as one number, string or run of bytes. */
 final class ValueTypes extends SimpleModule {
+    private static final int BYTES_PER_VARIABLE = 256;
+
     ValueTypes() {
         carry(Instant.class, Long.class, Instant::toEpochMilli, Instant::ofEpochMilli);
         carry(Duration.class, Long.class, Duration::toMillis, Duration::ofMillis);
         carry(JobId.class, Long.class, JobId::value, JobId::new);
         carry(Memory.class, Long.class, Memory::megabytes, Memory::new);
         carry(TimeLimit.class, Long.class, TimeLimit::seconds, TimeLimit::new);
-        carry(IndexSet.class, String.class, IndexSet::toString, IndexSet::parse);
+        carry(IndexSet.class, String.class, IndexSet::toString, IndexSet::parse, ValueTypes::sizeOfSet);
         carry(Bytes.class, byte[].class, Bytes::array, Bytes::new);
-        carry(Environment.class, byte[].class, Environment::toBytes, Environment::fromBytes);
+        carry(
+                Environment.class,
+                byte[].class,
+                Environment::toBytes,
+                Environment::fromBytes,
+                ValueTypes::sizeOfVariables);
+    }
+
+    private static long sizeOfSet(String list) {
+        return IndexSet.parse(list).toBitSet().size() / Byte.SIZE;
+    }
+
+    private static long sizeOfVariables(byte[] entries) {
+        return BYTES_PER_VARIABLE
+                * IntStream.range(0, entries.length)
+                        .filter(i -> entries[i] == 0)
+                        .count();
     }
 
     private <T, W> void carry(Class<T> type, Class<W> wire, Function<T, W> write, Function<W, T> read) {
+        carry(type, wire, write, read, _ -> 0);
+    }
+
+    /** The size is the heap that the value takes, where that can be far more than on the wire. */
+    private <T, W> void carry(
+            Class<T> type, Class<W> wire, Function<T, W> write, Function<W, T> read, ToLongFunction<W> size) {
         addSerializer(type, new JsonSerializer<T>() {
             @Override
             public void serialize(T value, JsonGenerator out, SerializerProvider provider) throws IOException {
@@ -41,7 +67,11 @@ final class ValueTypes extends SimpleModule {
         addDeserializer(type, new JsonDeserializer<T>() {
             @Override
             public T deserialize(JsonParser in, DeserializationContext context) throws IOException {
-                return read.apply(context.readValue(in, wire));
+                W carried = context.readValue(in, wire);
+                if (context.getAttribute(Allowance.Tab.class) instanceof Allowance.Tab tab) {
+                    tab.add(size.applyAsLong(carried));
+                }
+                return read.apply(carried);
             }
         });
     }

@@ -22,6 +22,8 @@ final class Callers {
     private final KeeperLink keeper;
     private final Map<Long, Known> known = new ConcurrentHashMap<>();
 
+    private final Map<Long, Object> turns = new ConcurrentHashMap<>();
+
     Callers(KeeperLink keeper) {
         this.keeper = keeper;
     }
@@ -43,6 +45,13 @@ final class Callers {
 
     /** From the host's NSS, which a loop of commands does not ask each time. */
     Owner user(long uid) {
+        // One question at a time for a uid, so that a burst of calls does not become a burst of processes.
+        synchronized (turns.computeIfAbsent(uid, _ -> new Object())) {
+            return remembered(uid);
+        }
+    }
+
+    private Owner remembered(long uid) {
         Known last = known.get(uid);
         if (last != null && System.nanoTime() - last.nanos() < REMEMBERED.toNanos()) {
             return last.user();

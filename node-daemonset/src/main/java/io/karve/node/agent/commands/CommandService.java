@@ -6,6 +6,7 @@ import io.karve.node.agent.steps.StepClient;
 import io.karve.node.agent.steps.StepRouter;
 import io.karve.node.agent.uplink.Uplink;
 import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.link.Allowance;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
@@ -14,6 +15,8 @@ import io.karve.protocol.link.Vocabulary;
 import io.karve.protocol.step.StepCall;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Answers the commands of local users, within bounds that keep one user from crowding out the rest. */
 public final class CommandService implements Listener.Service {
@@ -23,16 +26,17 @@ public final class CommandService implements Listener.Service {
     /** This many more connections are told why they are refused. Any beyond are just closed. */
     private static final int EXPLAINED_REFUSALS = 32;
 
-    /** Calls that wait take room on the links to keeper and operator, which everyone shares. */
-    private static final int CALLS_PER_USER = 8192;
+    /** Its buffers and its threads' stacks. */
+    private static final int BYTES_PER_CONNECTION = 48 << 10;
 
     private static final Vocabulary VOCABULARY = new Vocabulary(GatewayCall.class, StepCall.class);
 
     private final Callers callers;
     private final Uplink uplink;
     private final StepRouter steps;
-    private final Tally connections = new Tally();
-    private final Tally calls = new Tally();
+    private final Map<Long, UserLoad> loads = new ConcurrentHashMap<>();
+    private final Allowance memory = new Allowance(
+            Runtime.getRuntime().maxMemory() * 2 / 3, null, "this node's agent has no memory to spare; try again");
 
     public CommandService(KeeperLink keeper, Uplink uplink, StepRouter steps) {
         this.callers = new Callers(keeper);
@@ -43,31 +47,37 @@ public final class CommandService implements Listener.Service {
     @Override
     public void serve(SocketChannel connection) throws IOException, InterruptedException {
         long uid = Callers.uid(connection);
-        int count = connections.add(uid);
-        try {
+        UserLoad load = loads.computeIfAbsent(uid, _ -> UserLoad.within(memory));
+        int count = load.connections().incrementAndGet();
+        try (var buffers = memory.open()) {
             if (count > CONNECTIONS_PER_USER + EXPLAINED_REFUSALS) {
                 return;
             }
-            var session = new Session(uid, count <= CONNECTIONS_PER_USER);
+            buffers.add(BYTES_PER_CONNECTION);
+            var session = new Session(uid, load, count <= CONNECTIONS_PER_USER);
             try (var link = Link.open(Link.Streams.of(connection), Link.Limits.UNTRUSTED, session)) {
                 link.awaitClose();
                 // Not reached when the agent is the one to leave, since srun will then resume with the next agent.
                 session.client.abandon();
             }
+        } catch (CallException e) {
+            throw new IOException(e.getMessage(), e);
         } finally {
-            connections.remove(uid);
+            load.connections().decrementAndGet();
         }
     }
 
     private final class Session implements Receiver {
         private final long uid;
+        private final UserLoad load;
         private final boolean admitted;
         private final StepClient client;
 
-        Session(long uid, boolean admitted) {
+        Session(long uid, UserLoad load, boolean admitted) {
             this.uid = uid;
+            this.load = load;
             this.admitted = admitted;
-            client = new StepClient(uid, steps);
+            client = new StepClient(uid, steps, load.memory());
         }
 
         @Override
@@ -76,24 +86,34 @@ public final class CommandService implements Listener.Service {
         }
 
         @Override
-        public Object answer(Link link, Call<?> call) {
+        public Allowance memory() {
+            return load.memory();
+        }
+
+        @Override
+        public Object answer(Link link, Call<?> call) throws InterruptedException {
             if (!admitted) {
                 throw new CallException(
                         CallException.Kind.FORBIDDEN,
                         "you have " + CONNECTIONS_PER_USER
                                 + " commands running on this node, which is the limit; wait for some to end");
             }
+            try (var _ = load.calls().open().add(1)) {
+                return call instanceof StepCall<?> step ? client.call(step) : relay((GatewayCall<?>) call);
+            }
+        }
+
+        private Object relay(GatewayCall<?> call) throws InterruptedException {
+            if (!(call instanceof GatewayCall.ListJobs
+                    || call instanceof GatewayCall.History
+                    || call instanceof GatewayCall.DescribeCluster)) {
+                return uplink.relay(callers.user(uid), call);
+            }
+            load.listings().acquire();
             try {
-                if (calls.add(uid) > CALLS_PER_USER) {
-                    throw new CallException(
-                            CallException.Kind.UNAVAILABLE,
-                            "your commands on this node await " + CALLS_PER_USER + " answers, which is the limit");
-                }
-                return call instanceof StepCall<?> step
-                        ? client.call(step)
-                        : uplink.relay(callers.user(uid), (GatewayCall<?>) call);
+                return uplink.relay(callers.user(uid), call);
             } finally {
-                calls.remove(uid);
+                load.listings().release();
             }
         }
     }

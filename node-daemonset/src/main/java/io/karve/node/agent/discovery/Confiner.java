@@ -3,6 +3,7 @@ package io.karve.node.agent.discovery;
 import io.karve.core.hardware.Hardware;
 import io.karve.core.hardware.Share;
 import io.karve.jobspec.value.IndexSet;
+import io.karve.node.keeper.linux.Processes;
 import io.karve.protocol.keeper.ToKeeper.Confinement;
 import java.io.IOException;
 import java.util.List;
@@ -25,7 +26,7 @@ public final class Confiner {
 
     /** For a lab, whose nodes claim more CPUs than there are: CPU i is this process's CPU i modulo their count. */
     public static Confiner folded(Hardware hardware) throws IOException {
-        int[] real = Discovery.ownCpus().stream().toArray();
+        int[] real = Processes.ownCpus().stream().toArray();
         return new Confiner(hardware, cpu -> real[cpu % real.length]);
     }
 

@@ -37,11 +37,6 @@ public final class Discovery {
         return read(root.resolve("proc/sys/kernel/random/boot_id"));
     }
 
-    /** The CPUs that this process may run on, whatever root is being read. */
-    static IndexSet ownCpus() throws IOException {
-        return IndexSet.parse(field(Path.of("/proc/self/status"), "Cpus_allowed_list"));
-    }
-
     /** By socket and NUMA node, so that neighbours in the list are neighbours in the machine. */
     private List<Hardware.Core> cores() throws IOException {
         Path cpus = root.resolve("sys/devices/system/cpu");

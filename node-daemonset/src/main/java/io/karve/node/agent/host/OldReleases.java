@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Removes the folders of releases that nothing uses any more. */
@@ -37,6 +36,10 @@ public record OldReleases(HostAccess host, Release release) {
     }
 
     private boolean removeUnused(Path own) throws IOException {
+        Path removing = own.resolveSibling(".removing");
+        if (Files.exists(removing)) {
+            Trees.remove(removing);
+        }
         List<Path> others = Folders.list(Objects.requireNonNull(own.getParent())).stream()
                 .filter(folder -> !folder.equals(own) && isRelease(folder))
                 .toList();
@@ -47,7 +50,7 @@ public record OldReleases(HostAccess host, Release release) {
                 all = false;
             } else {
                 // Renamed first, so that a half-removed folder is never taken for a whole release.
-                Trees.remove(Files.move(folder, folder.resolveSibling(folder.getFileName() + "." + UUID.randomUUID())));
+                Trees.remove(Files.move(folder, removing));
                 LOG.log(Level.INFO, "removed " + folder + ", which nothing uses");
             }
         }

@@ -30,7 +30,7 @@ public record Release(Path stateDir, @Nullable Path programs, Map<String, String
     /** Those of other releases or settings, whose keepers may still have jobs. */
     public List<Path> earlierFolders() throws IOException {
         return Folders.list(keepers()).stream()
-                .filter(folder -> !folder.equals(keeperFolder()))
+                .filter(folder -> Files.isDirectory(folder) && !folder.equals(keeperFolder()))
                 .toList();
     }
 

@@ -1,12 +1,14 @@
 package io.karve.node.agent.steps;
 
 import io.karve.node.agent.network.Backoff;
+import io.karve.protocol.link.Allowance;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.step.StepCall;
 import io.karve.protocol.step.StepIo;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** One srun's connection, and the steps that must not outlive it. */
@@ -16,12 +18,17 @@ public final class StepClient {
     /** After this long without a client, a keeper closes a step by itself. */
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
+    // The entry, and the thread that delivers it.
+    private static final int BYTES_PER_CLOSE = 2048;
+
     private final long uid;
+    private final Allowance memory;
     private final StepRouter router;
-    private final Set<StepIo.CloseStep> owed = ConcurrentHashMap.newKeySet();
+    private final Map<StepIo.CloseStep, Allowance.Tab> owed = new ConcurrentHashMap<>();
     private volatile boolean gone;
 
-    public StepClient(long uid, StepRouter router) {
+    public StepClient(long uid, StepRouter router, Allowance memory) {
+        this.memory = memory;
         this.uid = uid;
         this.router = router;
     }
@@ -33,7 +40,7 @@ public final class StepClient {
                 use(new StepIo.CloseStep(start.node(), start.layout().step()), start);
             case StepIo.CloseStep close -> {
                 Object done = router.fromCommand(uid, close);
-                owed.remove(close);
+                settle(close);
                 yield done;
             }
             // An srun that resumes with a new agent starts nothing, and is known by what it reads and writes.
@@ -42,12 +49,15 @@ public final class StepClient {
     }
 
     private Object use(StepIo.CloseStep closing, StepCall<?> call) {
-        boolean first = owed.add(closing);
+        boolean first = !owed.containsKey(closing);
+        owed.computeIfAbsent(
+                closing,
+                _ -> memory.open().add(BYTES_PER_CLOSE + 2L * closing.node().length()));
         try {
             return router.fromCommand(uid, call);
         } catch (CallException e) {
             if (first && (e.kind() == CallException.Kind.NOT_FOUND || e.kind() == CallException.Kind.FORBIDDEN)) {
-                owed.remove(closing);
+                settle(closing);
             }
             throw e;
         } finally {
@@ -61,7 +71,7 @@ public final class StepClient {
     /** The srun has gone: ends what it left, on every node. */
     public void abandon() {
         gone = true;
-        owed.forEach(closing -> Thread.ofVirtual().start(() -> close(closing)));
+        owed.keySet().forEach(closing -> Thread.ofVirtual().start(() -> close(closing)));
     }
 
     private void close(StepIo.CloseStep closing) {
@@ -77,7 +87,13 @@ public final class StepClient {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        } finally {
+            settle(closing);
         }
+    }
+
+    private void settle(StepIo.CloseStep closing) {
+        Optional.ofNullable(owed.remove(closing)).ifPresent(Allowance.Tab::close);
     }
 
     /** Any refusal but that of a node which is away means that nothing is left to close. */

@@ -40,7 +40,7 @@ public final class Uplink implements AutoCloseable {
     public record Settings(Endpoint address, String name, Path tokenFile, boolean allowUnenforced) {}
 
     /** What the node says of itself, beside its key. */
-    public record Self(Endpoint address, Hardware hardware, Credentials credentials) {}
+    public record Self(Endpoint address, Hardware hardware, Credentials credentials, Inspector inspector) {}
 
     private final Settings settings;
     private final Self self;
@@ -129,7 +129,7 @@ public final class Uplink implements AutoCloseable {
 
         @Override
         public Object answer(Link link, Call<?> call) {
-            return keeper.call(call);
+            return call instanceof HostCall.Inspect inspect ? self.inspector().inspect(inspect) : keeper.call(call);
         }
 
         @Override

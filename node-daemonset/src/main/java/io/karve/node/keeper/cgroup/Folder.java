@@ -2,6 +2,7 @@ package io.karve.node.keeper.cgroup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.karve.node.keeper.linux.Shell;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -76,7 +77,7 @@ record Folder(Path path) {
 
     /** The shell command by which the shell that runs it enters this cgroup. */
     String entrance(String file) {
-        return "echo 0 >'" + path.resolve(file).toString().replace("'", "'\\''") + "'";
+        return "echo 0 >" + Shell.quoted(path.resolve(file).toString());
     }
 
     /** This cgroup and all beneath it, the deepest first. */

@@ -7,7 +7,6 @@ import io.karve.node.keeper.launch.BatchLauncher;
 import io.karve.node.keeper.launch.Enclosure;
 import io.karve.node.keeper.launch.Users;
 import io.karve.node.keeper.linux.Device;
-import io.karve.node.keeper.linux.Spawner;
 import io.karve.node.keeper.steps.Steps;
 import io.karve.protocol.keeper.ToKeeper;
 import io.karve.protocol.launch.Launch;
@@ -24,6 +23,7 @@ public record Host(
         Cgroups cgroups,
         boolean allowUnenforced,
         BatchLauncher launcher,
+        JobMounts mounts,
         Steps.Site site) {
 
     /**
@@ -47,9 +47,14 @@ public record Host(
         }
     }
 
-    /** With a /dev/shm of its own, where the keeper may make one. */
-    Enclosure enclose(Attempt attempt) throws IOException {
-        return new Enclosure(cgroups.of(attempt), cgroups.isPrivileged() ? Spawner.mountsWithOwnSharedMemory() : null);
+    /** With mounts of its own, where the keeper may make them. */
+    Enclosure enclose(Launch launch) throws IOException {
+        return new Enclosure(cgroups.of(launch.attempt()), cgroups.isPrivileged() ? mounts.open(launch) : null);
+    }
+
+    /** The same host, with another folder of journals. */
+    public Host withJournals(Path folder) {
+        return new Host(bootId, folder, cgroups, allowUnenforced, launcher, mounts, site);
     }
 
     /** For an attempt in which nothing is to start. */

@@ -5,6 +5,7 @@ import io.karve.core.node.End;
 import io.karve.core.node.End.Cause;
 import io.karve.core.node.Holding;
 import io.karve.core.node.Holding.Stage;
+import io.karve.jobspec.value.Environment;
 import io.karve.node.keeper.cgroup.Group;
 import io.karve.node.keeper.jobs.Script.Ending;
 import io.karve.node.keeper.journal.Entry;
@@ -20,6 +21,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 final class Job {
     // The first node's clock starts with its script, later than the other nodes' holds, and it is the one that decides.
     private static final Duration SLACK = Duration.ofMinutes(1);
+    // What scripts written for Slurm are told of a job with no time limit.
+    private static final Duration NO_LIMIT = Duration.ofDays(365);
 
     final CompletableFuture<Batch> run = new CompletableFuture<>();
     /** Empty if the attempt ended before it could have steps, or under an earlier keeper. */
@@ -121,14 +125,14 @@ final class Job {
             if (!inUse && !shuttingDown) {
                 host.confine(held.order());
             }
-            enclosure = host.enclose(launch.attempt());
+            enclosure = host.enclose(launch);
         } catch (IOException | RuntimeException e) {
             if (!inUse) {
                 steps.complete(Optional.empty());
                 return Optional.of(Ending.failed(e));
             }
         }
-        var all = new Steps(launch, enclosure, journal, host.site());
+        var all = new Steps(launch, enclosure, journal, host.site(), times());
         all.adopt(history);
         steps.complete(Optional.of(all));
         if (history.first(Entry.Launching.class).isPresent()) {
@@ -146,7 +150,12 @@ final class Job {
             if (!Waits.forAny(limit, run, stop) || stop.isDone()) {
                 return terminate();
             }
-            script = Script.start(host.launcher(), enclosure.part(Group.SCRIPT), journal, launch, run.join());
+            script = Script.start(
+                    host.launcher(),
+                    enclosure.part(Group.SCRIPT),
+                    journal,
+                    launch,
+                    run.join().with(times()));
         }
         Waits.forAny(limit, script.started, script.ended, stop);
         if (script.started.isDone()) {
@@ -201,6 +210,16 @@ final class Job {
                 startedAt(),
                 Instant.now(),
                 stepEnds);
+    }
+
+    /** From the hold, which is a moment before the script's start, so that a job that watches its time is never late. */
+    private Environment times() {
+        Instant end = launch.timeLimit().isUnlimited() ? held.at().plus(NO_LIMIT) : limitFrom(held.at());
+        return Environment.of(Map.of(
+                "SLURM_JOB_START_TIME",
+                Long.toString(held.at().getEpochSecond()),
+                "SLURM_JOB_END_TIME",
+                Long.toString(end.getEpochSecond())));
     }
 
     private @Nullable Instant startedAt() {

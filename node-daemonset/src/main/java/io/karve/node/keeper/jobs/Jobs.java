@@ -47,6 +47,10 @@ public final class Jobs {
         }
     }
 
+    public Host host() {
+        return host;
+    }
+
     public Reports reports() {
         return reports;
     }

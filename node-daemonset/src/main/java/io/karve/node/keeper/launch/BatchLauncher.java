@@ -110,6 +110,7 @@ public final class BatchLauncher {
                 .prepareOutputs(List.of(output, error), files.append())
                 .line("exec 4>&2 <%s >>%s 2>>%s", input, output, error)
                 .line("printf '\\0' >&4; exec 4>&-")
+                .asTask()
                 .exec(commands.addTo(environment), command);
     }
 

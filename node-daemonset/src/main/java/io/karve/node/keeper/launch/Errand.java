@@ -32,7 +32,7 @@ public record Errand(Exit exit, Bytes output, String error) {
     }
 
     /** The end of what a program said, short enough for a Job's status. */
-    static String brief(String said) {
+    public static String brief(String said) {
         return said.substring(Math.max(0, said.length() - MOST_ERROR_CHARS)).strip();
     }
 

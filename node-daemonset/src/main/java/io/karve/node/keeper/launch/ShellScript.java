@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.karve.core.job.Owner;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
+import io.karve.node.keeper.linux.Shell;
 import io.karve.node.keeper.linux.ThisProcess;
 import io.karve.protocol.launch.ProcessLimits;
 import java.util.Collection;
@@ -48,6 +49,8 @@ public final class ShellScript {
     // One char per byte, so that an environment that is not UTF-8 survives.
     private final StringBuilder raw = new StringBuilder();
 
+    private String ownPid = "";
+
     private ShellScript(@Nullable Owner user) {
         this.user = user;
     }
@@ -57,7 +60,7 @@ public final class ShellScript {
     }
 
     /** For what needs no user's rights and touches no user's path. */
-    static ShellScript asKeeper() {
+    public static ShellScript asKeeper() {
         return new ShellScript(null);
     }
 
@@ -100,6 +103,12 @@ public final class ShellScript {
         return this;
     }
 
+    /** Tells the command its process id, which every stage of the launch has had. */
+    public ShellScript asTask() {
+        ownPid = "SLURM_TASK_PID=$$ ";
+        return this;
+    }
+
     /** Ends the script by running the command with exactly this environment. */
     public ShellScript exec(Environment environment, List<String> command) {
         // A shell would drop or change variables, so they pass it under plain names, and env gives them their own.
@@ -110,7 +119,7 @@ public final class ShellScript {
                 raw.append("export K")
                         .append(count)
                         .append('=')
-                        .append(quotedRaw(entry))
+                        .append(Shell.quoted(entry))
                         .append('\n');
                 names.append(" ${K").append(count++).append('}');
             }
@@ -123,7 +132,7 @@ public final class ShellScript {
                     "[ -f \"./$program\" ] && ! (PATH=%s; command -v -- \"$program\" >/dev/null) && program=./$program",
                     environment.get("PATH").orElse(""));
         }
-        raw.append("exec /usr/bin/env -S '").append(names).append("' ");
+        raw.append("exec /usr/bin/env -S '").append(names).append("' ").append(ownPid);
         // env would take a program with = in its name for one more variable.
         raw.append(program.contains("=") ? "/usr/bin/nice -n 0 -- \"$program\"" : "\"$program\"");
         command.subList(1, command.size()).forEach(word -> raw.append(' ').append(quoted(word)));
@@ -138,10 +147,6 @@ public final class ShellScript {
         if (word.indexOf('\0') >= 0) {
             throw new InvalidInputException("a path, name or argument cannot hold a NUL character");
         }
-        return quotedRaw(new String(word.getBytes(UTF_8), ISO_8859_1));
-    }
-
-    private static String quotedRaw(String word) {
-        return "'" + word.replace("'", "'\\''") + "'";
+        return Shell.quoted(new String(word.getBytes(UTF_8), ISO_8859_1));
     }
 }

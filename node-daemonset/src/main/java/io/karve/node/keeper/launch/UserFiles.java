@@ -15,9 +15,15 @@ public final class UserFiles {
     private static final int MISSING = 44;
     private static final int REFUSED = 45;
 
+    private static final Turns<Long> READS = new Turns<>(4);
+
     private UserFiles() {}
 
     public static Bytes read(HostCall.ReadFile call) throws IOException {
+        return READS.take(call.user().uid(), () -> readNow(call));
+    }
+
+    private static Bytes readNow(HostCall.ReadFile call) throws IOException {
         if (call.offset() < 0) {
             throw new InvalidInputException("an offset in a file cannot be negative");
         }

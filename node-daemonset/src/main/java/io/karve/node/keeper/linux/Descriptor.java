@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntSupplier;
 
 /** An open file of this process. One thread may wait on it, and any other may close it meanwhile. */
 public final class Descriptor implements AutoCloseable {
@@ -59,14 +60,20 @@ public final class Descriptor implements AutoCloseable {
 
     /** Waits for the next bytes. There are none at the end, or once this is closed. */
     public byte[] read() throws IOException {
+        return read(() -> CHUNK);
+    }
+
+    /** Asks how many bytes are wanted before each try, so that one who has no room for them can wait there. */
+    public byte[] read(IntSupplier room) throws IOException {
         while (true) {
+            int most = Math.min(CHUNK, room.getAsInt());
             CompletableFuture<Boolean> ready;
             synchronized (this) {
                 if (closed || leftToRead == 0) {
                     return new byte[0];
                 }
                 try (var arena = Arena.ofConfined()) {
-                    MemorySegment buffer = arena.allocate(Math.min(CHUNK, leftToRead));
+                    MemorySegment buffer = arena.allocate(Math.min(most, leftToRead));
                     int count = Libc.READ.attempt(fd, buffer.address(), buffer.byteSize());
                     if (count >= 0) {
                         leftToRead -= count;
@@ -99,28 +106,38 @@ public final class Descriptor implements AutoCloseable {
 
     /** Waits until all is written. False if nobody reads any more. */
     public boolean write(byte[] bytes) throws IOException {
-        try (var arena = Arena.ofConfined()) {
-            long address = arena.allocateFrom(JAVA_BYTE, bytes).address();
-            int written = 0;
-            while (written < bytes.length) {
-                CompletableFuture<Boolean> ready;
-                synchronized (this) {
-                    if (closed) {
-                        return false;
-                    }
-                    int count = Libc.WRITE.attempt(fd, address + written, bytes.length - written);
-                    if (count >= 0) {
-                        written += count;
-                        continue;
-                    }
-                    if (count != -Libc.EAGAIN) {
-                        return false;
-                    }
-                    ready = ready(Poller.WRITABLE);
+
+        int written = 0;
+        while (written < bytes.length) {
+            CompletableFuture<Boolean> ready;
+            synchronized (this) {
+                if (closed) {
+                    return false;
                 }
-                ready.join();
+                int count = writeSome(bytes, written);
+                if (count >= 0) {
+                    written += count;
+                    continue;
+                }
+                if (count != -Libc.EAGAIN) {
+                    return false;
+                }
+                ready = ready(Poller.WRITABLE);
             }
-            return true;
+            ready.join();
+        }
+        return true;
+    }
+
+    /** A piece at a time, so that one who waits holds no copy. */
+    private int writeSome(byte[] bytes, int from) {
+        try (var arena = Arena.ofConfined()) {
+            int length = Math.min(CHUNK, bytes.length - from);
+            return Libc.WRITE.attempt(
+                    fd,
+                    arena.allocateFrom(JAVA_BYTE, MemorySegment.ofArray(bytes), JAVA_BYTE, from, length)
+                            .address(),
+                    length);
         }
     }
 

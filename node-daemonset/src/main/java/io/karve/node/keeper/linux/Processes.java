@@ -2,8 +2,11 @@ package io.karve.node.keeper.linux;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.karve.jobspec.value.IndexSet;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 
 /** Any process, by its id. */
@@ -41,5 +44,14 @@ public final class Processes {
             var limits = arena.allocate(JAVA_LONG, 2);
             return Libc.PRLIMIT.attempt(pid, RLIMIT_LOCKS, 0, limits.address()) < 0 ? -1 : limits.get(JAVA_LONG, 0);
         }
+    }
+
+    /** The CPUs that this process may run on. */
+    public static IndexSet ownCpus() throws IOException {
+        return Files.readAllLines(Path.of("/proc/self/status")).stream()
+                .filter(line -> line.startsWith("Cpus_allowed_list:"))
+                .map(line -> IndexSet.parse(line.substring(line.indexOf(':') + 1)))
+                .findFirst()
+                .orElseThrow();
     }
 }

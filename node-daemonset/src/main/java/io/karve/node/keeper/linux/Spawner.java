@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Spawner {
     private static final int CLONE_FS = 0x200;
     private static final int CLONE_NEWNS = 0x20000;
+    private static final int MS_BIND = 0x1000;
     private static final int MS_NOSUID_NODEV = 6;
     private static final int MS_RECURSIVE_SLAVE = 0x4000 | 0x80000;
     private static final int NEW_SESSION_AND_DEFAULT_SIGNALS = 0x80 | 0x08 | 0x04;
@@ -55,14 +57,27 @@ public final class Spawner {
                         })));
     }
 
-    /** A mount namespace that follows this process's, but has an empty /dev/shm. It lasts while it is open or in use. */
-    public static Descriptor mountsWithOwnSharedMemory() throws IOException {
+    /**
+     * A mount namespace that follows this process's, but has an empty /dev/shm, and in place of each of these files that
+     * exists another. It lasts while it is open or in use.
+     */
+    public static Descriptor jobMounts(Map<Path, Path> replaced) throws IOException {
         return onThread(() -> visiting(() -> {
             try (var arena = Arena.ofConfined()) {
                 long tmpfs = arena.allocateFrom("tmpfs").address();
                 Libc.UNSHARE.call(CLONE_NEWNS);
                 Libc.MOUNT.call(0, arena.allocateFrom("/").address(), 0, MS_RECURSIVE_SLAVE, 0);
                 Libc.MOUNT.call(tmpfs, arena.allocateFrom("/dev/shm").address(), tmpfs, MS_NOSUID_NODEV, 0);
+                for (var file : replaced.entrySet()) {
+                    if (Files.exists(file.getKey())) {
+                        Libc.MOUNT.call(
+                                arena.allocateFrom(file.getValue().toString()).address(),
+                                arena.allocateFrom(file.getKey().toString()).address(),
+                                0,
+                                MS_BIND,
+                                0);
+                    }
+                }
                 return Descriptor.open(OWN_MOUNTS, 0);
             }
         }));

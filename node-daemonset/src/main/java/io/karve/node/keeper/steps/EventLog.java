@@ -15,21 +15,39 @@ final class EventLog {
     private static final int EVENT_OVERHEAD = 64;
 
     private final Deque<StepIo.Event> events = new ArrayDeque<>();
+    private final Backlog backlog;
     private long acknowledged;
     private long bytes;
     private boolean complete;
     private boolean dropped;
 
-    /** Waits for room. */
-    synchronized void add(StepIo.Event event) throws InterruptedException {
-        while (bytes >= CAPACITY && !dropped) {
-            wait();
+    EventLog(Backlog backlog) {
+        this.backlog = backlog;
+    }
+
+    /** Waits until more output may be added, and says how much. */
+    synchronized int awaitRoom() {
+        while (bytes >= backlog.share(CAPACITY) && !dropped) {
+            try {
+                wait();
+            } catch (InterruptedException e) {
+                throw new IllegalStateException("the keeper interrupts no thread", e);
+            }
         }
+        return backlog.share(CAPACITY);
+    }
+
+    synchronized void add(StepIo.Event event) {
         if (!dropped) {
             events.add(event);
-            bytes += size(event);
-            notifyAll();
+            account(size(event));
         }
+    }
+
+    private void account(long change) {
+        bytes += change;
+        backlog.add(change);
+        notifyAll();
     }
 
     /** No event follows. */
@@ -42,7 +60,7 @@ final class EventLog {
     synchronized void drop() {
         dropped = true;
         events.clear();
-        notifyAll();
+        account(-bytes);
     }
 
     synchronized StepIo.Events after(long seen) throws InterruptedException {
@@ -50,8 +68,7 @@ final class EventLog {
             throw new InvalidInputException("the step has not had " + seen + " events on this node");
         }
         for (; acknowledged < seen && !dropped; acknowledged++) {
-            bytes -= size(events.remove());
-            notifyAll();
+            account(-size(events.remove()));
         }
         long deadline = System.nanoTime() + Call.LONGEST_WAIT.toNanos();
         while (events.isEmpty() && !complete && !dropped && deadline - System.nanoTime() > 0) {

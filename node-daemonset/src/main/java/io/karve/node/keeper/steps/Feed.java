@@ -15,9 +15,11 @@ final class Feed {
 
     private final List<Descriptor> readers;
     private CompletableFuture<?> delivery = CompletableFuture.completedFuture(true);
+    private final Backlog backlog;
     private long taken;
 
-    Feed(List<Descriptor> readers) {
+    Feed(List<Descriptor> readers, Backlog backlog) {
+        this.backlog = backlog;
         this.readers = readers;
     }
 
@@ -34,7 +36,7 @@ final class Feed {
         int length = piece.bytes().length();
         long skip = taken - piece.offset();
         if (delivery.isDone() && skip >= 0 && skip <= length) {
-            int end = (int) Math.min(length, skip + MOST_BYTES);
+            int end = (int) Math.min(length, skip + backlog.share(MOST_BYTES));
             deliver(Arrays.copyOfRange(piece.bytes().array(), (int) skip, end), piece.last() && end == length);
         } else if (piece.last() && skip == length) {
             // An end of input that takes no bytes cannot be refused by the count, so it waits its turn.
@@ -45,14 +47,17 @@ final class Feed {
 
     private void deliver(byte[] bytes, boolean last) {
         taken += bytes.length;
+        int length = bytes.length;
+        backlog.add(length);
         delivery = CompletableFuture.allOf(readers.stream()
-                .filter(Descriptor::isOpen)
-                .map(reader -> Waits.inBackground(() -> {
-                    if (!reader.write(bytes) || last) {
-                        reader.close();
-                    }
-                    return true;
-                }))
-                .toArray(CompletableFuture<?>[]::new));
+                        .filter(Descriptor::isOpen)
+                        .map(reader -> Waits.inBackground(() -> {
+                            if (!reader.write(bytes) || last) {
+                                reader.close();
+                            }
+                            return true;
+                        }))
+                        .toArray(CompletableFuture<?>[]::new))
+                .whenComplete((_, _) -> backlog.add(-length));
     }
 }

@@ -2,8 +2,8 @@ package io.karve.node.keeper.steps;
 
 import io.karve.core.job.Exit;
 import io.karve.jobspec.value.Bytes;
-import io.karve.jobspec.value.InvalidInputException;
 import io.karve.node.keeper.launch.Enclosure;
+import io.karve.node.keeper.launch.Errand;
 import io.karve.node.keeper.launch.Running;
 import io.karve.node.keeper.launch.Waits;
 import io.karve.node.keeper.linux.Descriptor;
@@ -29,7 +29,8 @@ final class Step {
     record Outcome(@Nullable Exit worst, boolean outOfMemory, boolean closed) {}
 
     private final Enclosure enclosure;
-    private final EventLog events = new EventLog();
+    private final EventLog events;
+    private final Backlog backlog;
     private final CompletableFuture<Feed> feed = new CompletableFuture<>();
     private final CompletableFuture<Boolean> lost = new CompletableFuture<>();
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
@@ -39,13 +40,15 @@ final class Step {
     private volatile boolean outOfMemory;
     private volatile Instant lastHeard = Instant.now();
 
-    Step(Enclosure enclosure, boolean adopted) {
+    Step(Enclosure enclosure, boolean adopted, Backlog backlog) {
+        this.backlog = backlog;
+        events = new EventLog(backlog);
         this.enclosure = enclosure;
         this.adopted = adopted;
     }
 
-    /** Starts the tasks, and returns when no process of the step is left. */
-    Outcome run(TaskScripts scripts, List<KeeperCall.Task> tasks) {
+    /** Apart from the wait for their end, which must not hold on to their environment. */
+    void start(TaskScripts scripts, List<KeeperCall.Task> tasks) {
         var readers = new ArrayList<Descriptor>();
         int started = 0;
         try {
@@ -57,14 +60,19 @@ final class Step {
                 exits.add(running.child().exit());
                 reports.add(Waits.inBackground(() -> report(task.rank(), running)));
             }
-        } catch (IOException | InvalidInputException e) {
+        } catch (IOException | RuntimeException e) {
             for (KeeperCall.Task task : tasks.subList(started, tasks.size())) {
                 exits.add(CompletableFuture.completedFuture(FAILURE));
-                reports.add(Waits.inBackground(() -> reportFailure(task.rank(), e)));
+                reportFailure(task.rank(), e);
             }
         } finally {
-            feed.complete(new Feed(readers));
+            feed.complete(new Feed(readers, backlog));
         }
+    }
+
+    /** Returns when the tasks have been started, and no process of the step is left. */
+    Outcome awaitEnd() {
+        awaitStart();
         Exit worst = exits.stream()
                 .map(CompletableFuture::join)
                 .max(Comparator.comparingInt(Exit::shellStatus))
@@ -75,7 +83,7 @@ final class Step {
 
     /** Returns when the tasks that an earlier keeper started have ended. Their pipes went with that keeper. */
     Outcome outlast() {
-        feed.complete(new Feed(List.of()));
+        feed.complete(new Feed(List.of(), backlog));
         Waits.until(Waits.NEVER, enclosure::isEmpty);
         return new Outcome(null, ranOutOfMemory(), closed.isDone());
     }
@@ -132,7 +140,7 @@ final class Step {
         }
     }
 
-    private boolean report(int rank, Running task) throws IOException, InterruptedException {
+    private boolean report(int rank, Running task) throws IOException {
         try (task) {
             var errors = Waits.inBackground(() -> carry(rank, true, task.error()));
             carry(rank, false, task.output());
@@ -143,17 +151,19 @@ final class Step {
         }
     }
 
-    private boolean carry(int rank, boolean stderr, Descriptor pipe) throws IOException, InterruptedException {
-        for (byte[] chunk = pipe.read(); chunk.length > 0; chunk = pipe.read()) {
+    private boolean carry(int rank, boolean stderr, Descriptor pipe) throws IOException {
+        for (byte[] chunk = pipe.read(events::awaitRoom); chunk.length > 0; chunk = pipe.read(events::awaitRoom)) {
             events.add(new StepIo.Printed(rank, stderr, new Bytes(chunk)));
         }
         return true;
     }
 
-    private boolean reportFailure(int rank, Exception cause) throws InterruptedException {
-        events.add(new StepIo.Printed(rank, true, Bytes.of("srun: task " + rank + ": " + cause.getMessage() + "\n")));
+    private void reportFailure(int rank, Exception cause) {
+        events.add(new StepIo.Printed(
+                rank,
+                true,
+                Bytes.of("srun: task " + rank + ": " + Errand.brief(String.valueOf(cause.getMessage())) + "\n")));
         events.add(new StepIo.Exited(rank, FAILURE, false));
-        return true;
     }
 
     // Remembered, because a slow reader hears of an exit after the cgroup and its counter have gone.

@@ -2,6 +2,7 @@ package io.karve.node.keeper.steps;
 
 import io.karve.core.job.Exit;
 import io.karve.core.node.End;
+import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.node.keeper.journal.Entry;
 import io.karve.node.keeper.journal.History;
@@ -34,16 +35,18 @@ public final class Steps {
     private static final int MOST_STEPS = 40_000;
     // Each takes up to four of the keeper's descriptors.
     private static final int MOST_TASKS = 4096;
+    private static final int MOST_KEY_CHARS = 128;
     private static final int MOST_NAME_CHARS = 256;
     private static final int HIGHEST_SIGNAL = 64;
 
     /** What is the same for every job of a node. A step whose client is silent for {@code patience} is closed. */
-    public record Site(CommandPath commands, Duration patience) {}
+    public record Site(CommandPath commands, Duration patience, Backlog backlog) {}
 
     private final Launch launch;
     private final Enclosure job;
     private final Journal journal;
     private final Site site;
+    private final Environment ofJob;
     private final Map<String, Integer> numbers = new HashMap<>();
     private final BitSet used = new BitSet();
     private final Map<Integer, Step> open = new HashMap<>();
@@ -52,7 +55,8 @@ public final class Steps {
     private int runningTasks;
     private End.@Nullable Cause stopping;
 
-    public Steps(Launch launch, Enclosure job, Journal journal, Site site) {
+    public Steps(Launch launch, Enclosure job, Journal journal, Site site, Environment ofJob) {
+        this.ofJob = ofJob;
         this.launch = launch;
         this.job = job;
         this.journal = journal;
@@ -67,7 +71,7 @@ public final class Steps {
             used.set(began.step());
             if (!ended.containsKey(began.step())) {
                 Enclosure part = job.part(began.step());
-                var step = new Step(part, true);
+                var step = new Step(part, true, site.backlog());
                 follow(began, part, step, step::outlast);
             }
         }
@@ -76,6 +80,9 @@ public final class Steps {
     public synchronized int number(String key) throws IOException {
         if (!numbers.containsKey(key)) {
             checkMayBegin(numbers.size());
+            if (key.length() > MOST_KEY_CHARS) {
+                throw new InvalidInputException("a step's key may have " + MOST_KEY_CHARS + " characters");
+            }
             journal.write(new Entry.StepNumbered(key));
             numbers.put(key, numbers.size());
         }
@@ -98,14 +105,19 @@ public final class Steps {
             throw new InvalidInputException(
                     "a step needs a program, and a job may run " + most + " tasks at once on a node");
         }
+        if (open.size() >= MOST_TASKS) {
+            throw new InvalidInputException(
+                    "a job may have " + MOST_TASKS + " steps on a node whose output has not been read");
+        }
         String name = call.name().substring(0, Math.min(call.name().length(), MOST_NAME_CHARS));
         var began = new Entry.StepBegan(number, name, call.tasks().size(), call.cpus(), Instant.now());
         journal.write(began);
         used.set(number);
         Enclosure part = job.part(number);
-        var step = new Step(part, false);
-        var scripts = new TaskScripts(part, launch.owner(), call.program(), site.commands());
-        follow(began, part, step, () -> step.run(scripts, call.tasks()));
+        var step = new Step(part, false, site.backlog());
+        var scripts = new TaskScripts(part, launch.owner(), call.program(), site.commands(), ofJob);
+        Thread.startVirtualThread(() -> step.start(scripts, call.tasks()));
+        follow(began, part, step, step::awaitEnd);
         return Optional.of(step);
     }
 

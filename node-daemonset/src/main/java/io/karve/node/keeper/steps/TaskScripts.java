@@ -1,6 +1,7 @@
 package io.karve.node.keeper.steps;
 
 import io.karve.core.job.Owner;
+import io.karve.jobspec.value.Environment;
 import io.karve.node.keeper.launch.CommandPath;
 import io.karve.node.keeper.launch.Errand;
 import io.karve.node.keeper.launch.Place;
@@ -25,9 +26,11 @@ final class TaskScripts {
     private final Owner user;
     private final StepProgram program;
     private final CommandPath commands;
+    private final Environment ofJob;
     private final UserPaths paths;
 
-    TaskScripts(Place place, Owner user, StepProgram program, CommandPath commands) {
+    TaskScripts(Place place, Owner user, StepProgram program, CommandPath commands, Environment ofJob) {
+        this.ofJob = ofJob;
         this.place = place;
         this.user = user;
         this.program = program;
@@ -61,7 +64,8 @@ final class TaskScripts {
         redirect(script, "<", task.input());
         redirect(script, ">>", task.output());
         redirect(script, "2>>", task.error());
-        return script.exec(commands.addTo(program.environment().with(task.variables())), program.command());
+        return script.asTask()
+                .exec(commands.addTo(program.environment().with(ofJob).with(task.variables())), program.command());
     }
 
     private void redirect(ShellScript script, String operator, @Nullable String file) throws IOException {

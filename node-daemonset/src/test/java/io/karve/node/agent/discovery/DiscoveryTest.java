@@ -8,6 +8,7 @@ import io.karve.core.hardware.Hardware.Gpu;
 import io.karve.core.hardware.Share;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.Memory;
+import io.karve.node.keeper.linux.Processes;
 import io.karve.protocol.keeper.ToKeeper;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -92,7 +93,7 @@ class DiscoveryTest {
 
     @Test
     void aLabsCoresFoldOntoTheRealCpus() throws IOException {
-        IndexSet real = Discovery.ownCpus();
+        IndexSet real = Processes.ownCpus();
         HostTree.plain(root, 2 * real.size());
         var confiner = Confiner.folded(discover());
         assertThat(confiner.confine(share("0-" + (2 * real.size() - 1), "")).cpus())
@@ -107,7 +108,7 @@ class DiscoveryTest {
         Hardware real = discovery.hardware();
         assertThat(real.cores().stream().flatMap(core -> core.threads().stream().boxed()))
                 .doesNotHaveDuplicates()
-                .containsAll(Discovery.ownCpus().stream().boxed().toList());
+                .containsAll(Processes.ownCpus().stream().boxed().toList());
         assertThat(real.memory().bytes()).isGreaterThan(Runtime.getRuntime().totalMemory());
         assertThat(UUID.fromString(discovery.bootId())).hasToString(discovery.bootId());
     }
