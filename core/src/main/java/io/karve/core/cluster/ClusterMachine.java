@@ -102,6 +102,7 @@ public final class ClusterMachine {
             case Event.ChangeNode change -> nodes.change(change);
             case Event.NodeWritten written -> nodes.written(written.node());
             case Event.JobPut put -> jobs.put(put.job(), put.stored());
+            case Event.JobGated gated -> jobs.gate(gated.job(), gated.why());
             case Event.JobDeleted deleted -> jobs.delete(deleted.job());
             case Event.ChangeJob change -> jobs.change(change);
             case Event.JobWritten written -> jobs.written(written.job());

@@ -2,6 +2,7 @@ package io.karve.core.cluster;
 
 import io.karve.core.job.Job;
 import io.karve.core.job.JobStatus;
+import io.karve.core.job.Why;
 import io.karve.core.node.FromNode;
 import io.karve.core.site.NodeConfig;
 import io.karve.core.site.Outage;
@@ -41,6 +42,9 @@ public sealed interface Event {
 
     /** A job that is in the store, with the status last written for it, if any. A known id is passed over. */
     record JobPut(Job job, @Nullable JobStatus stored) implements Event {}
+
+    /** Keeps a job from starting for a reason outside the machine, or with none lets it. No command lifts this. */
+    record JobGated(JobId job, @Nullable Why why) implements Event {}
 
     /** Its resource is gone. The job is cancelled and recorded with no further write, and none need be confirmed. */
     record JobDeleted(JobId job) implements Event {}

@@ -46,6 +46,10 @@ final class JobEntry {
     /** Applied while its partition took no new jobs. */
     boolean barred;
 
+    /** What keeps it from starting from outside the machine. */
+    @Nullable
+    Why gate;
+
     /** The reason that its resource has, or is about to. */
     Why shown;
 
@@ -64,6 +68,6 @@ final class JobEntry {
     }
 
     boolean mayStart() {
-        return isIdle() && status.phase() == Phase.PENDING && status.hold() == Hold.NONE && !barred;
+        return isIdle() && status.phase() == Phase.PENDING && status.hold() == Hold.NONE && !barred && gate == null;
     }
 }

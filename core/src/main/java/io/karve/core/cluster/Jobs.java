@@ -84,6 +84,10 @@ final class Jobs {
         agenda.add(job.id());
     }
 
+    void gate(JobId id, @Nullable Why why) {
+        touch(id, entry -> entry.gate = why);
+    }
+
     void delete(JobId id) {
         touch(id, entry -> entry.deleted = true);
     }

@@ -87,7 +87,7 @@ final class Reports {
                 new Why(Reason.JOB_HELD_USER, "It is held. Release it with scontrol release " + entry.id() + ".");
             case ADMIN -> HELD_BY_ADMIN;
             case NONE ->
-                site.standing(demand).orElseGet(() -> {
+                Optional.ofNullable(entry.gate).or(() -> site.standing(demand)).orElseGet(() -> {
                     if (!entry.mayStart()) {
                         return Why.NONE;
                     }

@@ -2,13 +2,15 @@ package io.karve.core.job;
 
 import java.util.stream.Stream;
 
-/** Why a job waits or failed, in one word. All but NodeUnreachable and ExitStatusLost are Slurm's. */
+/** Why a job waits or failed, in one word. Where Slurm has a word for it, this is that word. */
 public enum Reason {
     NONE("None"),
     RESOURCES("Resources"),
     PRIORITY("Priority"),
     JOB_HELD_USER("JobHeldUser"),
     JOB_HELD_ADMIN("JobHeldAdmin"),
+    JOB_SUSPENDED("JobSuspended"),
+    ENVIRONMENT_MISSING("EnvironmentMissing"),
     REQ_NODE_NOT_AVAIL("ReqNodeNotAvail"),
     PARTITION_DOWN("PartitionDown"),
     PARTITION_INACTIVE("PartitionInactive"),
@@ -46,8 +48,12 @@ public enum Reason {
     /** Whether the job cannot run until an admin changes the cluster. */
     public boolean isRefusal() {
         return switch (this) {
-            case PARTITION_INACTIVE, PARTITION_CONFIG, PARTITION_NODE_LIMIT, PARTITION_TIME_LIMIT, BAD_CONSTRAINTS ->
-                true;
+            case PARTITION_INACTIVE,
+                    PARTITION_CONFIG,
+                    PARTITION_NODE_LIMIT,
+                    PARTITION_TIME_LIMIT,
+                    BAD_CONSTRAINTS,
+                    ENVIRONMENT_MISSING -> true;
             default -> false;
         };
     }
