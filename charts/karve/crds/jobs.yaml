@@ -59,7 +59,7 @@ spec:
         description: "A batch job: a script that runs on the hosts as a Unix user, once its cores, memory and GPUs are free. Deleting a Job cancels it."
         properties:
           spec:
-            description: "What to run and what it needs. #SBATCH lines in the script count too, and these fields win over them. Only ttlSecondsAfterFinished can be changed later."
+            description: "What to run and what it needs. #SBATCH lines in the script count too, and these fields win over them. Only suspend and ttlSecondsAfterFinished can be changed later."
             properties:
               account:
                 description: "An account name, which is recorded and shown (--account)."
@@ -91,6 +91,49 @@ spec:
                   type: string
                 description: "Environment variables, set on top of the user's login environment."
                 type: object
+              envFrom:
+                description: "ConfigMaps and Secrets of this namespace whose keys become variables. Later ones win, and env wins over all. A Secret needs the label karve.io/env=true."
+                items:
+                  properties:
+                    configMapRef:
+                      description: A ConfigMap.
+                      properties:
+                        name:
+                          description: "Its name, in the Job's namespace."
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                          type: string
+                        optional:
+                          description: Whether the job may start without it.
+                          type: boolean
+                      required:
+                      - name
+                      type: object
+                    prefix:
+                      description: Put before each key.
+                      maxLength: 64
+                      pattern: "^[A-Za-z_][A-Za-z0-9_]*$"
+                      type: string
+                    secretRef:
+                      description: A Secret with the label karve.io/env=true.
+                      properties:
+                        name:
+                          description: "Its name, in the Job's namespace."
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                          type: string
+                        optional:
+                          description: Whether the job may start without it.
+                          type: boolean
+                      required:
+                      - name
+                      type: object
+                  type: object
+                  x-kubernetes-validations:
+                  - message: give exactly one of configMapRef and secretRef
+                    rule: has(self.configMapRef) != has(self.secretRef)
+                maxItems: 16
+                type: array
               error:
                 description: "The file for standard error (--error). Default: the same as output."
                 type: string
@@ -231,6 +274,9 @@ spec:
                 - stackBytes
                 - umask
                 type: object
+              suspend:
+                description: While this is true the job does not start. One that has started runs on.
+                type: boolean
               tasks:
                 description: "How many tasks (MPI ranks) in all (--ntasks). Default: one a node."
                 maximum: 2.147483647E9
@@ -281,7 +327,7 @@ spec:
             - fieldPath: .timeLimit
               message: "must be minutes, such as 90, or a time such as 1:30:00, 2-00:00:00 or 1h30m"
               rule: "!has(self.timeLimit) || string(self.timeLimit).matches('(?i)^([0-9]+(-|-[0-9]+)?(:[0-9]+){0,2}|([0-9]+[dhms]){1,4}|unlimited|infinite|-1)$')"
-            - message: "a Job's spec cannot be changed, except ttlSecondsAfterFinished; create a Job with another name, or use scontrol to hold, release or requeue this one"
+            - message: "a Job's spec cannot be changed, except ttlSecondsAfterFinished and suspend; create a Job with another name, or use scontrol to hold, release or requeue this one"
               rule: |-
                 (has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account))
                 && (has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args))
@@ -290,6 +336,7 @@ spec:
                 && (has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint))
                 && (has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask))
                 && (has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env))
+                && (has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom))
                 && (has(self.error) ? has(oldSelf.error) && self.error == oldSelf.error : !has(oldSelf.error))
                 && (has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude))
                 && (has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive))
@@ -327,7 +374,7 @@ spec:
                 description: The uid of whoever cancelled the job.
                 type: integer
               conditions:
-                description: "Admitted, Complete and Failed, for kubectl wait and GitOps tools."
+                description: "Admitted, Complete and Failed, for kubectl wait; and for GitOps tools one of Reconciling, Suspended and Stalled, or none once it has completed."
                 items:
                   properties:
                     lastTransitionTime:

@@ -125,6 +125,17 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: karve-operator}
 subjects:
   - {kind: ServiceAccount, name: karve-operator, namespace: {{ .Release.Namespace | quote }}}
 ---
+# For envFrom. Bind it to the operator in each namespace whose Jobs may use that.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: karve-env-reader
+  labels: {{- include "karve.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [""]
+    resources: [secrets, configmaps]
+    verbs: [get]
+---
 # The gateway reads there how to tell the API server from any other caller.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -30,7 +30,7 @@ final class Definitions {
             List.of(KarveJob.class, KarvePartition.class, KarveNode.class, KarveCluster.class);
     private static final Path SCRATCH = Path.of("target");
     private static final long LONGEST_ITEM = 4096;
-    private static final String MUTABLE_JOB_FIELD = "ttlSecondsAfterFinished";
+    private static final List<String> MUTABLE_JOB_FIELDS = List.of("ttlSecondsAfterFinished", "suspend");
 
     private Definitions() {}
 
@@ -70,7 +70,8 @@ final class Definitions {
 
     /** The API server refuses a rule over a list unless it can bound the rule's cost. */
     private static void boundItems(JSONSchemaProps field) {
-        if (field.getMaxItems() != null) {
+        if (field.getMaxItems() != null
+                && field.getItems().getSchema().getType().equals("string")) {
             field.getItems().getSchema().setMaxLength(LONGEST_ITEM);
         }
     }
@@ -86,7 +87,7 @@ final class Definitions {
     /** One rule on the spec, because a rule on a field is skipped when the field is added or removed. */
     private static void freeze(JSONSchemaProps spec) {
         String unchanged = spec.getProperties().keySet().stream()
-                .filter(field -> !field.equals(MUTABLE_JOB_FIELD))
+                .filter(field -> !MUTABLE_JOB_FIELDS.contains(field))
                 .map(field ->
                         "(has(self.F) ? has(oldSelf.F) && self.F == oldSelf.F : !has(oldSelf.F))".replace("F", field))
                 .collect(Collectors.joining("\n&& "));
@@ -94,7 +95,7 @@ final class Definitions {
                 .add(new ValidationRuleBuilder()
                         .withRule(unchanged)
                         .withMessage(
-                                "a Job's spec cannot be changed, except " + MUTABLE_JOB_FIELD
+                                "a Job's spec cannot be changed, except " + String.join(" and ", MUTABLE_JOB_FIELDS)
                                         + "; create a Job with another name, or use scontrol to hold, release or requeue this one")
                         .build());
     }

@@ -20,11 +20,15 @@ import io.karve.operator.guards.Guards;
 import io.karve.operator.guards.HostChanges;
 import io.karve.operator.jobs.Admission;
 import io.karve.operator.jobs.Dispatcher;
+import io.karve.operator.jobs.EnvSources;
 import io.karve.operator.jobs.Expiry;
+import io.karve.operator.jobs.Gates;
 import io.karve.operator.jobs.JobTable;
 import io.karve.operator.jobs.Jobs;
 import io.karve.operator.jobs.Ledger;
 import io.karve.operator.loop.Loop;
+import io.karve.operator.monitoring.Census;
+import io.karve.operator.monitoring.Vitals;
 import io.karve.operator.site.Hosts;
 import io.karve.operator.site.Nodes;
 import io.karve.operator.site.Partitions;
@@ -49,6 +53,7 @@ final class Parts implements AutoCloseable {
     private final Jobs.Services services;
     private final Dispatcher dispatcher;
     private final Guards guards;
+    private final Vitals vitals;
 
     Parts(KubernetesClient client, Options options, Tenure tenure, Consumer<String> fail) {
         counters = new Counters(client, options.namespace());
@@ -69,8 +74,16 @@ final class Parts implements AutoCloseable {
         nodes.onAgentJoined(admission::review);
         var ledger = new Ledger(() -> JobRecords.open(options.database(), tenure::require));
         services = new Jobs.Services(
-                api, writer, new Events(client, tenure), admission, ledger, new Expiry(loop, site, api));
+                api,
+                writer,
+                new Events(client, tenure),
+                admission,
+                ledger,
+                new Expiry(loop, site, api),
+                new Gates(loop, new EnvSources(client, options.namespace(), options.jobsNamespace())));
         jobs = new Jobs(loop, site, table, services);
+        nodes.onHolding(jobs::reported);
+        vitals = new Vitals(loop, new Census(loop, nodes, table, admission, services.ledger()));
         dispatcher = new Dispatcher(table, site, nodes, agents);
 
         var queries = new JobQueries(loop, table, ledger);
@@ -102,6 +115,8 @@ final class Parts implements AutoCloseable {
         services.writer().close();
         loop.close();
         guards.close();
+        vitals.close();
+        services.gates().close();
         services.admission().close();
         services.expiry().close();
         services.events().close();

@@ -49,7 +49,7 @@ class AppliedJobsTest extends Rig {
         assertThat(status.exitCode()).isEqualTo(143);
         assertThat(status.signal()).isNull();
         assertThat(status.observedGeneration()).isEqualTo(1);
-        assertThat(trueConditions(status)).containsExactly("Admitted", "Failed");
+        assertThat(trueConditions(status)).containsExactly("Admitted", "Failed", "Stalled");
         await().untilAsserted(() -> assertThat(
                         api.client.v1().events().inNamespace("lab").list().getItems())
                 .extracting(Event::getReason)
@@ -64,14 +64,14 @@ class AppliedJobsTest extends Rig {
     void refusalsAreLookedAtAgainWhenTheClusterChanges() {
         applyJob("new", "early", "{script: hostname, partition: Late}");
         assertThat(trueConditions(awaitStatus("new", "early", status -> "NoTenant".equals(status.reason()))))
-                .isEmpty();
+                .containsExactly("Reconciling");
         cluster("{namespace: new, user: root}");
         awaitStatus("new", "early", status -> status.message().contains("system user"));
         cluster("{namespace: new, user: ghost}");
         awaitStatus("new", "early", status -> status.message().contains("no Unix user ghost"));
         cluster("{namespace: new, user: bob}");
         assertThat(trueConditions(awaitStatus("new", "early", status -> "PartitionConfig".equals(status.reason()))))
-                .isEmpty();
+                .containsExactly("Reconciling");
         apply("Partition", "name: late", "{slurmName: Late, nodes: n2}");
 
         assertThat(n2.awaitStart(new JobId(1)).launch().owner()).isEqualTo(BOB);

@@ -42,6 +42,9 @@ final class MockApiServer extends KubernetesCrudDispatcher implements AutoClosea
 
     volatile Fault fault = Fault.NONE;
 
+    /** The end of one path that takes no write. */
+    volatile String unwritable;
+
     MockApiServer() throws IOException {
         server.init(InetAddress.getLoopbackAddress(), 0);
         client = server.createClient(builder ->
@@ -68,7 +71,9 @@ final class MockApiServer extends KubernetesCrudDispatcher implements AutoClosea
             return super.dispatch(request);
         }
         writes.add(request.getMethod() + " " + path);
-        if (fault == Fault.REFUSE_JOB_STATUS && path.contains("/jobs/") && path.endsWith("/status")) {
+        String refused = unwritable;
+        if ((fault == Fault.REFUSE_JOB_STATUS && path.contains("/jobs/") && path.endsWith("/status"))
+                || (refused != null && path.endsWith(refused))) {
             return new MockResponse().setResponseCode(500).setBody("etcd is away");
         }
         if (path.endsWith("/status") && isStale(request)) {

@@ -9,8 +9,6 @@ import io.karve.core.job.Exit;
 import io.karve.core.job.Phase;
 import io.karve.crds.job.KarveJob;
 import io.karve.jobspec.value.JobId;
-import io.karve.operator.accounting.JobRecords;
-import io.karve.operator.accounting.Sqlite;
 import io.karve.operator.election.Tenure;
 import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.gateway.GatewayCall;
@@ -47,11 +45,7 @@ class RecoveryTest extends Rig {
         applyJob("lab", "gone", "{script: id, nodeList: n1}");
         var id = new JobId(1);
         n1.awaitStart(id);
-        try (var records = JobRecords.open(new Sqlite(data.resolve("db")), () -> {})) {
-            await().until(() -> records.last(id)
-                    .filter(record -> record.job().phase() == Phase.RUNNING)
-                    .isPresent());
-        }
+        awaitRecordedAsRunning(id);
         operator.close();
         job("lab", "gone").delete();
         start();

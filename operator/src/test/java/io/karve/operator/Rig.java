@@ -8,11 +8,13 @@ import static org.awaitility.Awaitility.await;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.karve.core.job.Owner;
+import io.karve.core.job.Phase;
 import io.karve.crds.job.KarveJob;
 import io.karve.crds.job.KarveJobStatus;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.JobId;
+import io.karve.operator.accounting.JobRecords;
 import io.karve.operator.accounting.Sqlite;
 import io.karve.operator.election.Replica;
 import io.karve.operator.tls.Authority;
@@ -231,6 +233,14 @@ abstract class Rig {
     List<JobRecord> history(JobId id) {
         return n1.relay(ADA, new GatewayCall.History(JobFilter.of(List.of(id)), null, null, true))
                 .records();
+    }
+
+    void awaitRecordedAsRunning(JobId id) throws IOException {
+        try (var records = JobRecords.open(new Sqlite(data.resolve("db")), () -> {})) {
+            await().until(() -> records.last(id)
+                    .filter(record -> record.job().phase() == Phase.RUNNING)
+                    .isPresent());
+        }
     }
 
     JobView awaitEnd(JobId id) {

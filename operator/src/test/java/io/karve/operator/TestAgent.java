@@ -48,6 +48,7 @@ final class TestAgent implements Receiver {
     final Map<String, String> files = new ConcurrentHashMap<>();
     volatile ToAgent.Configure configuration;
     volatile Link link;
+    volatile List<HostCall.Finding> findings = List.of();
     private final String name;
 
     TestAgent(String name) {
@@ -107,6 +108,9 @@ final class TestAgent implements Receiver {
 
     @Override
     public Object answer(Link from, Call<?> call) {
+        if (call instanceof HostCall.Inspect) {
+            return new HostCall.Findings(findings);
+        }
         Optional<?> reply = call instanceof HostCall.ReadFile read
                 ? Optional.ofNullable(files.get(read.user().name() + ":" + read.workingDir() + "/" + read.path()))
                         .map(text -> new HostCall.Content(Bytes.of(text.substring((int) read.offset()))))

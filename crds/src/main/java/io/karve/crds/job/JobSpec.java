@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields from {@code name} to {@code mailUser} are the request: one for each field of jobspec's option table. */
 @JsonClassDescription(
-        "What to run and what it needs. #SBATCH lines in the script count too, and these fields win over them. Only ttlSecondsAfterFinished can be changed later.")
+        "What to run and what it needs. #SBATCH lines in the script count too, and these fields win over them. Only suspend and ttlSecondsAfterFinished can be changed later.")
 @ValidationRule(
         value = "has(self.script) != has(self.scriptBase64)",
         message = "give exactly one of script and scriptBase64")
@@ -68,6 +68,12 @@ public record JobSpec(
 
         @JsonPropertyDescription("Environment variables, set on top of the user's login environment.") @Nullable
         Map<String, String> env,
+
+        @Size(max = 16)
+        @JsonPropertyDescription(
+                "ConfigMaps and Secrets of this namespace whose keys become variables. Later ones win, and env wins over all. A Secret needs the label karve.io/env=true.")
+        @Nullable
+        List<EnvSource> envFrom,
 
         @JsonPropertyDescription("The name that squeue and sacct show (--job-name). Default: the resource's name.")
         @Nullable
@@ -188,6 +194,9 @@ public record JobSpec(
         @JsonPropertyDescription("Accepted for scripts that set it; no mail is sent (--mail-user).") @Nullable
         String mailUser,
 
+        @JsonPropertyDescription("While this is true the job does not start. One that has started runs on.") @Nullable
+        Boolean suspend,
+
         @Min(0)
         @Max(Integer.MAX_VALUE)
         @JsonPropertyDescription(
@@ -198,8 +207,8 @@ public record JobSpec(
         @JsonPropertyDescription("Filled in by the gateway for a job that came from sbatch. Leave it out.") @Nullable
         JobSubmission submission) {
     private static final KubernetesSerialization JSON = new KubernetesSerialization();
-    private static final Set<String> NOT_REQUEST =
-            Set.of("script", "scriptBase64", "args", "env", "ttlSecondsAfterFinished", "submission");
+    private static final Set<String> NOT_REQUEST = Set.of(
+            "script", "scriptBase64", "args", "env", "envFrom", "suspend", "ttlSecondsAfterFinished", "submission");
 
     /** The spec of a command's job, from its request by field. */
     public static JobSpec submitted(

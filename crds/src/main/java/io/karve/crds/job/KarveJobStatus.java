@@ -74,5 +74,7 @@ public record KarveJobStatus(
         @Nullable
         String requeueKey,
 
-        @JsonPropertyDescription("Admitted, Complete and Failed, for kubectl wait and GitOps tools.") @Nullable
+        @JsonPropertyDescription(
+                "Admitted, Complete and Failed, for kubectl wait; and for GitOps tools one of Reconciling, Suspended and Stalled, or none once it has completed.")
+        @Nullable
         List<StatusCondition> conditions) {}

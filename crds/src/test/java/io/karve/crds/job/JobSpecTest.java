@@ -56,7 +56,15 @@ class JobSpecTest {
         assertThat(Stream.of(JobSpec.class.getRecordComponents())
                         .map(RecordComponent::getName)
                         .filter(name -> !request.containsKey(name)))
-                .containsExactly("script", "scriptBase64", "args", "env", "ttlSecondsAfterFinished", "submission");
+                .containsExactly(
+                        "script",
+                        "scriptBase64",
+                        "args",
+                        "env",
+                        "envFrom",
+                        "suspend",
+                        "ttlSecondsAfterFinished",
+                        "submission");
     }
 
     @Test

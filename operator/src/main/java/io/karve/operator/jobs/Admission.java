@@ -3,6 +3,7 @@ package io.karve.operator.jobs;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.karve.core.job.Job;
 import io.karve.core.job.Owner;
+import io.karve.crds.job.KarveJob;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.operator.agents.UnixUsers;
 import io.karve.operator.identity.Policy;
@@ -13,8 +14,8 @@ import io.karve.protocol.link.CallException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,7 +30,11 @@ public final class Admission implements AutoCloseable {
     /** A user who is added on the hosts, or an API server that is back, sends no event. */
     private static final Duration LOOK_AGAIN = Duration.ofSeconds(10);
 
-    private record Applicant(JobRequest request, Consumer<Job> admit) {}
+    private record Applicant(String created, long version, JobRequest request, Consumer<Job> admit) {}
+
+    /** A restarted operator lists Jobs by name, and creation times are whole seconds. */
+    private static final Comparator<Applicant> OLDEST_FIRST =
+            Comparator.comparing(Applicant::created).thenComparingLong(Applicant::version);
 
     private final Loop loop;
     private final Site site;
@@ -37,7 +42,7 @@ public final class Admission implements AutoCloseable {
     private final Counters counters;
     private final ExecutorService lookups = Executors.newSingleThreadExecutor(
             Thread.ofVirtual().name("admission").factory());
-    private final Map<JobEntry, Applicant> applicants = new LinkedHashMap<>();
+    private final Map<JobEntry, Applicant> applicants = new HashMap<>();
     private boolean roundUnderWay;
     private boolean anotherRound;
     private @Nullable Future<?> timer;
@@ -49,9 +54,22 @@ public final class Admission implements AutoCloseable {
         this.counters = counters;
     }
 
-    void add(JobEntry entry, JobRequest request, Consumer<Job> admit) {
-        applicants.put(entry, new Applicant(request, admit));
-        review();
+    void add(JobEntry entry, KarveJob resource, JobRequest request, Consumer<Job> admit) {
+        var metadata = resource.getMetadata();
+        applicants.put(
+                entry,
+                new Applicant(
+                        metadata.getCreationTimestamp(),
+                        Long.parseLong(metadata.getResourceVersion()),
+                        request,
+                        admit));
+        // Later, so that a restored list is looked at as a whole.
+        loop.execute(this::review);
+    }
+
+    /** On the loop. */
+    public int waiting() {
+        return applicants.size();
     }
 
     void withdraw(JobEntry entry) {
@@ -68,11 +86,13 @@ public final class Admission implements AutoCloseable {
             timer.cancel(false);
         }
         roundUnderWay = true;
-        var round = new LinkedHashMap<>(applicants);
+        var round = new HashMap<>(applicants);
         lookups.execute(() -> {
             try {
                 var refusedNamespaces = new HashMap<String, Refusal>();
-                round.forEach((entry, applicant) -> consider(entry, applicant.request(), refusedNamespaces));
+                round.entrySet().stream()
+                        .sorted(Map.Entry.comparingByValue(OLDEST_FIRST))
+                        .forEach(next -> consider(next.getKey(), next.getValue().request(), refusedNamespaces));
             } catch (KubernetesClientException e) {
                 System.getLogger(Admission.class.getName()).log(Level.WARNING, "no job id can be taken: " + e);
             } finally {

@@ -40,6 +40,13 @@ public record Definition(Job job, Ref ref, JobSpec spec) {
     private static final String HOME = "~";
     private static final List<JobOption> FOR_SBATCH_ONLY = List.of(JobOption.WRAP, JobOption.TEST_ONLY);
 
+    /**
+     * A restarted operator repeats its orders to run, and may find a job's Secret gone. A node that has started the job
+     * passes the order over; one that has not must not run it without those variables.
+     */
+    private static final Bytes WITHOUT_ENVIRONMENT =
+            Bytes.of("#!/bin/sh\necho 'karve: the envFrom of this Job could not be read as it started' >&2\nexit 1\n");
+
     public static JobSpec specOf(Submission submission, JobRequest request, JobId id, Owner owner) {
         Batch batch = submission.batch();
         var claims = new JobSubmission(
@@ -66,7 +73,7 @@ public record Definition(Job job, Ref ref, JobSpec spec) {
                         "script: " + option.flag().name() + " means nothing in a Job; remove it");
             }
         }
-        requireArguments(appliedBatch(spec, script).args());
+        requireArguments(appliedBatch(spec, script, Environment.EMPTY).args());
         return JobRequest.fromMap(spec.request()).over(script.request());
     }
 
@@ -113,10 +120,14 @@ public record Definition(Job job, Ref ref, JobSpec spec) {
         return job.applied() ? scriptOf(spec).bytes() : new Bytes(spec.scriptBytes());
     }
 
-    Batch batch() {
+    /** {@code imported} is absent if the job's envFrom could not be read. */
+    Batch batch(@Nullable Environment imported) {
+        if (imported == null && spec.envFrom() != null) {
+            return new Batch(WITHOUT_ENVIRONMENT, List.of(), Environment.EMPTY, false, ProcessLimits.DEFAULT);
+        }
         JobSubmission submission = spec.submission();
         if (submission == null) {
-            return appliedBatch(spec, scriptOf(spec));
+            return appliedBatch(spec, scriptOf(spec), Objects.requireNonNullElse(imported, Environment.EMPTY));
         }
         return new Batch(
                 script(),
@@ -126,10 +137,11 @@ public record Definition(Job job, Ref ref, JobSpec spec) {
                 new ProcessLimits(submission.umask(), submission.stackBytes()));
     }
 
-    private static Batch appliedBatch(JobSpec spec, JobScript script) {
+    private static Batch appliedBatch(JobSpec spec, JobScript script, Environment imported) {
         Environment environment = script.export()
                 .map(Export::assigned)
                 .orElse(Environment.EMPTY)
+                .with(imported)
                 .with(Environment.of(Objects.requireNonNullElse(spec.env(), Map.of())));
         return new Batch(script.bytes(), argsOf(spec), environment, true, ProcessLimits.DEFAULT);
     }

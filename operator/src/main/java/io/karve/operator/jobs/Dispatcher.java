@@ -52,6 +52,7 @@ public record Dispatcher(JobTable table, Site site, Nodes nodes, Agents agents) 
                 definition.files(allocation.first().node(), status.restarts()),
                 definition.submitHost(),
                 definition.submitDir());
-        return new ToAgent.Payload(launch, order.want() == Order.Want.RUN ? definition.batch() : null);
+        return new ToAgent.Payload(
+                launch, order.want() == Order.Want.RUN ? definition.batch(table.entry(id).imported) : null);
     }
 }

@@ -1,9 +1,11 @@
 package io.karve.operator.jobs;
 
 import io.karve.core.job.JobStatus;
+import io.karve.core.job.Why;
 import io.karve.crds.job.JobSpec;
 import io.karve.crds.job.KarveJob;
 import io.karve.crds.job.KarveJobStatus;
+import io.karve.jobspec.value.Environment;
 import io.karve.operator.store.Conditions;
 import io.karve.operator.store.Events;
 import io.karve.operator.store.StatusWriter;
@@ -12,7 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One Job resource. Only the loop touches it. */
@@ -24,7 +26,7 @@ final class JobEntry {
     /** As last written, or about to be. */
     private @Nullable KarveJobStatus published;
 
-    private @Nullable BiFunction<Long, Conditions, KarveJobStatus> status;
+    private @Nullable Function<JobForms.Observed, KarveJobStatus> status;
 
     /** Absent until the job is admitted. */
     @Nullable
@@ -35,6 +37,22 @@ final class JobEntry {
 
     @Nullable
     Future<?> expiry;
+
+    /** The latest that was decided; absent until the machine knows the job. */
+    @Nullable
+    JobStatus decided;
+
+    /** What the machine was last told keeps it from starting. */
+    @Nullable
+    Why gate;
+
+    /** Its envFrom's variables as last read; absent before that, and after its end. */
+    @Nullable
+    Environment imported;
+
+    /** Why they could not be read at the last try. */
+    @Nullable
+    String importProblem;
 
     /** Those that its latest status gives it. */
     List<String> nodes = List.of();
@@ -57,7 +75,11 @@ final class JobEntry {
         return Objects.requireNonNull(definition);
     }
 
-    /** Only the time to live can change. */
+    boolean isSuspended() {
+        return Boolean.TRUE.equals(spec.suspend());
+    }
+
+    /** Only the time to live and the suspension can change. */
     void update(KarveJob resource) {
         spec = resource.getSpec();
         generation = resource.getMetadata().getGeneration();
@@ -82,22 +104,23 @@ final class JobEntry {
     }
 
     void refuse(Refusal refusal) {
-        status = (observed, conditions) -> JobForms.refused(refusal, observed, conditions);
+        status = observed -> JobForms.refused(refusal, observed);
         if (!present(status).equals(published)) {
             store(status, () -> {});
         }
     }
 
-    private BiFunction<Long, Conditions, KarveJobStatus> statusOf(JobStatus of, String partition) {
+    private Function<JobForms.Observed, KarveJobStatus> statusOf(JobStatus of, String partition) {
         var job = admitted().job();
-        return (observed, conditions) -> JobForms.stored(job, of, partition, observed, conditions);
+        return observed -> JobForms.stored(job, of, partition, observed);
     }
 
-    private KarveJobStatus present(BiFunction<Long, Conditions, KarveJobStatus> source) {
-        return source.apply(generation, new Conditions(published == null ? null : published.conditions()));
+    private KarveJobStatus present(Function<JobForms.Observed, KarveJobStatus> source) {
+        return source.apply(new JobForms.Observed(
+                generation, isSuspended(), new Conditions(published == null ? null : published.conditions())));
     }
 
-    private void store(BiFunction<Long, Conditions, KarveJobStatus> source, Runnable stored) {
+    private void store(Function<JobForms.Observed, KarveJobStatus> source, Runnable stored) {
         status = source;
         KarveJobStatus before = published;
         KarveJobStatus after = present(source);

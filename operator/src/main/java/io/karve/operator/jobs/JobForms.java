@@ -20,6 +20,7 @@ import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.TimeLimit;
 import io.karve.operator.store.Conditions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -30,20 +31,25 @@ final class JobForms {
     private static final String HELD_BY_USER = "User";
     private static final String HELD_BY_ADMIN = "Admin";
 
+    private static final int LONGEST_MESSAGE = 2000;
+
     private JobForms() {}
 
-    static KarveJobStatus stored(Job job, JobStatus status, String partition, long generation, Conditions conditions) {
+    /** The spec that a status is about, and the conditions that it follows. */
+    record Observed(long generation, boolean suspended, Conditions conditions) {}
+
+    static KarveJobStatus stored(Job job, JobStatus status, String partition, Observed observed) {
         Why why = status.why();
         Exit exit = status.exit();
         boolean refused = status.phase() == Phase.PENDING && why.reason().isRefusal();
         return new KarveJobStatus(
-                generation,
+                observed.generation(),
                 job.id().value(),
                 stored(job.owner()),
                 absentIfEmpty(partition),
                 status.phase().resourceName(),
                 why.reason().word(),
-                absentIfEmpty(why.message()),
+                absentIfEmpty(brief(why.message())),
                 switch (status.hold()) {
                     case NONE -> null;
                     case USER -> HELD_BY_USER;
@@ -59,20 +65,20 @@ final class JobForms {
                 exit == null || exit.signal() == 0 ? null : exit.signal(),
                 status.cancelledBy(),
                 absentIfEmpty(status.requeueKey()),
-                conditionsOf(conditions, status.phase(), !refused, why.reason().word(), why.message()));
+                conditionsOf(observed, status.phase(), !refused, why.reason().word(), brief(why.message())));
     }
 
     /** For a Job that has no id. It has failed if no change to the cluster could help it. */
-    static KarveJobStatus refused(Refusal refusal, long generation, Conditions conditions) {
+    static KarveJobStatus refused(Refusal refusal, Observed observed) {
         Phase phase = refusal.isFinal() ? Phase.FAILED : Phase.PENDING;
         return new KarveJobStatus(
-                generation,
+                observed.generation(),
                 null,
                 null,
                 null,
                 phase.resourceName(),
                 refusal.reason(),
-                refusal.message(),
+                brief(refusal.message()),
                 null,
                 0,
                 0,
@@ -84,16 +90,33 @@ final class JobForms {
                 null,
                 null,
                 null,
-                conditionsOf(conditions, phase, false, refusal.reason(), refusal.message()));
+                conditionsOf(observed, phase, false, refusal.reason(), brief(refusal.message())));
     }
 
+    /** kstatus takes Reconciling for "in progress", Stalled for "failed", and the lack of both for "done". */
     private static List<StatusCondition> conditionsOf(
-            Conditions conditions, Phase phase, boolean admitted, String reason, String message) {
+            Observed observed, Phase phase, boolean admitted, String reason, String message) {
+        Conditions conditions = observed.conditions();
         boolean failed = phase.isFinal() && phase != Phase.COMPLETED;
-        return List.of(
+        var all = new ArrayList<>(List.of(
                 conditions.of("Admitted", admitted, admitted ? "Admitted" : reason, admitted ? "" : message),
                 conditions.of("Complete", phase == Phase.COMPLETED, phase.resourceName(), ""),
-                conditions.of("Failed", failed, phase.resourceName(), failed ? message : ""));
+                conditions.of("Failed", failed, phase.resourceName(), failed ? message : "")));
+        if (failed) {
+            all.add(conditions.of("Stalled", true, phase.resourceName(), message));
+        } else if (phase == Phase.PENDING && observed.suspended()) {
+            all.add(conditions.of("Suspended", true, "Suspended", ""));
+        } else if (!phase.isFinal()) {
+            all.add(conditions.of("Reconciling", true, phase.resourceName(), message));
+        }
+        return all;
+    }
+
+    /** A message may quote a user's text, and a status that etcd will not take would be retried for ever. */
+    private static String brief(String message) {
+        return message.codePointCount(0, message.length()) <= LONGEST_MESSAGE
+                ? message
+                : message.substring(0, message.offsetByCodePoints(0, LONGEST_MESSAGE)) + "...";
     }
 
     static JobStatus restored(KarveJobStatus status) {

@@ -1,6 +1,8 @@
 package io.karve.operator.jobs;
 
 import io.karve.core.backfill.Estimate;
+import io.karve.core.job.Hold;
+import io.karve.core.job.Job;
 import io.karve.core.job.JobReport;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Owner;
@@ -67,6 +69,7 @@ public final class JobTable {
     }
 
     void place(JobEntry entry, JobStatus status) {
+        entry.decided = status;
         place(
                 entry,
                 status.start() == null || status.phase().isFinal()
@@ -131,6 +134,18 @@ public final class JobTable {
                         report,
                         estimates.get(report.job().id())))
                 .toList();
+    }
+
+    /** A job that has not ended. It is eligible unless it is held, suspended or lacks its environment. */
+    public record Live(Job job, JobStatus status, boolean eligible) {}
+
+    /** Asks the machine nothing, so that it stays cheap with a long queue. */
+    public Stream<Live> live() {
+        return byId.values().stream()
+                .flatMap(entry -> Stream.ofNullable(entry.decided)
+                        .filter(status -> !status.phase().isFinal())
+                        .map(status -> new Live(
+                                entry.admitted().job(), status, entry.gate == null && status.hold() == Hold.NONE)));
     }
 
     public List<Owner> ownersOn(String node) {

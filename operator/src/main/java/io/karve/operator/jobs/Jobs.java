@@ -8,6 +8,7 @@ import io.karve.core.job.JobReport;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Owner;
 import io.karve.core.job.Phase;
+import io.karve.core.node.Holding;
 import io.karve.crds.job.JobSubmission;
 import io.karve.crds.job.KarveJob;
 import io.karve.crds.job.KarveJobStatus;
@@ -36,13 +37,20 @@ import org.jspecify.annotations.Nullable;
 public final class Jobs {
     /** What a job passes through besides the machine. */
     public record Services(
-            ResourceApi api, StatusWriter writer, Events events, Admission admission, Ledger ledger, Expiry expiry) {}
+            ResourceApi api,
+            StatusWriter writer,
+            Events events,
+            Admission admission,
+            Ledger ledger,
+            Expiry expiry,
+            Gates gates) {}
 
     private final Loop loop;
     private final Site site;
     private final Services services;
     private final JobTable table;
     private final Feed<KarveJob> feed;
+    private final Turnstile turnstile = new Turnstile();
     private int unwrittenStarts;
 
     public Jobs(Loop loop, Site site, JobTable table, Services services) {
@@ -61,6 +69,14 @@ public final class Jobs {
         Set<JobId> ids = Set.copyOf(table.byId.keySet());
         ids.forEach(counters::skipPast);
         services.ledger().closeAllBut(ids);
+        services.gates().restored();
+    }
+
+    /** A node's end of a job that has no Job is all that can be known of one deleted while no operator ran. */
+    public void reported(String node, Holding holding) {
+        if (holding.end() != null && !table.byId.containsKey(holding.attempt().job())) {
+            services.ledger().amend(new LateEnd(holding.attempt().job(), node, holding.end()));
+        }
     }
 
     private void put(KarveJob resource) {
@@ -70,6 +86,7 @@ public final class Jobs {
             remove(key);
         } else if (known != null) {
             known.update(resource);
+            services.gates().review(known);
             services.expiry().review(known);
         } else {
             Runnable deleted = feed.onDeletion(resource);
@@ -88,6 +105,7 @@ public final class Jobs {
 
     /** Anyone who can create a Job can write its spec, so a submission's claims count in the jobs namespace only. */
     private void take(JobEntry entry, KarveJob resource) {
+        services.gates().requireReadable(entry);
         KarveJobStatus stored =
                 resource.getStatus() == null || resource.getStatus().jobId() == null ? null : resource.getStatus();
         JobSubmission claims = entry.spec.submission();
@@ -112,7 +130,7 @@ public final class Jobs {
             JobRequest request = Definition.appliedRequest(entry.spec);
             Policy.requireOrdinaryPriority(request);
             services.api().requireRoom(resource);
-            services.admission().add(entry, request, job -> admit(entry, job));
+            services.admission().add(entry, resource, request, job -> admit(entry, job));
         }
     }
 
@@ -133,18 +151,21 @@ public final class Jobs {
     /** The id is stored before anyone can learn it. */
     private void admit(JobEntry entry, Job job) {
         define(entry, job);
-        var status = JobStatus.submitted(job.request().hold() ? Hold.USER : Hold.NONE);
-        entry.write(
-                status,
-                loop.machine().partitionOf(job.request()),
-                () -> loop.execute(() -> {
-                    if (!entry.deleted) {
-                        enter(entry, null);
-                    }
-                }));
+
+        Runnable stored = turnstile.join(String.valueOf(entry.slot.ref().namespace()), () -> {
+            enter(entry, null);
+            if (entry.deleted) {
+                loop.tell(new Event.JobDeleted(job.id()));
+            }
+        });
+        entry.write(initial(job), loop.machine().partitionOf(job.request()), () -> loop.execute(stored));
         Stream.concat(Definition.scriptOf(entry.spec).warnings().stream(), job.request().warnings().stream())
                 .limit(5)
                 .forEach(warning -> services.events().post(entry.slot.ref(), true, "ScriptWarning", warning));
+    }
+
+    private static JobStatus initial(Job job) {
+        return JobStatus.submitted(job.request().hold() ? Hold.USER : Hold.NONE);
     }
 
     private void enter(JobEntry entry, @Nullable KarveJobStatus stored) {
@@ -152,12 +173,13 @@ public final class Jobs {
         JobStatus status = stored == null ? null : JobForms.restored(stored);
         table.byId.put(job.id(), entry);
         loop.tell(new Event.JobPut(job, status));
+        table.place(entry, status == null ? initial(job) : status);
+        services.gates().review(entry);
         if (stored == null || status == null) {
             loop.afterDeciding(() -> note(job.id()));
             return;
         }
         entry.restore(status, Objects.requireNonNullElse(stored.partition(), ""));
-        table.place(entry, status);
         if (status.phase().isFinal()) {
             entry.settled = Objects.requireNonNullElseGet(status.ended(), Loop::now);
             services.expiry().review(entry);
@@ -171,6 +193,7 @@ public final class Jobs {
         }
         entry.deleted = true;
         services.admission().withdraw(entry);
+        services.gates().review(entry);
         services.expiry().review(entry);
         if (entry.definition != null) {
             JobId id = entry.definition.job().id();
@@ -200,7 +223,9 @@ public final class Jobs {
         entry.closing = false;
         int starts = write.status().phase() == Phase.RUNNING ? 1 : 0;
         unwrittenStarts += starts;
+        JobStatus before = entry.decided;
         table.place(entry, write.status());
+        services.gates().review(entry);
         entry.write(
                 write.status(),
                 partitionOf(entry, write.status()),
@@ -208,6 +233,9 @@ public final class Jobs {
                     unwrittenStarts -= starts;
                     loop.tell(new Event.JobWritten(id));
                     loop.afterDeciding(() -> {
+                        if (before != null && before.attempt() < write.status().attempt()) {
+                            Chronicle.started(entry.admitted(), write.status());
+                        }
                         entry.changed();
                         note(id);
                     });
@@ -248,6 +276,7 @@ public final class Jobs {
             entry.settled = Loop.now();
             services.expiry().review(entry);
         }
+        Chronicle.ended(report);
         entry.changed();
         if (entry.deleted) {
             loop.afterDeciding(() -> forgetIfGone(id));

@@ -14,8 +14,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -51,11 +53,12 @@ public final class Ledger implements AutoCloseable {
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().name("karve-ledger").daemon().factory());
     private final Map<Key, Unstored> unstored = new ConcurrentHashMap<>();
+    private final Queue<LateEnd> lateEnds = new ConcurrentLinkedQueue<>();
     /** The jobs that existed at the start, until the records of all others are closed. */
     private volatile @Nullable Set<JobId> survivors;
 
     private @Nullable JobRecords records;
-    private boolean failing;
+    private volatile boolean failing;
 
     public Ledger(Supplier<JobRecords> open) {
         this.open = open;
@@ -76,6 +79,15 @@ public final class Ledger implements AutoCloseable {
 
     void note(JobRecord record) {
         add(new Unstored(record, () -> {}), NOTE_DELAY);
+    }
+
+    void amend(LateEnd end) {
+        lateEnds.add(end);
+        later(this::flushUnlessFailing, Duration.ZERO);
+    }
+
+    public boolean isFailing() {
+        return failing;
     }
 
     void closeAllBut(Set<JobId> existing) {
@@ -103,6 +115,7 @@ public final class Ledger implements AutoCloseable {
     private void flush() {
         try {
             closeAbandoned();
+            takeLateEnds();
             var batch = Map.copyOf(unstored);
             if (!batch.isEmpty()) {
                 database().store(batch.values().stream().map(Unstored::record).toList());
@@ -121,13 +134,23 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
+    private void takeLateEnds() {
+        for (LateEnd end = lateEnds.peek(); end != null; end = lateEnds.peek()) {
+            database()
+                    .last(end.job())
+                    .flatMap(end::applyTo)
+                    .ifPresent(amended -> database().store(List.of(amended)));
+            lateEnds.remove();
+        }
+    }
+
     private void closeAbandoned() {
         Set<JobId> existing = survivors;
         if (existing != null) {
             database()
                     .store(database().find(new GatewayCall.History(OPEN, null, null, false)).stream()
                             .filter(record -> !existing.contains(record.job().id()))
-                            .map(record -> Views.cancelled(record.job(), Loop.now()))
+                            .map(record -> Views.abandoned(record.job(), Phase.CANCELLED, Loop.now(), null))
                             .toList());
             survivors = null;
         }

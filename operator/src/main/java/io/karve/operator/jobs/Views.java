@@ -1,6 +1,7 @@
 package io.karve.operator.jobs;
 
 import io.karve.core.backfill.Estimate;
+import io.karve.core.job.Exit;
 import io.karve.core.job.JobReport;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Phase;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Jobs as the commands and accounting see them. */
 public final class Views {
+    static final String ABANDONED = "its Job was deleted while the operator was down";
+
     private Views() {}
 
     public static JobView of(Definition definition, JobReport report, @Nullable Estimate estimate) {
@@ -66,7 +69,7 @@ public final class Views {
     }
 
     /** The record of a job whose resource was deleted while no operator ran. */
-    static JobRecord cancelled(JobView job, Instant now) {
+    static JobRecord abandoned(JobView job, Phase phase, Instant now, @Nullable Exit exit) {
         return new JobRecord(
                 new JobView(
                         job.id(),
@@ -74,9 +77,9 @@ public final class Views {
                         job.name(),
                         job.owner(),
                         job.partition(),
-                        Phase.CANCELLED,
+                        phase,
                         "None",
-                        "its Job was deleted while the operator was down",
+                        ABANDONED,
                         job.priority(),
                         job.options(),
                         job.size(),
@@ -84,7 +87,7 @@ public final class Views {
                         new JobView.Times(job.times().submitted(), job.times().started(), now),
                         job.nodes(),
                         null,
-                        null,
+                        exit,
                         null,
                         job.restarts(),
                         job.files(),

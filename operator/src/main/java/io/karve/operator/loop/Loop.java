@@ -3,6 +3,7 @@ package io.karve.operator.loop;
 import io.karve.core.cluster.ClusterMachine;
 import io.karve.core.cluster.Effect;
 import io.karve.core.cluster.Event;
+import io.karve.operator.meters.Meters;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
 import java.lang.System.Logger.Level;
@@ -174,8 +175,10 @@ public final class Loop implements Executor, AutoCloseable {
         }
         var batch = List.copyOf(events);
         events.clear();
+        long began = System.nanoTime();
         try {
             machine.on(batch, now()).forEach(effect -> guard(() -> effects.accept(effect)));
+            Meters.pass(began);
             while (!afterDeciding.isEmpty()) {
                 guard(afterDeciding.remove());
             }

@@ -3,6 +3,7 @@ package io.karve.operator.site;
 import io.karve.core.cluster.Effect;
 import io.karve.core.cluster.Event;
 import io.karve.core.node.FromNode;
+import io.karve.core.node.Holding;
 import io.karve.core.site.NodeConfig;
 import io.karve.core.site.Settings;
 import io.karve.crds.node.KarveNode;
@@ -23,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,7 @@ public final class Nodes {
 
     private Runnable membershipChanged = () -> {};
     private Runnable agentJoined = () -> {};
+    private BiConsumer<String, Holding> reported = (_, _) -> {};
     private Consumer<String> changed = _ -> {};
     private boolean agentsExpected = true;
 
@@ -71,6 +74,11 @@ public final class Nodes {
 
     void onMembershipChange(Runnable listener) {
         membershipChanged = listener;
+    }
+
+    /** The listener gets each holding that a node reports, with that node's name. */
+    public void onHolding(BiConsumer<String, Holding> listener) {
+        reported = listener;
     }
 
     public void onAgentJoined(Runnable listener) {
@@ -197,10 +205,14 @@ public final class Nodes {
     public void said(String name, Link link, FromNode message) {
         fromStream(name, link, node -> {
             loop.tell(new Event.NodeSaid(name, message));
-            if (message instanceof FromNode.AllHoldings all) {
-                node.bootId = all.bootId();
-                sendConfiguration(node);
-                agentJoined.run();
+            switch (message) {
+                case FromNode.OneHolding one -> reported.accept(name, one.holding());
+                case FromNode.AllHoldings all -> {
+                    all.holdings().forEach(holding -> reported.accept(name, holding));
+                    node.bootId = all.bootId();
+                    sendConfiguration(node);
+                    agentJoined.run();
+                }
             }
         });
     }

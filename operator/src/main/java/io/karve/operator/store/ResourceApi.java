@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.utils.URLUtils;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.operator.election.Tenure;
+import io.karve.operator.meters.Meters;
 import java.io.ByteArrayInputStream;
 import java.net.HttpURLConnection;
 import java.util.Map;
@@ -115,13 +116,18 @@ public final class ResourceApi {
                     client.getKubernetesSerialization().asJson(body));
         }
         HttpResponse<byte[]> response;
+        long began = System.nanoTime();
         try {
             tenure.require();
             response = http.sendAsync(request.build(), byte[].class).join();
         } catch (CompletionException e) {
+            Meters.request(method, began, false);
             throw new KubernetesClientException(method + " " + path + " failed: " + e.getCause(), e);
         }
-        if (response.code() == HttpURLConnection.HTTP_NOT_FOUND || response.code() == HttpURLConnection.HTTP_CONFLICT) {
+        boolean stale = response.code() == HttpURLConnection.HTTP_NOT_FOUND
+                || response.code() == HttpURLConnection.HTTP_CONFLICT;
+        Meters.request(method, began, stale || response.isSuccessful());
+        if (stale) {
             return Optional.empty();
         }
         if (!response.isSuccessful()) {

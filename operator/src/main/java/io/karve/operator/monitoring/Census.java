@@ -1,0 +1,117 @@
+package io.karve.operator.monitoring;
+
+import io.karve.core.cluster.NodeReport;
+import io.karve.core.job.Phase;
+import io.karve.core.job.Start;
+import io.karve.core.site.PartitionConfig;
+import io.karve.crds.node.NodeStatus;
+import io.karve.jobspec.request.JobRequest;
+import io.karve.operator.jobs.Admission;
+import io.karve.operator.jobs.JobTable;
+import io.karve.operator.jobs.Ledger;
+import io.karve.operator.loop.Loop;
+import io.karve.operator.site.Nodes;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
+import io.prometheus.metrics.model.snapshots.Labels;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+
+/** Counts jobs, nodes and what is allocated when asked, so that starts and ends pay nothing for it. */
+public record Census(Loop loop, Nodes nodes, JobTable jobs, Admission admission, Ledger ledger) {
+    private static final List<String> NODE_STATES = List.of("Ready", "Drain", "Down", "NotResponding", "Unhealthy");
+    private static final List<Phase> LIVE = List.of(Phase.PENDING, Phase.RUNNING, Phase.COMPLETING);
+
+    /** On the loop. */
+    List<GaugeSnapshot> take() {
+        var gauges = new ArrayList<GaugeSnapshot>();
+        countJobs(gauges);
+        countNodes(gauges);
+        gauges.add(gauge("karve_jobs_unadmitted", "Applied Jobs that have no id yet.", admission.waiting()));
+        gauges.add(gauge("karve_accounting_up", "Whether job records can be stored.", ledger.isFailing() ? 0 : 1));
+        return gauges;
+    }
+
+    /** A job that waits for a partition that does not exist counts under the empty name. */
+    private void countJobs(List<GaugeSnapshot> gauges) {
+        var counts = new HashMap<List<String>, Long>();
+        var oldest = new HashMap<String, Long>();
+        for (PartitionConfig partition : loop.machine().partitions()) {
+            LIVE.forEach(phase -> counts.put(List.of(partition.name(), phase.resourceName()), 0L));
+            oldest.put(partition.name(), 0L);
+        }
+        String standard = loop.machine().partitionOf(JobRequest.fromMap(Map.of()));
+        Instant now = Loop.now();
+        jobs.live().forEach(live -> {
+            Start start = live.status().start();
+            String named = start != null
+                    ? start.partition()
+                    : live.job().request().partition().orElse(standard);
+            String partition = oldest.containsKey(named) ? named : "";
+            counts.merge(List.of(partition, live.status().phase().resourceName()), 1L, Long::sum);
+            if (start == null && live.eligible()) {
+                oldest.merge(
+                        partition, Duration.between(live.job().submitted(), now).toSeconds(), Math::max);
+            }
+        });
+        gauges.add(gauge(
+                "karve_jobs",
+                "Jobs that have not ended.",
+                counts,
+                key -> Labels.of(List.of("partition", "phase"), key)));
+        gauges.add(gauge(
+                "karve_oldest_pending_job_seconds",
+                "The age of the oldest job that waits to start.",
+                oldest,
+                name -> Labels.of("partition", name)));
+    }
+
+    private void countNodes(List<GaugeSnapshot> gauges) {
+        List<NodeReport> compute = loop.machine().nodes().stream()
+                .filter(node -> nodes.isCompute(node.config().name()))
+                .toList();
+        var states = new HashMap<String, Long>();
+        NODE_STATES.forEach(state -> states.put(state, 0L));
+        compute.forEach(node -> nodes.status(node.config().name())
+                .map(NodeStatus::state)
+                .ifPresent(state -> states.merge(state, 1L, Long::sum)));
+        gauges.add(gauge("karve_nodes", "Compute nodes.", states, state -> Labels.of("state", state)));
+        countUse(gauges, compute, "cores", "", NodeReport.Amount::cores);
+        countUse(gauges, compute, "memory", "_bytes", amount -> amount.memory().megabytes() << 20);
+        countUse(gauges, compute, "gpus", "", amount -> amount.gpus().size());
+    }
+
+    private static void countUse(
+            List<GaugeSnapshot> gauges,
+            List<NodeReport> compute,
+            String what,
+            String unit,
+            ToLongFunction<NodeReport.Amount> part) {
+        gauges.add(gauge(
+                "karve_" + what + "_offered" + unit,
+                "The " + what + " of the compute nodes, less their reserves.",
+                compute.stream().map(NodeReport::offered).mapToLong(part).sum()));
+        gauges.add(gauge(
+                "karve_" + what + "_allocated" + unit,
+                "The " + what + " that jobs hold.",
+                compute.stream().map(NodeReport::allocated).mapToLong(part).sum()));
+    }
+
+    static GaugeSnapshot gauge(String name, String help, long value) {
+        return gauge(name, help, Map.of(Labels.EMPTY, value), labels -> labels);
+    }
+
+    private static <K> GaugeSnapshot gauge(String name, String help, Map<K, Long> values, Function<K, Labels> labels) {
+        var gauge = GaugeSnapshot.builder().name(name).help(help);
+        values.forEach((key, value) -> gauge.dataPoint(GaugeSnapshot.GaugeDataPointSnapshot.builder()
+                .labels(labels.apply(key))
+                .value(value.doubleValue())
+                .build()));
+        return gauge.build();
+    }
+}
