@@ -17,6 +17,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class GitOpsTest extends Rig {
@@ -126,6 +127,49 @@ class GitOpsTest extends Rig {
 
         assertThat(n1.awaitStart(FIRST).launch().name()).isEqualTo("c");
         assertThat(n1.started).hasSize(1);
+    }
+
+    /** The mock lets a spec be edited, which stands in for a version that reads it differently. */
+    @Test
+    void anEndedJobStaysAsItEndedWhateverALaterVersionMakesOfItsSpec() throws Exception {
+        applyJob("lab", "done", "{script: id, nodeList: n1}");
+        applyJob("lab", "refused", "{script: '#SBATCH --nodez=2'}");
+        n1.exit(n1.awaitStart(FIRST).launch().attempt(), Exit.SUCCESS);
+        awaitPhase("done", "Completed");
+        awaitPhase("refused", "Failed");
+        operator.close();
+        job("lab", "done")
+                .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"script\": \"#SBATCH --nodez=2\"}}");
+        job("lab", "refused").patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"script\": \"id\"}}");
+        start();
+
+        assertThat(awaitStatus("lab", "refused", status -> status.observedGeneration() == 2)
+                        .phase())
+                .isEqualTo("Failed");
+        assertThat(job("lab", "done").require().getStatus().phase()).isEqualTo("Completed");
+    }
+
+    @Test
+    void absurdNumbersAndListsAreExplainedAndHoldUpNobody() {
+        var fields = List.of(
+                "nodeList: 'n[1-999999999]'",
+                "exclude: 'a[1-9999]b[1-9999]c[1-9999]'",
+                "nodes: '1-99999999999'",
+                "nodes: 2147483647",
+                "tasks: 2147483647, cpusPerTask: 2147483647",
+                "tasksPerNode: 2147483647, nodes: 2",
+                "memory: 99999999999999999999P",
+                "memoryPerCpu: 8000P, cpusPerTask: 2147483647",
+                "gpusPerNode: '99999999999'",
+                "timeLimit: '99999999999999999-0'",
+                "constraint: '" + "(".repeat(50_000) + "a'");
+        IntStream.range(0, fields.size())
+                .forEach(i -> applyJob("lab", "absurd" + i, "{script: id, " + fields.get(i) + "}"));
+
+        IntStream.range(0, fields.size())
+                .forEach(i -> awaitStatus("lab", "absurd" + i, status -> status.message() != null));
+        n1.awaitStart(submit(ADA, Map.of("nodeList", "n1", "exclusive", "true")));
+        assertThat(failures).isEmpty();
     }
 
     @Test

@@ -184,6 +184,22 @@ class KubeletTest extends Rig {
     }
 
     @Test
+    void aPodThatArrivesOnAFullNodeEndsNoJobAndTheNextGetsLess() {
+        JobId first = submit(ADA, Map.of("nodeList", "n2", "exclusive", "true", "memory", "0"));
+        Attempt attempt = n2.awaitStart(first).launch().attempt();
+        api.apply(
+                "apiVersion: v1\nkind: Pod\nmetadata: {name: late, namespace: watch}\nspec: {nodeName: n2, containers: [{name: main, resources: {requests: {cpu: 9, memory: 1Gi}}}]}");
+        awaitN2(status -> status.reservedCores() == 1);
+        JobId next = submit(ADA, Map.of("nodeList", "n2", "memory", "0"));
+        assertThat(n1.relay(ADA, new GatewayCall.DescribeCluster()).nodes()).hasSize(2);
+
+        n2.exit(attempt, Exit.SUCCESS);
+        assertThat(awaitEnd(first).phase()).isEqualTo(Phase.COMPLETED);
+        var share = n2.awaitStart(next).launch().allocation().first();
+        assertThat(share.cores() + " " + share.memory().megabytes()).isEqualTo("1 " + (8000 - 400 - 1024));
+    }
+
+    @Test
     void aDeletedNodeOfEitherKindLosesItsJobsAndWorksAgainWhenItIsBack() throws Exception {
         JobId first = submit(ADA, ON_N2);
         n2.awaitStart(first);

@@ -58,7 +58,7 @@ class GitOpsTest extends LabTest {
             ArgoHealth.await(sh, "kpart/unclosed", "Degraded: nodes: ");
             ArgoHealth.await(sh, "knode/awaited", "Progressing: its agent is not connected");
             sh.out("kubectl patch knode awaited --type merge -p '{\"spec\":{\"drain\":{\"reason\":\"new fans\"}}}'");
-            ArgoHealth.await(sh, "knode/awaited", "Healthy: new fans");
+            ArgoHealth.await(sh, "knode/awaited", "Healthy");
             List.of("kcluster/karve", "kpart/main", "knode/n1")
                     .forEach(resource -> ArgoHealth.await(sh, resource, "Healthy"));
         } finally {

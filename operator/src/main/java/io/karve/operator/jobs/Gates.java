@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -56,8 +57,8 @@ public final class Gates implements AutoCloseable {
 
     /** Blocks, since the first orders that go to the nodes need the variables. */
     void restored() {
-        Map<Wanted, List<JobEntry>> round = takeDue();
-        round.forEach((wanted, entries) -> read(wanted, entries).run());
+        take(entry -> !entry.nodes.isEmpty())
+                .forEach((wanted, entries) -> read(wanted, entries).run());
         readAgainLater();
     }
 
@@ -96,9 +97,7 @@ public final class Gates implements AutoCloseable {
     /** So a waiting job starts with values that are seconds old, and not with those of its first day. */
     private void readAgainLater() {
         var _ = loop.after(READ_AGAIN, () -> {
-            importers.stream()
-                    .filter(entry -> entry.nodes.isEmpty() && !entry.isSuspended())
-                    .forEach(due::add);
+            importers.stream().filter(entry -> entry.nodes.isEmpty()).forEach(due::add);
             readDue();
             readAgainLater();
         });
@@ -109,7 +108,7 @@ public final class Gates implements AutoCloseable {
             return;
         }
         reading = true;
-        Map<Wanted, List<JobEntry>> round = takeDue();
+        Map<Wanted, List<JobEntry>> round = take(_ -> true);
         reads.execute(() -> {
             try {
                 round.forEach((wanted, entries) -> loop.execute(read(wanted, entries)));
@@ -122,15 +121,16 @@ public final class Gates implements AutoCloseable {
         });
     }
 
-    private Map<Wanted, List<JobEntry>> takeDue() {
+    private Map<Wanted, List<JobEntry>> take(Predicate<JobEntry> which) {
         Map<Wanted, List<JobEntry>> round = due.stream()
+                .filter(which)
                 .collect(Collectors.groupingBy(
                         entry -> new Wanted(
                                 Objects.requireNonNull(entry.slot.ref().namespace()),
                                 Objects.requireNonNull(entry.spec.envFrom())),
                         LinkedHashMap::new,
                         Collectors.toList()));
-        due.clear();
+        due.removeIf(which);
         return round;
     }
 
@@ -138,14 +138,14 @@ public final class Gates implements AutoCloseable {
     private Runnable read(Wanted wanted, List<JobEntry> entries) {
         try {
             Environment variables = sources.read(wanted.namespace(), wanted.sources());
-            return () -> take(entries, variables, null);
+            return () -> settle(entries, variables, null);
         } catch (InvalidInputException e) {
-            return () -> take(entries, null, e.getMessage());
+            return () -> settle(entries, null, e.getMessage());
         }
     }
 
     /** The last values are kept through a failure, since the job may have been placed meanwhile. */
-    private void take(List<JobEntry> entries, @Nullable Environment variables, @Nullable String problem) {
+    private void settle(List<JobEntry> entries, @Nullable Environment variables, @Nullable String problem) {
         for (JobEntry entry : entries) {
             if (importers.contains(entry)) {
                 entry.imported = variables == null ? entry.imported : variables;

@@ -96,7 +96,10 @@ public final class Jobs {
             try {
                 take(entry, resource);
             } catch (InvalidInputException e) {
-                entry.refuse(new Refusal(Refusal.INVALID_SPEC, String.valueOf(e.getMessage())));
+                // A stricter version must not rewrite what became of a job.
+                if (resource.getStatus() == null || resource.getStatus().endTime() == null) {
+                    entry.refuse(new Refusal(Refusal.INVALID_SPEC, String.valueOf(e.getMessage())));
+                }
                 entry.settled = Instant.parse(resource.getMetadata().getCreationTimestamp());
                 services.expiry().review(entry);
             }
@@ -105,6 +108,11 @@ public final class Jobs {
 
     /** Anyone who can create a Job can write its spec, so a submission's claims count in the jobs namespace only. */
     private void take(JobEntry entry, KarveJob resource) {
+        if (resource.getStatus() != null
+                && Refusal.INVALID_SPEC.equals(resource.getStatus().reason())) {
+            // It has failed for good, even if a later version could run it.
+            throw new InvalidInputException(String.valueOf(resource.getStatus().message()));
+        }
         services.gates().requireReadable(entry);
         KarveJobStatus stored =
                 resource.getStatus() == null || resource.getStatus().jobId() == null ? null : resource.getStatus();

@@ -63,7 +63,7 @@ final class NodeEntry {
     @Nullable
     String problem;
 
-    /** Both stay as they were once the Kubernetes node and its labels are gone. */
+    /** Stays as it was once the Kubernetes node and its labels are gone. */
     boolean compute = true;
 
     boolean login;
@@ -82,7 +82,6 @@ final class NodeEntry {
             bootId = status.bootId();
             limitsEnforced = status.limitsEnforced();
             compute = !Boolean.FALSE.equals(status.compute());
-            login = Boolean.TRUE.equals(status.login());
         }
     }
 
@@ -94,7 +93,7 @@ final class NodeEntry {
 
     void takeRoles(@Nullable Host host) {
         compute = Objects.requireNonNullElse(spec.compute(), host == null ? compute : host.isLabelled(Host.COMPUTE));
-        login = Objects.requireNonNullElse(spec.login(), host == null ? login : host.isLabelled(Host.LOGIN));
+        login = Objects.requireNonNullElse(spec.login(), host != null && host.isLabelled(Host.LOGIN));
     }
 
     boolean isPublished() {
@@ -103,7 +102,8 @@ final class NodeEntry {
 
     /** {@code unguarded} says why the node may not take jobs for want of its guard pod. */
     NodeConfig configure(Hardware found, @Nullable Host host, Load pods, @Nullable String unguarded) {
-        Reserve reserve = Reserve.of(found, host == null ? Load.NONE : host.withheld(), pods);
+        // Pods come and go freely on a login node, and each new reserve costs a write and a new plan.
+        Reserve reserve = Reserve.of(found, host == null ? Load.NONE : host.withheld(), compute ? pods : Load.NONE);
         invalid = null;
         try {
             reserve = reserve.overriddenBy(spec.reserved());
