@@ -19,9 +19,10 @@ public final class HostNamespaces {
 
     /** Moves the calling thread there for good, and with it what it starts. It must be a platform thread. */
     public static void enter() throws IOException {
-        Libc.UNSHARE.call(CLONE_FS);
         for (String kind : KINDS) {
             try (var namespace = Descriptor.open("/proc/1/ns/" + kind, 0)) {
+                // Each time: a thread that the JVM starts from this one shares its root folder, which forbids the move.
+                Libc.UNSHARE.call(CLONE_FS);
                 Libc.SETNS.call(namespace.number(), 0);
             }
         }
