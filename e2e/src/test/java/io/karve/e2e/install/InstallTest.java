@@ -181,6 +181,48 @@ class InstallTest {
         node.await("test -e drained");
     }
 
+    @Test
+    @Order(5)
+    @Tag("accept")
+    void twoReplicasOnPostgresqlRunJobsAfterTheLeadersPodIsDeleted() {
+        node.admin("""
+                . %s/e2e/scripts/tools.sh; need_postgres
+                install -d -o nobody /srv/db; cd /srv/db
+                setpriv --reuid=nobody --regid=nogroup --clear-groups sh -ec '
+                  echo secret >password; initdb --username=karve --pwfile=password --auth=scram-sha-256 --no-sync data
+                  echo "host all all 10.0.0.0/8 scram-sha-256" >>data/pg_hba.conf
+                  pg_ctl --pgdata=data --log=log --options="-h 10.0.0.1 -k /srv/db" start'
+                kubectl uncordon node1
+                kubectl create secret generic db --namespace karve-system --from-literal=username=karve \\
+                  --from-literal=url=jdbc:postgresql://10.0.0.1/postgres --from-literal=password=secret
+                """.formatted(Layout.checkout()));
+        helm("upgrade --set postgresql.secret=db --set operator.replicas=2");
+        awaitService();
+
+        node.admin(KUBECTL + "delete pod $(" + KUBECTL
+                + "get lease karve-leader -o jsonpath={.spec.holderIdentity} | grep -o '^[a-z0-9-]*')");
+
+        assertThat(runByPlugin(release)).isEqualTo("ada on node1");
+        node.await(SACCT + "-a --name wrap -o state | grep -x COMPLETED");
+    }
+
+    @Test
+    @Order(6)
+    @Tag("accept")
+    void theGuidesCommandsRemoveEverything() {
+        // Like a person, this goes on after a command that finds nothing to remove.
+        node.admin(
+                "sed -n '/^To remove everything/,/^## /p' %s/docs/install.md | sed -n '/^```sh/,/^```/{/```/!p}' | bash"
+                        .formatted(Layout.checkout()));
+
+        node.await("! pgrep -f 'io.karv[e]|quarkus-ru[n]'");
+        assertThat(node.admin("""
+                        kubectl get crd,apiservice,namespace,pv,clusterrole,clusterrolebinding -o name
+                        kubectl get node node1 -o jsonpath='{.spec}{.metadata.labels}{.metadata.annotations}'
+                        ls /opt /var/lib /run /usr/local/bin; find /sys/fs/cgroup -name 'job-*'
+                        """)).doesNotContain("karve", "job-");
+    }
+
     private static void helm(String action) {
         node.admin("helm " + action + " karve ./chart --namespace karve-system --wait --timeout 200s"
                 + " --set image.prefix=localhost --set tenants.default=ada");
