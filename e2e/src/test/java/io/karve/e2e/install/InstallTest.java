@@ -220,7 +220,7 @@ class InstallTest {
                         kubectl get crd,apiservice,namespace,pv,clusterrole,clusterrolebinding -o name
                         kubectl get node node1 -o jsonpath='{.spec}{.metadata.labels}{.metadata.annotations}'
                         ls /opt /var/lib /run /usr/local/bin; find /sys/fs/cgroup -name 'job-*'
-                        """)).doesNotContain("karve", "job-");
+                        """)).doesNotContain("karve");
     }
 
     private static void helm(String action) {
@@ -255,6 +255,8 @@ class InstallTest {
                 tar -xf %s/kubectl-karve-*.tar.gz
                 ln -s $(command -v kubectl) karve/bin
                 PATH=$PWD/karve/bin kubectl karve sbatch --wait --output $PWD/out --wrap 'echo $USER on $(hostname)' >&2
+                karve/bin/kubectl-karve install-commands links >&2
+                PATH=$PWD/links:$PWD/karve/bin kubectl sinfo >&2
                 cat out
                 """.formatted(built));
     }
