@@ -6,6 +6,7 @@ import static io.karve.protocol.link.CallException.Kind.NOT_FOUND;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertTimeout;
 
 import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
@@ -13,6 +14,7 @@ import io.karve.core.job.Owner;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.JobId;
+import io.karve.operator.tls.Authority;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobRecord;
@@ -21,9 +23,13 @@ import io.karve.protocol.launch.JobFiles;
 import io.karve.protocol.launch.Launch;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.Test;
 
@@ -130,6 +136,29 @@ class GatewayTest extends Rig {
     }
 
     @Test
+    void aNewFrontProxyCaIsFollowedWithoutARestart() throws Exception {
+        SSLContext before = tls(proxyAuthority, "aggregator");
+        Authority next = Authority.open(api.client, "next", InstantSource.system());
+        String whoAmI = "/namespaces/lab/whoami";
+        assertThat(post(before, whoAmI, "carol", "{}")).startsWith("HTTP/1.1 200");
+
+        String bundle = new String(caOf("next"), UTF_8);
+        api.client
+                .configMaps()
+                .inNamespace("kube-system")
+                .withName("extension-apiserver-authentication")
+                .edit(settings -> settings.edit()
+                        .addToData("requestheader-client-ca-file", bundle)
+                        .build());
+
+        await().ignoreExceptions()
+                .until(() ->
+                        post(tls(next, "aggregator"), whoAmI, "carol", "{}").startsWith("HTTP/1.1 200"));
+        // The old client resumes its TLS session, so it is the check of each call that refuses it.
+        assertThat(post(before, whoAmI, "carol", "{}")).startsWith("HTTP/1.1 401");
+    }
+
+    @Test
     void identityHeadersCountOnlyFromTheApiServer() throws Exception {
         SSLContext apiServer = tls(proxyAuthority, "aggregator");
         String whoAmI = "/namespaces/lab/whoami";
@@ -146,5 +175,25 @@ class GatewayTest extends Rig {
         assertThat(post(apiServer, "/namespaces/other/x/../../lab/whoami", "carol", "{}"))
                 .startsWith("HTTP/1.1 404");
         assertThat(post(apiServer, "/namespaces/lab/awaitjob", "carol", "{")).startsWith("HTTP/1.1 422");
+    }
+
+    @Test
+    void aCallThatNamesManyJobsTakesLinearTime() {
+        List<JobId> ids = LongStream.rangeClosed(1, 50_000).mapToObj(JobId::new).toList();
+        JobId known = submit(ADA, Map.of("hold", "true"));
+
+        var changed = assertTimeout(
+                Duration.ofSeconds(10),
+                () -> n1.relay(
+                        ADA, new GatewayCall.ChangeJobs(newKey(), JobFilter.of(ids), GatewayCall.JobChange.CANCEL)));
+
+        assertThat(changed.failures()).hasSize(ids.size() - 1);
+        JobView job = awaitEnd(known);
+        assertThat(job.phase()).isEqualTo(Phase.CANCELLED);
+        var matcher = JobFilter.of(ids.reversed()).matcher();
+        assertTimeout(
+                Duration.ofSeconds(10),
+                () -> assertThat(Collections.nCopies(200_000, job).stream().allMatch(matcher))
+                        .isTrue());
     }
 }

@@ -121,4 +121,23 @@ class RecoveryTest extends Rig {
         await().until(() -> !n1.holdings.containsKey(attempt));
         assertThat(history(first).getFirst().job().exit()).isEqualTo(new Exit(3, 0));
     }
+
+    @Test
+    void aSubmissionThatIsRepeatedAfterItsJobWasDeletedMakesNoSecondJob() {
+        var submit = new GatewayCall.Submit(newKey(), submission(Map.of("nodeList", "n1")));
+        JobId id = n1.relay(ADA, submit).id();
+        n1.exit(n1.awaitStart(id).launch().attempt(), Exit.SUCCESS);
+        awaitEnd(id);
+        api.client
+                .resources(KarveJob.class)
+                .inNamespace("karve-jobs")
+                .list()
+                .getItems()
+                .forEach(job -> api.client.resource(job).delete());
+        await().until(() -> n1.relay(ADA, new GatewayCall.ListJobs(JobFilter.ALL, false))
+                .jobs()
+                .isEmpty());
+
+        assertThat(n1.relay(ADA, submit).id()).isEqualTo(id);
+    }
 }

@@ -168,7 +168,7 @@ abstract class Rig {
         return CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(bytes));
     }
 
-    private byte[] caOf(String namespace) {
+    byte[] caOf(String namespace) {
         return Base64.getDecoder()
                 .decode(api.client
                         .secrets()

@@ -55,7 +55,7 @@ public final class Election {
             }
             throw e;
         }
-        return Optional.of(new Tenure(seat, candidate, term, asked, lost));
+        return Optional.of(new Tenure(seat.impatient(), candidate, term, asked, lost));
     }
 
     /** The other replica that led at the last look. */

@@ -30,11 +30,17 @@ final class Seat {
     private final String namespace;
 
     Seat(KubernetesClient client, String namespace) {
-        var impatient = new RequestConfigBuilder(client.getConfiguration().getRequestConfig())
-                .withRequestTimeout(TIMEOUT_MILLIS)
-                .build();
-        this.client = client.newClient(impatient).adapt(KubernetesClient.class);
+        this.client = client;
         this.namespace = namespace;
+    }
+
+    /** For renewals, where a request that hangs must leave time for another. */
+    Seat impatient() {
+        var requests = new RequestConfigBuilder(client.getConfiguration().getRequestConfig())
+                .withRequestTimeout(TIMEOUT_MILLIS)
+                .withRequestRetryBackoffLimit(1)
+                .build();
+        return new Seat(client.newClient(requests).adapt(KubernetesClient.class), namespace);
     }
 
     Optional<Lease> read() {

@@ -23,9 +23,13 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What anyone may ask about jobs, from the loop for those that exist and from accounting for the rest. */
 public record JobQueries(Loop loop, JobTable table, Ledger ledger) {
+    private static final String ACCOUNTING_DOWN =
+            "It stays in this state until the accounting database is back, and its exit status is kept. Admins find the cause in the operator's log.";
+
     private record Key(JobId id, int restarts) {
         static final Comparator<Key> ORDER = Comparator.comparing(Key::id).thenComparingInt(Key::restarts);
 
@@ -76,11 +80,15 @@ public record JobQueries(Loop loop, JobTable table, Ledger ledger) {
     }
 
     GatewayCall.Explanation explain(JobId id) {
-        return new GatewayCall.Explanation(loop.ask(() -> loop.machine().explain(id, Loop.now()))
+        List<String> lines = loop.ask(() -> loop.machine().explain(id, Loop.now()))
                 .orElseGet(() -> {
                     JobView job = recorded(id).orElseThrow(JobQueries::noSuchJob);
                     return EndExplanation.of(id, job.phase(), job.message(), job.exit(), job.nodes());
-                }));
+                });
+        if (ledger.isFailing() && watch(id).view().phase() == Phase.COMPLETING) {
+            lines = Stream.concat(lines.stream(), Stream.of(ACCOUNTING_DOWN)).toList();
+        }
+        return new GatewayCall.Explanation(lines);
     }
 
     /** A record moves from the loop through the ledger to the database; reading in that order misses none. */

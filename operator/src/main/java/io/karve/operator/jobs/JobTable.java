@@ -14,10 +14,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SequencedMap;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -46,7 +48,12 @@ public final class JobTable {
         }
     }
 
+    /** More than can end while one sbatch repeats its call. */
+    private static final int REMEMBERED_DEPARTURES = 20_000;
+
     private final Loop loop;
+    private final SequencedMap<String, JobId> departed = new LinkedHashMap<>();
+
     /** By namespace/name. */
     final Map<String, JobEntry> byKey = new HashMap<>();
     /** Those that the machine knows. A deleted Job stays here until its nodes are clear of it. */
@@ -109,10 +116,22 @@ public final class JobTable {
         return Optional.ofNullable(byId.get(id)).map(JobEntry::admitted);
     }
 
+    void departed(String key, Job job) {
+        if (!job.applied()) {
+            departed.put(key, job.id());
+        }
+        if (departed.size() > REMEMBERED_DEPARTURES) {
+            departed.pollFirstEntry();
+        }
+    }
+
+    /** Of a command's Job, also if it was deleted of late. */
     public Optional<JobId> idOf(String namespace, String name) {
-        return Optional.ofNullable(byKey.get(namespace + "/" + name))
+        String key = namespace + "/" + name;
+        return Optional.ofNullable(byKey.get(key))
                 .map(entry -> entry.definition)
-                .map(definition -> definition.job().id());
+                .map(definition -> definition.job().id())
+                .or(() -> Optional.ofNullable(departed.get(key)));
     }
 
     public Optional<Watched> watch(JobId id) {

@@ -205,6 +205,7 @@ public final class Jobs {
         services.expiry().review(entry);
         if (entry.definition != null) {
             JobId id = entry.definition.job().id();
+            table.departed(key, entry.definition.job());
             loop.tell(new Event.JobDeleted(id));
             loop.afterDeciding(() -> forgetIfGone(id));
         }

@@ -48,6 +48,15 @@ public final class Authority {
         }
     }
 
+    /** Signs a certificate that nobody sees. Checking BouncyCastle's signed jars takes a good part of a second. */
+    public static void rehearse() {
+        try {
+            Pem.of(Issuer.create("rehearsal", Instant.now()).certificate());
+        } catch (GeneralSecurityException | IOException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
     /** Renews what is due, and has agents and the API server trust what they should. To be called now and then. */
     public synchronized void maintain() {
         Instant now = clock.instant();

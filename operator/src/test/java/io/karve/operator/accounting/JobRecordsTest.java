@@ -14,38 +14,36 @@ import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.gateway.JobView;
 import io.karve.protocol.launch.JobFiles;
-import java.nio.file.Path;
-import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class JobRecordsTest {
-    private static final Instant NOON = Instant.parse("2027-01-01T12:00:00.123456789Z");
+/** What holds of both databases. */
+abstract class JobRecordsTest {
+    static final Instant NOON = Instant.parse("2027-01-01T12:00:00.123456789Z");
     private static final Owner ADA = new Owner("ada", 4_000_000_000L, 100, "lab");
     private static final Owner BOB = new Owner("bob", 1001, 100, "lab");
 
-    @TempDir
-    Path dir;
+    JobRecords records;
 
-    private JobRecords records;
+    /** The same one, empty at first, throughout a test. */
+    abstract Database database();
 
     @BeforeEach
     void open() {
-        records = JobRecords.open(new Sqlite(dir.resolve("data ?#%")), () -> {});
+        records = JobRecords.open(database(), () -> {});
     }
 
     @AfterEach
@@ -94,7 +92,7 @@ class JobRecordsTest {
                         .toList());
     }
 
-    private static JobRecord record(long id, String... steps) {
+    static JobRecord record(long id, String... steps) {
         return record(id, 0, ADA, "job" + id, Phase.COMPLETED, steps);
     }
 
@@ -104,7 +102,7 @@ class JobRecordsTest {
                 .toList();
     }
 
-    private List<JobRecord> all() {
+    List<JobRecord> all() {
         return records.find(new GatewayCall.History(JobFilter.ALL, null, null, true));
     }
 
@@ -151,6 +149,35 @@ class JobRecordsTest {
     }
 
     @Test
+    void noNameKeepsARecordOut() {
+        String longest = new Random(1)
+                .ints(1024, 0x4e00, 0x9f00)
+                .mapToObj(Character::toString)
+                .collect(Collectors.joining());
+        List<String> any = List.of();
+
+        records.store(List.of(
+                record(1, 0, ADA, longest, Phase.FAILED),
+                record(2, 0, ADA, "a\0b", Phase.FAILED),
+                record(3, 0, ADA, longest.substring(0, 1000), Phase.FAILED)));
+
+        assertThat(all()).hasSize(3);
+        assertThat(ids(new JobFilter(List.of(), any, List.of(longest), any, any, List.of(), any), null, null))
+                .containsExactly(1L);
+    }
+
+    @Test
+    void anOperatorThatNoLongerLeadsStoresNothing() {
+        try (var deposed = JobRecords.open(database(), () -> {
+            throw new IllegalStateException("no longer leads");
+        })) {
+            assertThatThrownBy(() -> deposed.store(List.of(record(1)))).hasMessageContaining("no longer leads");
+        }
+
+        assertThat(all()).isEmpty();
+    }
+
+    @Test
     void storingAnAttemptAgainReplacesIt() {
         var later = record(1, 0, ADA, "job1", Phase.CANCELLED, "batch");
 
@@ -177,22 +204,6 @@ class JobRecordsTest {
         var nameless = record(2, 0, ADA, null, Phase.COMPLETED);
 
         assertThatThrownBy(() -> records.store(List.of(record(1), nameless))).isInstanceOf(AccountingException.class);
-        records.store(List.of(record(3)));
-
-        assertThat(all()).containsExactly(record(3));
-    }
-
-    @Test
-    void aStoreWorksAgainAfterSqliteRolledBackByItself() throws SQLException {
-        // SQLite does so when the disk is full.
-        try (var other = DriverManager.getConnection(
-                        "jdbc:sqlite:" + dir.resolve("data ?#%/accounting.db").toUri());
-                var statement = other.createStatement()) {
-            statement.execute(
-                    "CREATE TRIGGER fault BEFORE INSERT ON job_attempts WHEN NEW.job_id = 2 BEGIN SELECT RAISE(ROLLBACK, 'disk is full'); END");
-        }
-
-        assertThatThrownBy(() -> records.store(List.of(record(1), record(2)))).hasMessageContaining("disk is full");
         records.store(List.of(record(3)));
 
         assertThat(all()).containsExactly(record(3));
@@ -234,27 +245,8 @@ class JobRecordsTest {
     }
 
     @Test
-    void theUsualQuestionsUseAnIndex() throws SQLException {
-        var mine = new JobFilter(List.of(), List.of("ada"), List.of(), List.of(), List.of(), List.of(), List.of());
-        try (var other = DriverManager.getConnection(
-                "jdbc:sqlite:" + dir.resolve("data ?#%/accounting.db").toUri())) {
-            for (var filter : List.of(JobFilter.ALL, mine, JobFilter.of(List.of(new JobId(1))))) {
-                Sql query = HistoryQuery.of(new GatewayCall.History(filter, NOON, NOON, false));
-                try (var statement = new Sql("EXPLAIN QUERY PLAN " + query.text(), query.parameters()).prepare(other);
-                        var plan = statement.executeQuery()) {
-                    var steps = new ArrayList<String>();
-                    while (plan.next()) {
-                        steps.add(plan.getString("detail"));
-                    }
-                    assertThat(steps).isNotEmpty().noneMatch(step -> step.startsWith("SCAN"));
-                }
-            }
-        }
-    }
-
-    @Test
     void anAnswerPastTheLimitIsRefused() {
-        try (var limited = new JobRecords(new Sqlite(dir.resolve("limited")), () -> {}, 3)) {
+        try (var limited = new JobRecords(database(), () -> {}, 3)) {
             limited.store(List.of(record(1, "batch"), record(2, "batch")));
 
             assertThatThrownBy(() -> limited.find(new GatewayCall.History(JobFilter.ALL, null, null, false)))

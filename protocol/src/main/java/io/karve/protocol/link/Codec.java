@@ -50,6 +50,12 @@ public final class Codec {
         return Json.CODEC;
     }
 
+    /** Does now the work that the first use of a type would do. */
+    public void prepare(Class<?> type) {
+        mapper.readerFor(type);
+        mapper.writerFor(type);
+    }
+
     public byte[] encode(Object value) {
         try {
             return mapper.writeValueAsBytes(value);
