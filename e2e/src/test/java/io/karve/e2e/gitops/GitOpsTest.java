@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.karve.e2e.LabTest;
+import io.karve.e2e.Shell;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -114,6 +115,33 @@ class GitOpsTest extends LabTest {
                     .contains("job=" + id + " event=start", "job=" + id + " event=end phase=Completed");
         } finally {
             sh.run("kubectl delete secret/token rolebinding/karve-env-reader");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        {secretRef: {name: ../../karve-system/secrets/karve-ca}} | secretRef.name
+        {secretRef: {name: a}, configMapRef: {name: a}}          | exactly one
+        {secretRef: {name: a, namespace: karve-system}}          | unknown field
+        """)
+    void anEnvFromNamesOneThingInItsOwnNamespace(String source, String complaint) {
+        manifest("job.yaml", "Job", "reacher", "{script: id, envFrom: [" + source + "]}");
+        assertThat(sh.run("kubectl create --dry-run=server -f job.yaml").err()).contains(complaint);
+    }
+
+    @Test
+    void theDoctorFindsADevicePluginThatOffersTheSameGpus() {
+        String offer =
+                "kubectl patch node n3 --subresource status --type merge -p '{\"status\": {\"allocatable\": {\"nvidia.com/gpu\": %s}}}'";
+        try {
+            sh.out(offer.formatted(2));
+            assertThat(Shell.await(
+                            "the finding",
+                            () -> sh.run("karve doctor").out(),
+                            report -> report.contains("device plugin")))
+                    .contains("n3");
+        } finally {
+            sh.run(offer.formatted("null"));
         }
     }
 

@@ -22,7 +22,7 @@ class ValidationTest {
     private void write(String kind, String spec) {
         sh.write(
                 "resource.yaml",
-                "{apiVersion: karve.io/v1, kind: %s, metadata: {name: checked}, spec: %s}".formatted(kind, spec));
+                "---\n{apiVersion: karve.io/v1, kind: %s, metadata: {name: checked}, spec: %s}".formatted(kind, spec));
     }
 
     private Ran change(String resource, String spec) {
