@@ -20,7 +20,6 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
-import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -64,27 +63,34 @@ final class Kubeconfig {
         return factory.getTrustManagers();
     }
 
-    /** Fabric8 passes over a user's {@code tokenFile} and {@code as}. */
+    /** Fabric8 passes over a user's {@code tokenFile} and {@code as}, and goes on as nobody when an exec plugin fails. */
     private static @Nullable String token(Config config) throws IOException {
+        String token = config.getOauthToken() != null ? config.getOauthToken() : config.getAutoOAuthToken();
         File file = config.getFileWithAuthInfo();
-        for (NamedAuthInfo named : file == null
-                ? List.<NamedAuthInfo>of()
-                : KubeConfigUtils.parseConfig(file).getUsers()) {
-            AuthInfo user = named.getUser();
-            if (user != null
-                    && named.getName()
-                            .equals(config.getCurrentContext().getContext().getUser())) {
-                if (user.getAs() != null) {
-                    throw new InvalidInputException("acting as another user (as: " + user.getAs()
-                            + ") is not supported; use a context with that user's own credentials");
-                }
-                if (user.getTokenFile() != null) {
-                    return Files.readString(
-                            Objects.requireNonNull(file).toPath().resolveSibling(user.getTokenFile()));
-                }
-            }
+        if (file == null) {
+            return token;
         }
-        return config.getOauthToken() != null ? config.getOauthToken() : config.getAutoOAuthToken();
+        String name = config.getCurrentContext().getContext().getUser();
+        AuthInfo user = KubeConfigUtils.parseConfig(file).getUsers().stream()
+                .filter(named -> named.getName().equals(name))
+                .findFirst()
+                .map(NamedAuthInfo::getUser)
+                .orElseGet(AuthInfo::new);
+        if (user.getAs() != null) {
+            throw new InvalidInputException("acting as another user (as: " + user.getAs()
+                    + ") is not supported; use a context with that user's own credentials");
+        }
+        if (user.getTokenFile() != null) {
+            return Files.readString(file.toPath().resolveSibling(user.getTokenFile()));
+        }
+        if (user.getExec() != null
+                && token == null
+                && config.getClientCertData() == null
+                && config.getClientCertFile() == null) {
+            throw new InvalidInputException(user.getExec().getCommand()
+                    + " gave no credentials; log in again, or run kubectl auth whoami to see why");
+        }
+        return token;
     }
 
     static Kubeconfig read(KubeChoice choice) {
@@ -111,6 +117,9 @@ final class Kubeconfig {
         var context = config.getCurrentContext();
         if (choice.context() != null && (context == null || !choice.context().equals(context.getName()))) {
             throw new InvalidInputException("it has no context named " + choice.context());
+        }
+        if (context != null && config.getFileWithCluster() == null) {
+            throw new InvalidInputException("it lacks the cluster that its context " + context.getName() + " names");
         }
         boolean inPod = System.getenv(Config.KUBERNETES_SERVICE_HOST_PROPERTY.toUpperCase(Locale.ROOT)) != null;
         if (context == null && (choice.file() != null || !inPod)) {

@@ -97,6 +97,7 @@ class KubeconfigIT {
                 users:
                 - {name: token, user: {token: abc}}
                 - {name: file, user: {tokenFile: ../token}}
+                - {name: failing, user: {exec: {apiVersion: client.authentication.k8s.io/v1, command: /bin/false}}}
                 - {name: other, user: {token: abc, as: ada}}
                 - {name: rsa, user: {client-certificate: ../rsa.crt, client-key: ../rsa.key}}
                 - {name: ec, user: {client-certificate: ../ec.crt, client-key: ../ec.key}}
@@ -104,6 +105,8 @@ class KubeconfigIT {
                 contexts:
                 - {name: token, context: {cluster: lab, user: token, namespace: physics}}
                 - {name: file, context: {cluster: lab, user: file}}
+                - {name: failing, context: {cluster: lab, user: failing}}
+                - {name: stray, context: {cluster: gone, user: token}}
                 - {name: other, context: {cluster: lab, user: other}}
                 - {name: rsa, context: {cluster: lab, user: rsa}}
                 - {name: ec, context: {cluster: lab, user: ec}}
@@ -182,11 +185,15 @@ class KubeconfigIT {
     @CsvSource({
         "--context=missing,no context named missing",
         "--kubeconfig=missing,none with a current context",
+        "--context=failing,/bin/false gave no credentials",
+        "--context=stray,lacks the cluster",
         "--context=other,(as: ada) is not supported",
         "--context=impostor,PKIX"
     })
     void sendsNothingToAClusterThatWasNotMeant(String option, String complaint) throws Exception {
-        Result result = shell.run("kubectl-sbatch " + option + " --wrap true");
+        // The variable makes this server the one that Fabric8 would fall back to.
+        Result result = shell.run("KUBERNETES_MASTER=https://127.0.0.1:"
+                + server.getAddress().getPort() + " kubectl-sbatch " + option + " --wrap true");
 
         assertThat(result.code()).isEqualTo(1);
         assertThat(result.err()).contains(complaint).hasLineCount(1);

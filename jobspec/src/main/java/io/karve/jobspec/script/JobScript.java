@@ -61,6 +61,9 @@ public record JobScript(Bytes bytes, JobRequest request, CommandLine directives,
         if (text.isBlank()) {
             throw new InvalidInputException("the script is empty");
         }
+        if (!text.strip().contains("\n") && text.strip().contains("\r")) {
+            throw new InvalidInputException("the script's lines end in CR alone; save it with Unix line ends (LF)");
+        }
         if (text.stripLeading().startsWith("#!")) {
             text = text.stripLeading();
         }

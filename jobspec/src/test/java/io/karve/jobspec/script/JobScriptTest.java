@@ -182,6 +182,7 @@ class JobScriptTest {
         assertThatThrownBy(() -> read("\177ELF\0\0")).hasMessageContaining("a binary file");
         assertThatThrownBy(() -> JobScript.read("job.sh", "#!/bin/sh".getBytes(StandardCharsets.UTF_16)))
                 .hasMessageContaining("UTF-16");
+        assertThatThrownBy(() -> read("#!/bin/sh\r#SBATCH -N 2\rtrue\r")).hasMessageContaining("CR alone");
         assertThatThrownBy(() -> read("#".repeat(JobScript.MAX_BYTES + 1))).hasMessageContaining("512 KiB");
     }
 
