@@ -1,7 +1,6 @@
 package io.karve.cli.accounting;
 
 import io.karve.cli.command.Caller;
-import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.jobs.Dialect;
 import io.karve.cli.jobs.JobCells;
@@ -10,6 +9,7 @@ import io.karve.cli.selection.JobStates;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Me;
 import io.karve.cli.selection.Options;
+import io.karve.cli.selection.PlainCommand;
 import io.karve.cli.table.MemoryUnit;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.flags.CommandLine;
@@ -28,7 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Lists past and present jobs with their steps. */
-public final class Sacct implements Command {
+public final class Sacct extends PlainCommand {
     private static final Flag JOBS =
             Flag.of("-j, --jobs, --job=LIST", "only these jobs or steps, of any user and time");
     private static final Flag USER = Flag.of("-u, --user, --uid=LIST", "only jobs of these users or uids");
@@ -90,24 +90,18 @@ public final class Sacct implements Command {
     private final InstantSource clock;
 
     public Sacct(InstantSource clock) {
+        super(OPTIONS);
         this.clock = clock;
     }
 
     @Override
-    public List<Flag> flags() {
-        return OPTIONS.flags();
-    }
-
-    @Override
-    public int run(List<String> args, Caller caller, Gateway gateway) {
-        OPTIONS.read(args, caller).ifPresent(line -> {
-            Options.refuseOperands(line);
-            if (line.has(FIELDS)) {
-                Report.fieldNames().forEach(caller.out()::println);
-            } else {
-                list(line, caller, gateway);
-            }
-        });
+    protected int perform(CommandLine line, Caller caller, Gateway gateway) {
+        Options.refuseOperands(line);
+        if (line.has(FIELDS)) {
+            Report.fieldNames().forEach(caller.out()::println);
+        } else {
+            list(line, caller, gateway);
+        }
         return 0;
     }
 

@@ -1,37 +1,29 @@
 package io.karve.cli.cluster;
 
 import io.karve.cli.command.Caller;
-import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.selection.Options;
+import io.karve.cli.selection.PlainCommand;
 import io.karve.cli.table.Text;
-import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.value.HostList;
 import io.karve.protocol.gateway.GatewayCall;
 import java.io.PrintStream;
-import java.util.List;
 import java.util.Map;
 
 /** Prints what is wrong with the cluster and its nodes, each with its fix. */
-public final class Doctor implements Command {
+public final class Doctor extends PlainCommand {
     private static final Options OPTIONS = new Options("karve doctor", Map.of());
 
-    @Override
-    public List<Flag> flags() {
-        return OPTIONS.flags();
+    public Doctor() {
+        super(OPTIONS);
     }
 
     @Override
-    public int run(List<String> args, Caller caller, Gateway gateway) {
-        return OPTIONS.read(args, caller)
-                .map(line -> {
-                    Options.refuseOperands(line);
-                    return print(gateway.call(new GatewayCall.Diagnose()), caller.out());
-                })
-                .orElse(0);
-    }
-
-    private static int print(GatewayCall.Diagnosis diagnosis, PrintStream out) {
+    protected int perform(CommandLine line, Caller caller, Gateway gateway) {
+        Options.refuseOperands(line);
+        GatewayCall.Diagnosis diagnosis = gateway.call(new GatewayCall.Diagnose());
+        PrintStream out = caller.out();
         for (GatewayCall.Finding finding : diagnosis.findings()) {
             String where = finding.nodes().isEmpty() ? "cluster" : new HostList(finding.nodes()).toString();
             out.println(Text.harmless(where + ": " + finding.problem()));

@@ -1,7 +1,6 @@
 package io.karve.cli.cluster;
 
 import io.karve.cli.command.Caller;
-import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.nodes.NodeCells;
 import io.karve.cli.nodes.NodeColumn;
@@ -9,6 +8,7 @@ import io.karve.cli.nodes.NodeGroup;
 import io.karve.cli.nodes.NodeState;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Options;
+import io.karve.cli.selection.PlainCommand;
 import io.karve.cli.table.Format;
 import io.karve.cli.table.SortKey;
 import io.karve.cli.table.Timestamps;
@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Lists partitions and nodes. */
-public final class Sinfo implements Command {
+public final class Sinfo extends PlainCommand {
     private static final Flag PARTITION = Flag.of("-p, --partition=LIST", "only these partitions");
     private static final Flag NODES = Flag.of("-n, --nodes=LIST", "only these nodes");
     private static final Flag STATES = Flag.of("-t, --states=LIST", "only nodes in these states, such as idle,mix");
@@ -69,21 +69,12 @@ public final class Sinfo implements Command {
     private final InstantSource clock;
 
     public Sinfo(InstantSource clock) {
+        super(OPTIONS);
         this.clock = clock;
     }
 
     @Override
-    public List<Flag> flags() {
-        return OPTIONS.flags();
-    }
-
-    @Override
-    public int run(List<String> args, Caller caller, Gateway gateway) {
-        OPTIONS.read(args, caller).ifPresent(line -> list(line, caller, gateway));
-        return 0;
-    }
-
-    private void list(CommandLine line, Caller caller, Gateway gateway) {
+    protected int perform(CommandLine line, Caller caller, Gateway gateway) {
         Options.refuseOperands(line);
         Optional<Format<NodeColumn>> asked = askedFormat(line, caller);
         // Slurm's #P is the order of its configuration; Karve's partitions are in order of name.
@@ -108,6 +99,7 @@ public final class Sinfo implements Command {
             caller.out().println(Timestamps.heading(clock.instant(), caller.zone()));
         }
         format.print(caller.out(), !line.has(NO_HEADER), lines, cells::text);
+        return 0;
     }
 
     private static Predicate<ClusterView.Node> shownNodes(CommandLine line) {

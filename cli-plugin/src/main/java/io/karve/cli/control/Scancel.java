@@ -1,13 +1,13 @@
 package io.karve.cli.control;
 
 import io.karve.cli.command.Caller;
-import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.command.RetryKey;
 import io.karve.cli.selection.JobStates;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Me;
 import io.karve.cli.selection.Options;
+import io.karve.cli.selection.PlainCommand;
 import io.karve.cli.table.Text;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.flags.CommandLine;
@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Cancels jobs. */
-public final class Scancel implements Command {
+public final class Scancel extends PlainCommand {
     /** The low byte of Slurm's error number for a denied access. */
     private static final int DENIED = 210;
 
@@ -66,19 +66,12 @@ public final class Scancel implements Command {
             Flag.refused("-q, --qos=NAME", "jobs have no QOS"),
             Flag.refused("-R, --reservation=NAME", "there are no reservations"));
 
-    @Override
-    public List<Flag> flags() {
-        return OPTIONS.flags();
+    public Scancel() {
+        super(OPTIONS);
     }
 
     @Override
-    public int run(List<String> args, Caller caller, Gateway gateway) {
-        return OPTIONS.read(args, caller)
-                .map(line -> cancel(line, caller, gateway))
-                .orElse(0);
-    }
-
-    private static int cancel(CommandLine line, Caller caller, Gateway gateway) {
+    protected int perform(CommandLine line, Caller caller, Gateway gateway) {
         if (line.operands().isEmpty()
                 && Stream.of(ACCOUNT, NAME, PARTITION, STATE, USER, ME, NODES).noneMatch(line::has)) {
             throw new InvalidInputException("No job identification provided; give job ids, or a filter such as --me");

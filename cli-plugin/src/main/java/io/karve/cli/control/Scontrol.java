@@ -1,11 +1,11 @@
 package io.karve.cli.control;
 
 import io.karve.cli.command.Caller;
-import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.command.RetryKey;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Options;
+import io.karve.cli.selection.PlainCommand;
 import io.karve.cli.table.Text;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
@@ -18,10 +18,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 
 /** Shows and changes jobs, nodes and partitions. */
-public final class Scontrol implements Command {
+public final class Scontrol extends PlainCommand {
     private static final Flag ONE_LINE = Flag.of("-o, --oneliner", "a line for each job, node or partition");
     private static final Options OPTIONS = new Options(
             """
@@ -39,24 +38,19 @@ public final class Scontrol implements Command {
             Flag.refused("-M, --clusters=NAME", "a kubeconfig context picks the cluster"),
             Flag.refused("--json, --yaml", "use kubectl get karve -o json"));
 
-    @Override
-    public List<Flag> flags() {
-        return OPTIONS.flags();
+    public Scontrol() {
+        super(OPTIONS);
     }
 
     @Override
-    public int run(List<String> args, Caller caller, Gateway gateway) throws IOException {
-        Optional<CommandLine> line = OPTIONS.read(args, caller);
-        if (line.isEmpty()) {
-            return 0;
-        }
-        List<String> words = line.get().operands();
+    protected int perform(CommandLine line, Caller caller, Gateway gateway) throws IOException {
+        List<String> words = line.operands();
         if (words.isEmpty()) {
             throw new InvalidInputException("there is no interactive mode; give a command, as --help lists them");
         }
         List<String> rest = words.subList(1, words.size());
         return switch (words.getFirst().toLowerCase(Locale.ROOT)) {
-            case "show", "sho", "sh" -> new Show(caller, gateway, line.get().has(ONE_LINE)).run(rest);
+            case "show", "sho", "sh" -> new Show(caller, gateway, line.has(ONE_LINE)).run(rest);
             case "hold", "uhold" -> change(GatewayCall.JobChange.HOLD, rest, caller, gateway);
             case "release" -> change(GatewayCall.JobChange.RELEASE, rest, caller, gateway);
             case "requeue" -> change(GatewayCall.JobChange.REQUEUE, rest, caller, gateway);

@@ -1,9 +1,9 @@
 package io.karve.cli.install;
 
 import io.karve.cli.command.Caller;
-import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.selection.Options;
+import io.karve.cli.selection.PlainCommand;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.value.InvalidInputException;
@@ -14,12 +14,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Links the commands' names to this program, and writes their completion. It replaces only what it made. */
-public final class InstallCommands implements Command {
+public final class InstallCommands extends PlainCommand {
     private static final Flag SHARE =
             Flag.of("--share=DIR", "where completion goes; by default share beside a DIR named bin, else in it");
     private static final Options OPTIONS = new Options("karve install-commands [OPTION...] DIR", Map.of(), SHARE);
@@ -28,29 +27,20 @@ public final class InstallCommands implements Command {
     private final Supplier<List<Offer>> offers;
 
     public InstallCommands(String launcher, Supplier<List<Offer>> offers) {
+        super(OPTIONS);
         this.launcher = launcher;
         this.offers = offers;
     }
 
     @Override
-    public List<Flag> flags() {
-        return OPTIONS.flags();
-    }
-
-    @Override
-    public int run(List<String> args, Caller caller, Gateway gateway) throws IOException {
-        Optional<CommandLine> line = OPTIONS.read(args, caller);
-        if (line.isEmpty()) {
-            return 0;
-        }
-        List<String> operands = line.get().operands();
+    protected int perform(CommandLine line, Caller caller, Gateway gateway) throws IOException {
+        List<String> operands = line.operands();
         if (operands.size() != 1 || operands.getFirst().isEmpty()) {
             throw new InvalidInputException("name one folder, such as ~/.local/bin");
         }
         Path here = Path.of(caller.workingDir());
         Path bin = here.resolve(operands.getFirst()).normalize();
-        Path share = line.get()
-                .last(SHARE)
+        Path share = line.last(SHARE)
                 .map(here::resolve)
                 .orElse(bin.endsWith("bin") ? bin.resolveSibling("share") : bin.resolve("share"));
         try {

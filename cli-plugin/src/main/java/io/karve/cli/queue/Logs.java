@@ -1,36 +1,28 @@
 package io.karve.cli.queue;
 
 import io.karve.cli.command.Caller;
-import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.selection.Options;
+import io.karve.cli.selection.PlainCommand;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.GatewayCall;
-import java.util.List;
 import java.util.Map;
 
 /** Prints a job's output file byte for byte, from wherever the caller is. */
-public final class Logs implements Command {
+public final class Logs extends PlainCommand {
     private static final Flag FOLLOW = Flag.of("-f, --follow", "keep printing until the job has ended");
     private static final Flag STDERR = Flag.of("--stderr", "print the job's error file");
     private static final Options OPTIONS = new Options("karve logs [OPTION...] JOB", Map.of(), FOLLOW, STDERR);
 
-    @Override
-    public List<Flag> flags() {
-        return OPTIONS.flags();
+    public Logs() {
+        super(OPTIONS);
     }
 
     @Override
-    public int run(List<String> args, Caller caller, Gateway gateway) {
-        return OPTIONS.read(args, caller)
-                .map(line -> print(line, caller, gateway))
-                .orElse(0);
-    }
-
-    private static int print(CommandLine line, Caller caller, Gateway gateway) {
+    protected int perform(CommandLine line, Caller caller, Gateway gateway) {
         JobId id = NamedJob.find(line, gateway);
         boolean follow = line.has(FOLLOW);
         long offset = 0;

@@ -1,7 +1,6 @@
 package io.karve.cli.queue;
 
 import io.karve.cli.command.Caller;
-import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.jobs.Dialect;
 import io.karve.cli.jobs.JobCells;
@@ -11,6 +10,7 @@ import io.karve.cli.selection.JobStates;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Me;
 import io.karve.cli.selection.Options;
+import io.karve.cli.selection.PlainCommand;
 import io.karve.cli.table.Format;
 import io.karve.cli.table.MemoryUnit;
 import io.karve.cli.table.SortKey;
@@ -29,7 +29,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Lists jobs. */
-public final class Squeue implements Command {
+public final class Squeue extends PlainCommand {
     private static final Flag ACCOUNT = Flag.of("-A, --account=LIST", "only jobs of these accounts");
     private static final Flag JOBS = Flag.of("-j, --jobs, --job=LIST", "only these jobs");
     private static final Flag NAME = Flag.of("-n, --name=LIST", "only jobs with these names");
@@ -90,19 +90,12 @@ public final class Squeue implements Command {
             Flag.refused("-L, --licenses=LIST", "there are no licences"),
             Flag.refused("--json, --yaml", "use --Format with a separator after each field"));
 
-    @Override
-    public List<Flag> flags() {
-        return OPTIONS.flags();
+    public Squeue() {
+        super(OPTIONS);
     }
 
     @Override
-    public int run(List<String> args, Caller caller, Gateway gateway) {
-        return OPTIONS.read(args, caller)
-                .map(line -> list(line, caller, gateway))
-                .orElse(0);
-    }
-
-    private static int list(CommandLine line, Caller caller, Gateway gateway) {
+    protected int perform(CommandLine line, Caller caller, Gateway gateway) {
         Options.refuseOperands(line);
         Format<JobColumn> format = format(line, caller);
         List<SortKey<JobColumn>> keys =

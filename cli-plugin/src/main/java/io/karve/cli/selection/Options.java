@@ -29,12 +29,12 @@ public final class Options {
         this.variables = variables;
     }
 
-    public List<Flag> flags() {
+    List<Flag> flags() {
         return parser.offered();
     }
 
     /** Absent if the help or the version was asked for, and printed. The command line wins over the variables. */
-    public Optional<CommandLine> read(List<String> args, Caller caller) {
+    Optional<CommandLine> read(List<String> args, Caller caller) {
         CommandLine line = parser.parse(args);
         if (line.has(HELP)) {
             caller.out().print("Usage: " + synopsis + "\n\n" + parser.help());

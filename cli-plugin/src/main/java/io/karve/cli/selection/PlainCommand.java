@@ -1,0 +1,32 @@
+package io.karve.cli.selection;
+
+import io.karve.cli.command.Caller;
+import io.karve.cli.command.Command;
+import io.karve.cli.command.Gateway;
+import io.karve.jobspec.flags.CommandLine;
+import io.karve.jobspec.flags.Flag;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/** A command whose options and operands may come in any order: all but sbatch and srun. */
+public abstract class PlainCommand implements Command {
+    private final Options options;
+
+    protected PlainCommand(Options options) {
+        this.options = options;
+    }
+
+    protected abstract int perform(CommandLine line, Caller caller, Gateway gateway) throws IOException;
+
+    @Override
+    public final List<Flag> flags() {
+        return options.flags();
+    }
+
+    @Override
+    public final int run(List<String> args, Caller caller, Gateway gateway) throws IOException {
+        Optional<CommandLine> line = options.read(args, caller);
+        return line.isPresent() ? perform(line.get(), caller, gateway) : 0;
+    }
+}
