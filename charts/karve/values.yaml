@@ -60,7 +60,7 @@ postgresql:
   userKey: username
   passwordKey: password
 
-# An agent runs on each node that is labelled karve.io/compute=true or karve.io/login=true.
+# An agent runs on each node that is labelled karve.io/compute=true or karve.node-restriction.kubernetes.io/login=true.
 agent:
   image: karve-agent
   resources:

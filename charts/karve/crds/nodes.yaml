@@ -87,7 +87,7 @@ spec:
                 maxItems: 64
                 type: array
               login:
-                description: "Whether this is a login node, which vouches for any user, admins too. Other nodes vouch only for users with a job on them. Default: whether the Kubernetes node has the label karve.io/login=true."
+                description: "Whether this is a login node, which vouches for any user, admins too. Other nodes vouch only for users with a job on them. Default: whether the Kubernetes node has the label karve.node-restriction.kubernetes.io/login=true."
                 type: boolean
               mounts:
                 description: "Paths that must be mounted before the node takes a job, besides the Cluster's."

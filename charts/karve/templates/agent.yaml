@@ -42,7 +42,7 @@ spec:
           requiredDuringSchedulingIgnoredDuringExecution:
             nodeSelectorTerms:
               - matchExpressions: [{key: karve.io/compute, operator: In, values: ["true"]}]
-              - matchExpressions: [{key: karve.io/login, operator: In, values: ["true"]}]
+              - matchExpressions: [{key: karve.node-restriction.kubernetes.io/login, operator: In, values: ["true"]}]
       tolerations: {{ toJson .Values.agent.tolerations }}
       securityContext: {runAsUser: 0}
       initContainers:

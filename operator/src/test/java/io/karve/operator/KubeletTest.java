@@ -138,7 +138,7 @@ class KubeletTest extends Rig {
         reportGuard("Running", "True");
         Attempt attempt = n2.awaitStart(submit(ADA, ON_N2)).launch().attempt();
 
-        relabel("karve.io/login");
+        relabel("karve.node-restriction.kubernetes.io/login");
         awaitN2(status -> !status.compute() && status.login());
         assertThat(n2.relay(BOSS, new GatewayCall.WhoAmI()).admin()).isTrue();
         assertThat(taints()).containsExactly("karve.io/compute");

@@ -40,7 +40,7 @@ public record NodeSpec(
         List<String> mounts,
 
         @JsonPropertyDescription(
-                "Whether this is a login node, which vouches for any user, admins too. Other nodes vouch only for users with a job on them. Default: whether the Kubernetes node has the label karve.io/login=true.")
+                "Whether this is a login node, which vouches for any user, admins too. Other nodes vouch only for users with a job on them. Default: whether the Kubernetes node has the label karve.node-restriction.kubernetes.io/login=true.")
         @Nullable
         Boolean login,
 

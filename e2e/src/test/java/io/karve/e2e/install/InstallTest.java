@@ -111,7 +111,7 @@ class InstallTest {
         String submit = "env -u KUBECONFIG /usr/local/bin/karve sbatch --wait --output login.out --wrap 'srun id -un'";
         assertThat(node.ada(submit + " 2>&1 || true")).contains("use a login node");
 
-        node.admin("kubectl label node node1 karve.io/login=true");
+        node.admin("kubectl label node node1 karve.node-restriction.kubernetes.io/login=true");
         node.await("/usr/local/bin/karve sinfo");
 
         assertThat(node.ada(submit + " >&2; cat login.out")).isEqualTo("ada");

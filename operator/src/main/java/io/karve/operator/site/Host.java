@@ -27,7 +27,9 @@ public record Host(
     /** The key of both the label and the taint. */
     public static final String COMPUTE = "karve.io/compute";
 
-    public static final String LOGIN = "karve.io/login";
+    /** Under a prefix that a kubelet may not set, since a login node vouches for any user. */
+    public static final String LOGIN = "karve.node-restriction.kubernetes.io/login";
+
     public static final String TAINTED_BY_KARVE = "karve.io/tainted";
 
     private static final String OUT_OF_SERVICE = "node.kubernetes.io/out-of-service";
