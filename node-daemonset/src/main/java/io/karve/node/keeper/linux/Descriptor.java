@@ -12,6 +12,7 @@ import java.util.function.IntSupplier;
 /** An open file of this process. One thread may wait on it, and any other may close it meanwhile. */
 public final class Descriptor implements AutoCloseable {
     private static final int CHUNK = 1 << 16;
+    private static final int CLONE_FS = 0x200;
     private static final int O_RDWR = 2;
     private static final int FIONREAD = 0x541B;
 
@@ -56,6 +57,14 @@ public final class Descriptor implements AutoCloseable {
             throw new IOException("the descriptor is closed");
         }
         return fd;
+    }
+
+    /** Moves the calling thread into the namespace that this is. */
+    void enterNamespace() throws IOException {
+        int namespace = number();
+        // Each time: a thread that the JVM starts from this one shares its root folder, which forbids the move.
+        Libc.UNSHARE.call(CLONE_FS);
+        Libc.SETNS.call(namespace, 0);
     }
 
     /** Waits for the next bytes. There are none at the end, or once this is closed. */

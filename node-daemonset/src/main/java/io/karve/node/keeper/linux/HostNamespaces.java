@@ -7,7 +7,7 @@ import java.util.List;
 
 /** The namespaces of pid 1, for a process in a pod that shares the host's process ids. */
 public final class HostNamespaces {
-    private static final int CLONE_FS = 0x200;
+
     private static final List<String> KINDS = List.of("cgroup", "ipc", "uts", "net", "mnt");
 
     private HostNamespaces() {}
@@ -21,9 +21,7 @@ public final class HostNamespaces {
     public static void enter() throws IOException {
         for (String kind : KINDS) {
             try (var namespace = Descriptor.open("/proc/1/ns/" + kind, 0)) {
-                // Each time: a thread that the JVM starts from this one shares its root folder, which forbids the move.
-                Libc.UNSHARE.call(CLONE_FS);
-                Libc.SETNS.call(namespace.number(), 0);
+                namespace.enterNamespace();
             }
         }
     }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * into a job's and out again, which saves running unshare and mount, or nsenter, for each.
  */
 public final class Spawner {
-    private static final int CLONE_FS = 0x200;
+
     private static final int CLONE_NEWNS = 0x20000;
     private static final int MS_BIND = 0x1000;
     private static final int MS_NOSUID_NODEV = 6;
@@ -52,7 +52,7 @@ public final class Spawner {
                 mounts == null
                         ? spawn
                         : () -> visiting(() -> {
-                            Libc.SETNS.call(mounts.number(), CLONE_NEWNS);
+                            mounts.enterNamespace();
                             return spawn.run();
                         })));
     }
@@ -90,13 +90,12 @@ public final class Spawner {
     }
 
     private static <T> T visiting(Work<T> elsewhere) throws IOException {
-        // Any thread that this one has started shares its root folder, which forbids a change of namespace.
-        Libc.UNSHARE.call(CLONE_FS);
+
         try (var home = Descriptor.open(OWN_MOUNTS, 0)) {
             try {
                 return elsewhere.run();
             } finally {
-                Libc.SETNS.call(home.number(), CLONE_NEWNS);
+                home.enterNamespace();
             }
         }
     }
