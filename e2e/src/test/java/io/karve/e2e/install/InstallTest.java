@@ -90,7 +90,7 @@ class InstallTest {
     void theCommandsOnTheHostStillFitTheirAotCache() {
         assertThat(node.admin("""
                         cd /opt/karve/*/cli
-                        runtime/bin/java @lib/jvm.options -XX:AOTMode=on -XX:AOTCache=lib/commands.aot -Xlog:class+load \\
+                        runtime/bin/java @lib/jvm.options -XX:AOTMode=on -XX:AOTCache=lib/socket.aot -Xlog:class+load \\
                           -jar lib/karve-cli-plugin.jar /dev/null sbatch --version | grep 'main.Main '
                         """)).contains("source: shared objects file");
     }
