@@ -9,11 +9,27 @@ import java.util.UUID;
 
 /** The database of a lab with several replicas. Its folder is outside the private one, since root's runs as nobody. */
 record LabPostgres(Layout lab, Settings settings) {
+    private static final int ATTEMPTS = 10;
+
     Daemon daemon() {
         return new Daemon(lab, "postgres");
     }
 
+    /** After a SIGKILL it refuses to start until the last of its old processes has been reaped. */
     void start() throws IOException, InterruptedException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                startOnce();
+                return;
+            } catch (LabException e) {
+                if (attempt == ATTEMPTS) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private void startOnce() throws IOException, InterruptedException {
         Path dir = lab.dir().resolve("postgres");
         daemon().start(
                         List.of(

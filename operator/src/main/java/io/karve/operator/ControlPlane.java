@@ -134,7 +134,7 @@ final class ControlPlane implements Closeable {
 
     /** Stops deciding and serving. */
     void shut() throws IOException {
-        parts.loop.close();
+        parts.stop();
         if (https != null) {
             https.close();
         }

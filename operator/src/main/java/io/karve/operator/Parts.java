@@ -110,10 +110,16 @@ final class Parts implements AutoCloseable {
         }
     }
 
-    @Override
-    public void close() {
+    /** Stops deciding and storing, without waiting. */
+    void stop() {
         services.writer().close();
         loop.close();
+        services.ledger().stop();
+    }
+
+    @Override
+    public void close() {
+        stop();
         guards.close();
         vitals.close();
         services.gates().close();

@@ -4,23 +4,33 @@ import io.fabric8.kubernetes.api.model.APIService;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.authentication.TokenReview;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.javaoperatorsdk.operator.Operator;
+import io.karve.core.simulation.Simulation;
 import io.karve.crds.cluster.KarveCluster;
 import io.karve.crds.job.KarveJob;
 import io.karve.crds.node.KarveNode;
 import io.karve.crds.partition.KarvePartition;
+import io.karve.operator.accounting.Database;
+import io.karve.operator.accounting.JobRecords;
+import io.karve.operator.loop.Feed;
+import io.karve.operator.loop.Loop;
+import io.karve.operator.reconcilers.ClusterReconciler;
 import io.karve.operator.tls.Authority;
 import io.karve.protocol.agent.ToAgent;
 import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.link.Codec;
 import io.karve.protocol.link.Vocabulary;
+import java.lang.System.Logger.Level;
 import java.util.stream.Stream;
 
-/** Loads the classes that a leader is slowest to load, beside the start or while standing by. It makes no request. */
-record Rehearsal(KubernetesSerialization json) implements Runnable {
-    @Override
-    public void run() {
+/** Loads the classes that a leader is slowest to load, before they are needed. It writes nothing. */
+record Rehearsal(KubernetesClient client) {
+    /** Beside the start. */
+    void basics() {
+        KubernetesSerialization json = client.getKubernetesSerialization();
         Stream.of(
                         Pod.class,
                         Node.class,
@@ -35,5 +45,20 @@ record Rehearsal(KubernetesSerialization json) implements Runnable {
                 .types()
                 .forEach(Codec.binary()::prepare);
         Authority.rehearse();
+    }
+
+    /** For a standby, which has time now and none when the leader goes. */
+    void takeover(Database database) {
+        try (var idle = new Loop(0, () -> false, _ -> {})) {
+            var watch = new Operator(
+                    settings -> settings.withKubernetesClient(client).withCloseClientOnStop(false));
+            watch.register(new ClusterReconciler(new Feed<>(idle, _ -> {}, _ -> {})));
+            watch.start();
+            watch.stop();
+            var _ = Simulation.run(1);
+            JobRecords.check(database);
+        } catch (RuntimeException e) {
+            System.getLogger(Rehearsal.class.getName()).log(Level.WARNING, "getting ready to lead: " + e.getMessage());
+        }
     }
 }

@@ -48,6 +48,10 @@ final class Succession implements Closeable {
         if (!look()) {
             standby = new Standby(options);
             Thread.ofPlatform().name("karve-standby").daemon().start(this::standBy);
+            Thread.ofPlatform()
+                    .name("karve-rehearsal")
+                    .daemon()
+                    .start(() -> new Rehearsal(client).takeover(options.database()));
         }
     }
 

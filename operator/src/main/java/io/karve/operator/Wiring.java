@@ -25,7 +25,7 @@ final class Wiring {
     @Produces
     @Singleton
     Succession succession(KubernetesClient client, Vertx vertx, Config config) {
-        Thread.ofPlatform().name("karve-rehearsal").daemon().start(new Rehearsal(client.getKubernetesSerialization()));
+        Thread.ofPlatform().name("karve-rehearsal").daemon().start(new Rehearsal(client)::basics);
         return new Succession(client, vertx, options(config), why -> {
             System.getLogger(Wiring.class.getName()).log(Level.ERROR, "stopping: " + why);
             Quarkus.asyncExit(1);

@@ -43,11 +43,7 @@ public final class JobRecords implements AutoCloseable {
         this.maxRows = maxRows;
         try {
             source = database.source();
-            Flyway.configure(JobRecords.class.getClassLoader())
-                    .dataSource(source)
-                    .failOnMissingLocations(true)
-                    .load()
-                    .migrate();
+            migrations(source).migrate();
             writer = newWriter();
         } catch (IOException | SQLException | FlywayException e) {
             throw new AccountingException("cannot open the job records in " + database.describe(), e);
@@ -57,6 +53,22 @@ public final class JobRecords implements AutoCloseable {
     /** Brings the tables up to date. Nothing is stored where {@code beforeCommit} throws. */
     public static JobRecords open(Database database, Runnable beforeCommit) {
         return new JobRecords(database, beforeCommit, MAX_ROWS);
+    }
+
+    /** Fails unless the database can be read. Changes nothing. */
+    public static void check(Database database) {
+        try {
+            migrations(database.source()).info();
+        } catch (IOException | FlywayException e) {
+            throw new AccountingException("cannot read the job records in " + database.describe(), e);
+        }
+    }
+
+    private static Flyway migrations(DataSource source) {
+        return Flyway.configure(JobRecords.class.getClassLoader())
+                .dataSource(source)
+                .failOnMissingLocations(true)
+                .load();
     }
 
     /** Stores all or none. A record replaces any with the same job id and number of restarts. */

@@ -126,7 +126,7 @@ public final class Ledger implements AutoCloseable {
             });
             failing = false;
         } catch (RuntimeException e) {
-            if (!failing) {
+            if (!failing && !thread.isShutdown()) {
                 LOG.log(Level.ERROR, "accounting is failing; scheduling goes on, and nodes keep the ends of jobs", e);
             }
             failing = true;
@@ -175,9 +175,14 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
+    /** Begins no more writes, and does not wait for one that is under way. */
+    public void stop() {
+        thread.shutdownNow();
+    }
+
     @Override
     public void close() {
-        thread.shutdownNow();
+        stop();
         thread.close();
         synchronized (this) {
             if (records != null) {

@@ -40,7 +40,11 @@ class AuthorityTest {
     private Instant now = Instant.now();
 
     @BeforeEach
-    void installApiService() {
+    void install() {
+        installApiService(client);
+    }
+
+    static void installApiService(KubernetesClient client) {
         client.resource(new APIServiceBuilder()
                         .withNewMetadata()
                         .withName("v1.gateway.karve.io")

@@ -3,7 +3,6 @@ package io.karve.operator.tls;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fabric8.kubernetes.api.model.APIServiceBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient;
 import io.karve.jobspec.value.Bytes;
@@ -35,15 +34,7 @@ class RotationTest {
 
     @BeforeEach
     void install() {
-        client.resource(new APIServiceBuilder()
-                        .withNewMetadata()
-                        .withName("v1.gateway.karve.io")
-                        .endMetadata()
-                        .withNewSpec()
-                        .withGroup("gateway.karve.io")
-                        .endSpec()
-                        .build())
-                .create();
+        AuthorityTest.installApiService(client);
         restart();
     }
 
