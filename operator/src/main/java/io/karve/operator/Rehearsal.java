@@ -25,6 +25,7 @@ import io.karve.protocol.link.Codec;
 import io.karve.protocol.link.Vocabulary;
 import java.lang.System.Logger.Level;
 import java.util.stream.Stream;
+import org.bouncycastle.jce.provider.BouncyCastleProvider;
 
 /** Loads the classes that a leader is slowest to load, before they are needed. It writes nothing. */
 record Rehearsal(KubernetesClient client) {
@@ -45,6 +46,8 @@ record Rehearsal(KubernetesClient client) {
                 .types()
                 .forEach(Codec.binary()::prepare);
         Authority.rehearse();
+        // Netty makes one when the HTTPS port opens, and the first takes most of a second.
+        var _ = new BouncyCastleProvider().getName();
     }
 
     /** For a standby, which has time now and none when the leader goes. */
