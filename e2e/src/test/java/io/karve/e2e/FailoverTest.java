@@ -121,7 +121,7 @@ class FailoverTest {
         String blocker = sh.submit("--exclusive --wrap 'echo $$ >pid; " + LabTest.until("end") + "'");
         sh.awaitFile("pid");
         String next = sh.submit("--wrap 'echo ran >>runs'");
-        String versions = "kubectl -n karve-jobs get kjobs -o jsonpath='{..resourceVersion}'";
+        String versions = "kubectl -n karve-jobs get kjobs -o jsonpath='{.items[*].metadata.resourceVersion}'";
 
         sh.out("kill -STOP " + pid);
         String before;
