@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Succession implements Closeable {
     private static final System.Logger LOG = System.getLogger(Succession.class.getName());
     private static final Duration LOOK_EVERY = Duration.ofMillis(200);
+    private static final int TRIES_AT_START = 5;
 
     private final KubernetesClient client;
     private final Vertx vertx;
@@ -77,7 +78,7 @@ final class Succession implements Closeable {
             return false;
         }
         try {
-            tenure = election.stand(fail).orElse(null);
+            tenure = stand(standby == null ? TRIES_AT_START : 1).orElse(null);
         } catch (KubernetesClientException e) {
             if (standby == null) {
                 throw e;
@@ -91,6 +92,19 @@ final class Succession implements Closeable {
             lead(tenure);
         }
         return tenure != null;
+    }
+
+    /** A JVM's first TLS handshake can outlast a request's timeout on a starved CPU, and a new process would be as slow. */
+    private Optional<Tenure> stand(int tries) {
+        try {
+            return election.stand(fail);
+        } catch (KubernetesClientException e) {
+            if (tries == 1 || e.getStatus() != null) {
+                throw e;
+            }
+            LOG.log(Level.WARNING, "no answer from the API server; trying again: " + e.getCause());
+            return stand(tries - 1);
+        }
     }
 
     private void lead(Tenure won) throws IOException {
