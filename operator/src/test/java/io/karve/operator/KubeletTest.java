@@ -103,6 +103,7 @@ class KubeletTest extends Rig {
         reportGuard("Running", "True");
         Attempt attempt = n2.awaitStart(id).launch().attempt();
         String uid = guard().require().getMetadata().getUid();
+        assertThat(guard().require().getSpec().getServiceAccountName()).isEqualTo("karve-agent");
 
         host("n2", "", "{unschedulable: true}");
         awaitN2(status -> "its Kubernetes node is cordoned".equals(status.reason()));

@@ -111,7 +111,8 @@ public record HostChanges(KubernetesClient client, Tenure tenure, String namespa
                 .withMetadata(metadata)
                 .withNewSpec()
                 .withNodeName(node)
-                .withServiceAccountName(ACCOUNT)
+                // A kubelet can ask for a token of any pod on its node, so a guard has the account with no role.
+                .withServiceAccountName("karve-agent")
                 .withAutomountServiceAccountToken(false)
                 .withEnableServiceLinks(false)
                 .withTerminationGracePeriodSeconds(0L)
