@@ -2,35 +2,13 @@ package io.karve.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The number of completions is the property karve.completions. */
 @Tag("accept")
-class AccountingOutageTest {
+class AccountingOutageTest extends TwoReplicas {
     private static final int JOBS = Integer.getInteger("karve.completions", 1000);
-
-    private static TestLab lab;
-    private final Shell sh = lab.shell();
-
-    @BeforeAll
-    static void up() {
-        lab = TestLab.empty();
-        lab.dev("up --nodes 1 --cores 8 --replicas 2").orFail();
-    }
-
-    @AfterAll
-    static void down() {
-        lab.close();
-    }
-
-    @BeforeEach
-    void startWhatIsDown() {
-        lab.dev("up").orFail();
-    }
 
     /** A fifth are jobs of their own, and the rest one array. */
     private void submitAll(String name) {
@@ -49,7 +27,7 @@ class AccountingOutageTest {
     }
 
     private void killTheLeader() {
-        String leader = sh.out("kubectl -n karve-system get lease karve-leader -o jsonpath='{.spec.holderIdentity}'");
+        String leader = sh.out(LEADER);
         lab.dev("kill " + leader).orFail();
         lab.dev("start " + leader).orFail();
     }

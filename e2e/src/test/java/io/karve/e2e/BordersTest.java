@@ -23,7 +23,8 @@ class BordersTest {
                     .map(module -> Layout.checkout().resolve(module).resolve("target/classes"))
                     .toList());
 
-    private static final String DATA = "io.karve.jobspec.. io.karve.core.job io.karve.core.hardware io.karve.core.node";
+    private static final String DATA =
+            "io.karve.jobspec.. io.karve.core.job io.karve.core.hardware io.karve.core.node io.karve.core.site";
 
     /** The JVM's start, its ways to the cluster, the warm JVM itself, and commands that ask for a process of their own. */
     private static final String[] OWN_PROCESS = {

@@ -4,38 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Two replicas on PostgreSQL. The bounds on time hold on a busy machine; the times themselves are printed. */
-class FailoverTest {
-    private static final String LEADER =
-            "kubectl -n karve-system get lease karve-leader -o jsonpath='{.spec.holderIdentity}'";
+class FailoverTest extends TwoReplicas {
     private static final Duration LEASE = Duration.ofSeconds(10);
 
     /** The times from a signal until another replica has the Lease, and until it starts its first job. */
     private record Handover(Duration elected, Duration resumed) {}
-
-    private static TestLab lab;
-    private final Shell sh = lab.shell();
-
-    @BeforeAll
-    static void up() {
-        lab = TestLab.empty();
-        lab.dev("up --nodes 1 --cores 4 --replicas 2").orFail();
-    }
-
-    @AfterAll
-    static void down() {
-        lab.close();
-    }
-
-    @BeforeEach
-    void startWhatIsDown() {
-        lab.dev("up").orFail();
-    }
 
     private String pidOf(String replica) {
         return sh.out("cat " + lab.labDir().resolve("private").resolve(replica + ".pid"));

@@ -4,6 +4,7 @@ import io.karve.cli.nodes.NodeCells;
 import io.karve.cli.nodes.NodeColumn;
 import io.karve.cli.nodes.NodeGroup;
 import io.karve.cli.table.SortKey;
+import io.karve.core.site.PartitionConfig;
 import io.karve.protocol.gateway.ClusterView;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -31,7 +32,7 @@ final class Grouping {
     /** A group for each of the named partitions, or of all, with its nodes that are shown. */
     List<NodeGroup> partitions(List<String> names, Predicate<ClusterView.Node> shown) {
         var groups = new ArrayList<NodeGroup>();
-        for (ClusterView.Partition partition : cluster.partitions()) {
+        for (PartitionConfig partition : cluster.partitions()) {
             if (names.isEmpty() || names.contains(partition.name())) {
                 var members = new BitSet();
                 for (String name : partition.nodes()) {
@@ -58,7 +59,7 @@ final class Grouping {
 
     /** A node that is in two partitions counts once on a line that has both. */
     List<NodeGroup> alike(List<NodeGroup> partitions, List<NodeColumn> columns, boolean exact, boolean keepEmpty) {
-        record Line(ClusterView.@Nullable Partition partition, BitSet members) {}
+        record Line(@Nullable PartitionConfig partition, BitSet members) {}
         var lines = new LinkedHashMap<List<String>, Line>();
         for (NodeGroup single : eachNode(partitions)) {
             var key = new ArrayList<String>();

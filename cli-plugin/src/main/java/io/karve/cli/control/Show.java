@@ -17,6 +17,7 @@ import io.karve.cli.table.Export;
 import io.karve.cli.table.MemoryUnit;
 import io.karve.cli.table.Text;
 import io.karve.cli.table.Timestamps;
+import io.karve.core.site.PartitionConfig;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.ClusterView;
@@ -143,7 +144,7 @@ record Show(Caller caller, Gateway gateway, boolean oneLine, Optional<Export> ex
     private int partitions(Optional<String> name) {
         ClusterView cluster = gateway.call(new GatewayCall.DescribeCluster());
         var details = new ClusterDetail(cluster, caller.zone());
-        List<ClusterView.Partition> shown = cluster.partitions().stream()
+        List<PartitionConfig> shown = cluster.partitions().stream()
                 .filter(partition -> name.isEmpty() || name.get().equals(partition.name()))
                 .toList();
         print("partitions", shown.stream().map(details::of).toList());

@@ -1,6 +1,7 @@
 package io.karve.cli.jobs;
 
 import io.karve.cli.table.Column;
+import io.karve.cli.table.Label;
 import io.karve.cli.table.ReportColumn;
 import java.util.List;
 
@@ -104,33 +105,21 @@ public enum JobColumn implements Column, ReportColumn {
 
     /** What squeue and scontrol export where no format is given. */
     public static final List<JobColumn> OF_QUEUE =
-            ALL.stream().filter(column -> !column.names.isEmpty()).toList();
+            ALL.stream().filter(column -> !column.label.names().isEmpty()).toList();
 
-    private final String letters;
-    private final String names;
-    private final String header;
+    @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
+    private final Label label;
+
     private final String accountingFields;
 
     JobColumn(String letters, String names, String header, String accountingFields) {
-        this.letters = letters;
-        this.names = names;
-        this.header = header;
+        label = new Label(letters, names, header);
         this.accountingFields = accountingFields;
     }
 
     @Override
-    public String letters() {
-        return letters;
-    }
-
-    @Override
-    public String names() {
-        return names;
-    }
-
-    @Override
-    public String header() {
-        return header;
+    public Label label() {
+        return label;
     }
 
     @Override

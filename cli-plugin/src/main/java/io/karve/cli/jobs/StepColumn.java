@@ -1,6 +1,7 @@
 package io.karve.cli.jobs;
 
 import io.karve.cli.table.Column;
+import io.karve.cli.table.Label;
 import java.util.List;
 
 /** The columns of {@code squeue --steps}. */
@@ -19,29 +20,16 @@ public enum StepColumn implements Column {
 
     public static final List<StepColumn> ALL = List.of(values());
 
-    private final String letters;
-    private final String names;
-    private final String header;
+    @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
+    private final Label label;
 
     StepColumn(String letters, String names, String header) {
-        this.letters = letters;
-        this.names = names;
-        this.header = header;
+        label = new Label(letters, names, header);
     }
 
     @Override
-    public String letters() {
-        return letters;
-    }
-
-    @Override
-    public String names() {
-        return names;
-    }
-
-    @Override
-    public String header() {
-        return header;
+    public Label label() {
+        return label;
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Owner;
 import io.karve.core.job.Phase;
+import io.karve.core.site.PartitionConfig;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
@@ -88,20 +89,7 @@ final class CannedReplies implements Receiver {
                 ClusterView.Reserved.NO,
                 null,
                 ClusterView.Rebooting.NO);
-        var partition = new ClusterView.Partition(
-                "main",
-                true,
-                ClusterView.Partition.State.UP,
-                List.of("n1"),
-                null,
-                TimeLimit.UNLIMITED,
-                null,
-                1,
-                null,
-                null,
-                null,
-                0,
-                false);
+        var partition = PartitionConfig.open("main", true, List.of("n1"), TimeLimit.UNLIMITED, false);
         return new ClusterView("karve", List.of(partition), List.of(node), List.of());
     }
 

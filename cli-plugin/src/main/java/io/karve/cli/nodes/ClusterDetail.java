@@ -2,6 +2,9 @@ package io.karve.cli.nodes;
 
 import io.karve.cli.table.Detail;
 import io.karve.cli.table.Tres;
+import io.karve.core.site.PartitionConfig;
+import io.karve.core.site.PartitionTerms;
+import io.karve.core.site.Preemptible;
 import io.karve.jobspec.value.Memory;
 import io.karve.protocol.gateway.ClusterView;
 import java.time.ZoneId;
@@ -11,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +31,7 @@ public final class ClusterDetail {
         for (ClusterView.Node node : cluster.nodes()) {
             nodes.put(node.name(), node);
         }
-        for (ClusterView.Partition partition : cluster.partitions()) {
+        for (PartitionConfig partition : cluster.partitions()) {
             for (String node : partition.nodes()) {
                 partitionsOfNode.computeIfAbsent(node, _ -> new ArrayList<>()).add(partition.name());
             }
@@ -86,7 +91,7 @@ public final class ClusterDetail {
         return detail;
     }
 
-    public Detail of(ClusterView.Partition partition) {
+    public Detail of(PartitionConfig partition) {
         List<ClusterView.Node> members = partition.nodes().stream()
                 .filter(nodes::containsKey)
                 .map(nodes::get)
@@ -101,7 +106,7 @@ public final class ClusterDetail {
         detail.numbers("MaxNodes", "MinNodes", "MaxCPUsPerNode", "PriorityTier", "TotalCPUs", "TotalNodes");
         detail.numbers("DefMemPerNode", "DefMemPerCPU", "MaxMemPerNode");
         detail.line("PartitionName", partition.name());
-        ClusterView.Partition.Allowed allowed = partition.allowed();
+        PartitionTerms allowed = partition.terms();
         detail.line(
                 "AllowGroups",
                 orAll(allowed.groups()),
@@ -126,10 +131,14 @@ public final class ClusterDetail {
                 cells.text(NodeColumn.PRIORITY, group),
                 "OverSubscribe",
                 cells.text(NodeColumn.OVERSUBSCRIBE, group));
-        ClusterView.Partition.Preemption preemption = partition.preemption();
+        Preemptible preemption = partition.preemption();
         if (preemption != null) {
             detail.numbers("GraceTime");
-            detail.line("PreemptMode", preemption.mode(), "GraceTime", Long.toString(preemption.graceSeconds()));
+            detail.line(
+                    "PreemptMode",
+                    preemption.mode().name(),
+                    "GraceTime",
+                    Long.toString(preemption.grace().toSeconds()));
         }
         detail.line(
                 "State",
@@ -150,8 +159,8 @@ public final class ClusterDetail {
         return detail;
     }
 
-    private static String orAll(List<String> names) {
-        return names.isEmpty() ? "ALL" : String.join(",", names);
+    private static String orAll(Set<String> names) {
+        return names.isEmpty() ? "ALL" : String.join(",", new TreeSet<>(names));
     }
 
     public static Detail of(ClusterView.License license) {

@@ -2,6 +2,7 @@ package io.karve.cli.nodes;
 
 import io.karve.cli.table.Timestamps;
 import io.karve.core.hardware.Hardware;
+import io.karve.core.site.PartitionConfig;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.Resources;
 import io.karve.jobspec.value.TimeLimit;
@@ -15,6 +16,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.TreeSet;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +46,7 @@ public record NodeCells(String cluster, ZoneId zone) {
             case NODES -> Comparator.comparingInt(group -> group.nodes().size());
             case CPUS, MEMORY, SOCKETS, CORES, THREADS ->
                 Comparator.comparingLong(group -> sizes(column, group).getMin());
-            case PRIORITY -> byPartition(ClusterView.Partition::priority);
+            case PRIORITY -> byPartition(PartitionConfig::priority);
             case MAX_TIME -> byPartition(partition -> seconds(partition.maxTime()));
             case DEFAULT_TIME -> byPartition(partition -> seconds(partition.defaultTime()));
             default -> Comparator.comparing(group -> text(column, group));
@@ -56,7 +58,7 @@ public record NodeCells(String cluster, ZoneId zone) {
                 group.nodes().isEmpty() ? -1 : key.applyAsLong(group.nodes().getFirst()));
     }
 
-    private static Comparator<NodeGroup> byPartition(ToLongFunction<ClusterView.Partition> key) {
+    private static Comparator<NodeGroup> byPartition(ToLongFunction<PartitionConfig> key) {
         return Comparator.comparingLong(group -> group.partition() == null ? -1 : key.applyAsLong(group.partition()));
     }
 
@@ -64,7 +66,7 @@ public record NodeCells(String cluster, ZoneId zone) {
         return limit == null || limit.isUnlimited() ? Long.MAX_VALUE : limit.seconds();
     }
 
-    private String ofPartition(NodeColumn column, ClusterView.Partition partition) {
+    private String ofPartition(NodeColumn column, PartitionConfig partition) {
         return switch (column) {
             case PARTITION -> partition.isDefault() ? partition.name() + "*" : partition.name();
             case PARTITION_NAME -> partition.name();
@@ -77,9 +79,9 @@ public record NodeCells(String cluster, ZoneId zone) {
             case ROOT_ONLY -> "no";
             case OVERSUBSCRIBE -> "NO";
             case GROUPS ->
-                partition.allowed().groups().isEmpty()
+                partition.terms().groups().isEmpty()
                         ? "all"
-                        : String.join(",", partition.allowed().groups());
+                        : String.join(",", new TreeSet<>(partition.terms().groups()));
             case CLUSTER -> cluster;
             default -> throw new IllegalArgumentException(column.name());
         };

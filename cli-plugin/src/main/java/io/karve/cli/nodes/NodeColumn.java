@@ -1,6 +1,7 @@
 package io.karve.cli.nodes;
 
 import io.karve.cli.table.Column;
+import io.karve.cli.table.Label;
 import java.util.List;
 
 /** The one table of node and partition columns: sinfo's letters, names and header, and how each groups nodes. */
@@ -60,31 +61,19 @@ public enum NodeColumn implements Column {
 
     public static final List<NodeColumn> ALL = List.of(values());
 
-    private final String letters;
-    private final String names;
-    private final String header;
+    @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
+    private final Label label;
+
     private final Kind kind;
 
     NodeColumn(String letters, String names, String header, Kind kind) {
-        this.letters = letters;
-        this.names = names;
-        this.header = header;
+        label = new Label(letters, names, header);
         this.kind = kind;
     }
 
     @Override
-    public String letters() {
-        return letters;
-    }
-
-    @Override
-    public String names() {
-        return names;
-    }
-
-    @Override
-    public String header() {
-        return header;
+    public Label label() {
+        return label;
     }
 
     /** A count that lost its last digits would still look right. */

@@ -1,13 +1,14 @@
 package io.karve.cli.nodes;
 
 import io.karve.core.hardware.Hardware;
+import io.karve.core.site.PartitionConfig;
 import io.karve.protocol.gateway.ClusterView;
 import java.util.HashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes of one line, in host list order, as the partition sees them. Without a partition a CPU is a core. */
-public record NodeGroup(ClusterView.@Nullable Partition partition, List<ClusterView.Node> nodes) {
+public record NodeGroup(@Nullable PartitionConfig partition, List<ClusterView.Node> nodes) {
     public int cpusPerCore(ClusterView.Node node) {
         return partition != null && partition.countsThreads() ? threadsPerCore(node) : 1;
     }

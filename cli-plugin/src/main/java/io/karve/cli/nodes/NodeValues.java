@@ -1,5 +1,6 @@
 package io.karve.cli.nodes;
 
+import io.karve.core.site.PartitionConfig;
 import io.karve.jobspec.value.TimeLimit;
 import io.karve.protocol.gateway.ClusterView;
 import java.util.Set;
@@ -10,7 +11,7 @@ public record NodeValues(NodeCells cells) {
     private static final Set<String> ABSENT = Set.of("(null)", "n/a", "Unknown", "none");
 
     public @Nullable Object of(NodeColumn column, NodeGroup group) {
-        ClusterView.Partition partition = group.partition();
+        PartitionConfig partition = group.partition();
         ClusterView.Outage outage =
                 group.nodes().isEmpty() ? null : group.nodes().getFirst().outage();
         return switch (column) {

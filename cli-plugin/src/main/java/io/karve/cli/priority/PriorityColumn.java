@@ -1,6 +1,7 @@
 package io.karve.cli.priority;
 
 import io.karve.cli.table.Column;
+import io.karve.cli.table.Label;
 import io.karve.core.job.Priority;
 import io.karve.core.job.Priority.Factor;
 import io.karve.protocol.gateway.PriorityList;
@@ -42,29 +43,19 @@ enum PriorityColumn implements Column {
             .filter(column -> column != ASSOC_POINTS && column != ASSOC_FACTOR && column != TRES)
             .toList();
 
-    private final String letters;
-    private final String header;
+    @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
+    private final Label label;
+
     private final @Nullable Factor factor;
 
     PriorityColumn(String letters, String header, @Nullable Factor factor) {
-        this.letters = letters;
-        this.header = header;
+        label = new Label(letters, "", header);
         this.factor = factor;
     }
 
     @Override
-    public String letters() {
-        return letters;
-    }
-
-    @Override
-    public String names() {
-        return "";
-    }
-
-    @Override
-    public String header() {
-        return header;
+    public Label label() {
+        return label;
     }
 
     @Override
@@ -78,14 +69,14 @@ enum PriorityColumn implements Column {
     }
 
     private boolean isPoints() {
-        return Character.isUpperCase(letters.charAt(0));
+        return Character.isUpperCase(label.letters().charAt(0));
     }
 
     /** As a part of the default format, if its factor has a weight. */
     String ifWeighted(Map<Factor, Integer> weights, boolean points) {
         return factor == null || isPoints() != points || weights.getOrDefault(factor, 0) == 0
                 ? ""
-                : (points ? " %.10" : " %10") + letters;
+                : (points ? " %.10" : " %10") + label.letters();
     }
 
     String text(PriorityList.Line line) {

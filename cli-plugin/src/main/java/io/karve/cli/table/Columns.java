@@ -12,10 +12,10 @@ final class Columns {
     static <C extends Column> C byLetter(List<C> columns, char letter) {
         var known = new StringBuilder();
         for (C column : columns) {
-            if (column.letters().indexOf(letter) >= 0) {
+            if (column.label().letters().indexOf(letter) >= 0) {
                 return column;
             }
-            known.append(column.letters());
+            known.append(column.label().letters());
         }
         char[] sorted = known.toString().toCharArray();
         Arrays.sort(sorted);
@@ -26,7 +26,7 @@ final class Columns {
     static <C extends Column> C byName(List<C> columns, String name) {
         var known = new TreeSet<String>(String.CASE_INSENSITIVE_ORDER);
         for (C column : columns) {
-            for (String candidate : column.names().split(" ", -1)) {
+            for (String candidate : column.label().names().split(" ", -1)) {
                 if (!candidate.isEmpty()) {
                     if (candidate.equalsIgnoreCase(name)) {
                         return column;

@@ -67,7 +67,7 @@ public record Format<C extends Column>(String prefix, List<Slot<C>> slots) {
         if (header) {
             line.append(prefix);
             for (Slot<C> slot : slots) {
-                slot.append(line, slot.cut(slot.column().header(), ""));
+                slot.append(line, slot.cut(slot.column().label().header(), ""));
             }
             Text.printLine(out, line);
         }

@@ -146,11 +146,11 @@ class SinfoTest {
     @Test
     void everyColumnPrintsAndSortsWithAndWithoutNodes() {
         for (NodeColumn column : NodeColumn.ALL) {
-            String name = column.names().split(" ", -1)[0];
+            String name = column.label().names().split(" ", -1)[0];
             assertThat(sinfo("-tdrain", "-O", name + ":|,partition:", "-S", name)
                             .lines())
                     .hasSize(3)
-                    .startsWith(column.header() + "|PARTITION");
+                    .startsWith(column.label().header() + "|PARTITION");
         }
     }
 

@@ -121,11 +121,11 @@ class SqueueTest {
     @Test
     void everyColumnPrintsAndSortsForEveryJob() {
         for (JobColumn column : JobColumn.ALL) {
-            String name = column.names().split(" ", -1)[0];
+            String name = column.label().names().split(" ", -1)[0];
             if (!name.isEmpty()) {
                 assertThat(squeue("-tall", "-O", name + ":", "-S", name).lines())
                         .hasSize(site.jobs.size() + 1)
-                        .startsWith(column.header());
+                        .startsWith(column.label().header());
             }
         }
     }

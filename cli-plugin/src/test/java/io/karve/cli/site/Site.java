@@ -5,6 +5,7 @@ import io.karve.core.hardware.Hardware;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Owner;
 import io.karve.core.job.Phase;
+import io.karve.core.site.PartitionConfig;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.Memory;
@@ -88,7 +89,7 @@ public final class Site implements Gateway {
                     .reason("JobHeldUser")
                     .build()));
 
-    public final List<ClusterView.Partition> partitions = new ArrayList<>(
+    public final List<PartitionConfig> partitions = new ArrayList<>(
             List.of(partition("main", "n[1-4]", "0", false), partition("short", "n[1-2]", "30", false)));
 
     public final List<ClusterView.Node> nodes = new ArrayList<>(List.of(
@@ -97,21 +98,9 @@ public final class Site implements Gateway {
             node("n3", 8, 8, true, null),
             node("n4", 8, 0, true, new ClusterView.Outage(false, "bad disk in the second slot", "root", START))));
 
-    public static ClusterView.Partition partition(String name, String nodes, String maxTime, boolean countsThreads) {
-        return new ClusterView.Partition(
-                name,
-                name.equals("main"),
-                ClusterView.Partition.State.UP,
-                HostList.parse(nodes).names(),
-                null,
-                TimeLimit.parse(maxTime),
-                null,
-                1,
-                null,
-                null,
-                null,
-                1,
-                countsThreads);
+    public static PartitionConfig partition(String name, String nodes, String maxTime, boolean countsThreads) {
+        return PartitionConfig.open(
+                name, name.equals("main"), HostList.parse(nodes).names(), TimeLimit.parse(maxTime), countsThreads);
     }
 
     /** With two threads a core and two GPUs, of which a node in use has given one. */

@@ -1,8 +1,6 @@
 package io.karve.core.allocation;
 
-import io.karve.core.site.Billing;
 import io.karve.core.site.PartitionConfig;
-import io.karve.core.site.PartitionTerms;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.TimeLimit;
 import java.util.Collection;
@@ -46,25 +44,6 @@ public record Pool(PartitionConfig config, List<Host> hosts, Collection<List<Hos
 
     static Pool missing(String name) {
         return new Pool(
-                new PartitionConfig(
-                        name,
-                        false,
-                        PartitionConfig.State.UP,
-                        List.of(),
-                        null,
-                        TimeLimit.UNLIMITED,
-                        null,
-                        1,
-                        null,
-                        null,
-                        null,
-                        0,
-                        false,
-                        Billing.BY_CPU,
-                        PartitionTerms.OPEN,
-                        null),
-                List.of(),
-                List.of(),
-                false);
+                PartitionConfig.open(name, false, List.of(), TimeLimit.UNLIMITED, false), List.of(), List.of(), false);
     }
 }

@@ -42,6 +42,28 @@ public record PartitionConfig(
         DRAIN
     }
 
+    /** One that is up, open to all, and limits nothing but time. */
+    public static PartitionConfig open(
+            String name, boolean isDefault, List<String> nodes, TimeLimit maxTime, boolean countsThreads) {
+        return new PartitionConfig(
+                name,
+                isDefault,
+                State.UP,
+                nodes,
+                null,
+                maxTime,
+                null,
+                1,
+                null,
+                null,
+                null,
+                1,
+                countsThreads,
+                Billing.BY_CPU,
+                PartitionTerms.OPEN,
+                null);
+    }
+
     /** This partition as it takes effect: with the nodes that exist, and the default only if it is the one that counts. */
     public PartitionConfig resolved(List<String> existing, boolean theDefault) {
         return new PartitionConfig(

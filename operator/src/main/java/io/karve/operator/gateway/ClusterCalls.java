@@ -6,8 +6,6 @@ import io.karve.core.cluster.NodeReport;
 import io.karve.core.maintenance.Reboot;
 import io.karve.core.maintenance.Turn;
 import io.karve.core.site.Outage;
-import io.karve.core.site.PartitionConfig;
-import io.karve.core.site.Preemptible;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.operator.identity.Caller;
 import io.karve.operator.loop.Loop;
@@ -31,7 +29,7 @@ public record ClusterCalls(Loop loop, Site site, Nodes nodes, Topology topology)
     ClusterView describe() {
         return loop.ask(() -> new ClusterView(
                 site.spec().name(),
-                loop.machine().partitions().stream().map(ClusterCalls::view).toList(),
+                List.copyOf(loop.machine().partitions()),
                 loop.machine().nodes().stream()
                         .filter(node -> nodes.isCompute(node.config().name()))
                         .map(this::view)
@@ -124,32 +122,6 @@ public record ClusterCalls(Loop loop, Site site, Nodes nodes, Topology topology)
         return pool.totals().counts().entrySet().stream()
                 .map(total -> new ClusterView.License(total.getKey(), total.getValue(), pool.used(total.getKey())))
                 .toList();
-    }
-
-    private static ClusterView.Partition view(PartitionConfig partition) {
-        Preemptible preemption = partition.preemption();
-        return new ClusterView.Partition(
-                partition.name(),
-                partition.isDefault(),
-                ClusterView.Partition.State.valueOf(partition.state().name()),
-                partition.nodes(),
-                partition.defaultTime(),
-                partition.maxTime(),
-                partition.defaultMemoryPerCpu(),
-                partition.minNodes(),
-                partition.maxNodes(),
-                partition.maxCpusPerNode(),
-                partition.maxMemoryPerNode(),
-                partition.priority(),
-                partition.countsThreads(),
-                new ClusterView.Partition.Allowed(
-                        List.copyOf(partition.terms().groups()),
-                        List.copyOf(partition.terms().accounts()),
-                        List.copyOf(partition.terms().qos())),
-                preemption == null
-                        ? null
-                        : new ClusterView.Partition.Preemption(
-                                preemption.mode().name(), preemption.grace().toSeconds()));
     }
 
     private ClusterView.Node view(NodeReport node) {

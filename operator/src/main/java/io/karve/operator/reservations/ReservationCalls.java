@@ -76,9 +76,9 @@ public final class ReservationCalls {
                                     config.nodes().stream()
                                             .mapToInt(node -> cores.getOrDefault(node, 0))
                                             .sum(),
-                                    entry.resource.getSpec().nodeCount() == null,
+                                    entry.resource().getSpec().nodeCount() == null,
                                     config.partition(),
-                                    Edits.flagsOf(entry.resource.getSpec()),
+                                    Edits.flagsOf(entry.resource().getSpec()),
                                     config.guests().users(),
                                     config.guests().groups(),
                                     config.guests().accounts()))));
@@ -106,7 +106,7 @@ public final class ReservationCalls {
     private GatewayCall.Named create(GatewayCall.CreateReservation call) {
         Optional<String> earlier = loop.ask(() -> reservations.oldestFirst().stream()
                 .filter(entry -> call.key()
-                        .equals(entry.resource.getMetadata().getAnnotations().get(Reservations.MADE_BY_COMMAND)))
+                        .equals(entry.resource().getMetadata().getAnnotations().get(Reservations.MADE_BY_COMMAND)))
                 .map(Reservations.Entry::name)
                 .findFirst());
         if (earlier.isPresent()) {
@@ -143,7 +143,7 @@ public final class ReservationCalls {
     private boolean isTaken(String name) {
         return reservations.oldestFirst().stream()
                 .anyMatch(entry -> entry.name().equals(name)
-                        || entry.resource.getMetadata().getName().equals(resourceName(name)));
+                        || entry.resource().getMetadata().getName().equals(resourceName(name)));
     }
 
     /** After its first account, user or group, as in Slurm. */
@@ -162,7 +162,7 @@ public final class ReservationCalls {
 
     private Call.Done update(GatewayCall.UpdateReservation call) {
         KarveReservation resource =
-                client.resource(loop.ask(() -> find(call.name()).resource)).require();
+                client.resource(loop.ask(() -> find(call.name()).resource())).require();
         ReservationSpec spec = new Edits(call.edit(), site.timeZone())
                 .applyTo(resource.getSpec(), resource.getSpec().slurmName());
         loop.ask(() -> {
@@ -177,7 +177,7 @@ public final class ReservationCalls {
 
     private Call.Done delete(String name) {
         KarveReservation resource = loop.ask(() -> {
-            KarveReservation found = find(name).resource;
+            KarveReservation found = find(name).resource();
             if (loop.machine().jobs(Loop.now()).stream()
                     .anyMatch(job -> !job.status().phase().isFinal()
                             && job.job().request().get(Field.RESERVATION).equals(Optional.of(name)))) {

@@ -10,6 +10,7 @@ import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.operator.loop.Feed;
 import io.karve.operator.loop.Loop;
+import io.karve.operator.loop.Register;
 import io.karve.operator.site.Partitions;
 import io.karve.operator.site.Site;
 import io.karve.operator.store.Conditions;
@@ -17,16 +18,12 @@ import io.karve.operator.store.ResourceApi;
 import io.karve.operator.store.StatusWriter;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.Future;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The Reservation resources, resolved against the nodes. Only the loop calls this. */
@@ -39,13 +36,7 @@ public final class Reservations {
     /** Jobs in the way are looked for again so often, which spares a write for each that ends. */
     private static final Duration SECOND_LOOK = Duration.ofSeconds(10);
 
-    static final class Entry {
-        final StatusWriter.Slot slot;
-        KarveReservation resource;
-
-        @Nullable
-        ReservationStatus status;
-
+    static final class Entry extends Register.Entry<KarveReservation, ReservationStatus> {
         /** Absent while it cannot be used. */
         @Nullable
         Plot plot;
@@ -54,9 +45,8 @@ public final class Reservations {
         List<String> nodes;
 
         Entry(StatusWriter.Slot slot, KarveReservation resource) {
-            this.slot = slot;
-            this.resource = resource;
-            status = resource.getStatus();
+            super(slot, resource);
+            ReservationStatus status = resource.getStatus();
             nodes = status == null || status.nodes() == null
                     ? List.of()
                     : HostList.parse(status.nodes()).names();
@@ -64,77 +54,43 @@ public final class Reservations {
 
         String name() {
             return Objects.requireNonNullElse(
-                    resource.getSpec().slurmName(), resource.getMetadata().getName());
-        }
-
-        Instant created() {
-            return Instant.parse(resource.getMetadata().getCreationTimestamp());
+                    resource().getSpec().slurmName(), resource().getMetadata().getName());
         }
 
         Optional<ReservationConfig> config() {
             return Optional.ofNullable(plot).map(usable -> usable.keeping(nodes));
         }
 
-        void publish(Function<Conditions, ReservationStatus> make) {
-            ReservationStatus present = make.apply(new Conditions(status == null ? null : status.conditions()));
-            if (!present.equals(status)) {
-                status = present;
-                slot.write(present, () -> {});
-            }
+        Conditions conditions() {
+            ReservationStatus status = status();
+            return new Conditions(status == null ? null : status.conditions());
         }
     }
 
     private final Loop loop;
-    private final StatusWriter writer;
     private final ResourceApi api;
     private final Site site;
     private final Partitions partitions;
-    private final Feed<KarveReservation> feed;
-    private final Map<String, Entry> entries = new TreeMap<>();
-    private boolean stale;
+    private final Register<KarveReservation, Entry> register;
     private boolean told;
     private @Nullable Future<?> nextReview;
 
     public Reservations(Loop loop, StatusWriter writer, ResourceApi api, Site site, Partitions partitions) {
         this.loop = loop;
-        this.writer = writer;
         this.api = api;
         this.site = site;
         this.partitions = partitions;
-        feed = new Feed<>(loop, this::put, this::remove);
-        site.onChange(this::resolveSoon);
+        register = new Register<>(loop, writer, Entry::new, this::resolve);
+        site.onChange(register::resolveSoon);
         partitions.onResolved(this::resolve);
     }
 
     public Feed<KarveReservation> feed() {
-        return feed;
-    }
-
-    private void put(KarveReservation resource) {
-        if (resource.getSpec() != null) {
-            entries.computeIfAbsent(
-                            resource.getMetadata().getName(),
-                            _ -> new Entry(writer.slot(resource, () -> feed.deleted(resource)), resource))
-                    .resource = resource;
-            resolveSoon();
-        }
-    }
-
-    private void remove(String name) {
-        entries.remove(name);
-        resolveSoon();
-    }
-
-    private void resolveSoon() {
-        if (!stale) {
-            stale = true;
-            loop.execute(this::resolve);
-        }
+        return register.feed();
     }
 
     /** Of two with one Slurm name, the older has it. */
     void resolve() {
-        stale = false;
         var names = new HashSet<String>();
         for (Entry entry : oldestFirst()) {
             try {
@@ -142,27 +98,27 @@ public final class Reservations {
                     throw new InvalidInputException(
                             "another Reservation is already called " + entry.name() + "; delete one of them");
                 }
-                entry.plot = plot(entry.name(), entry.resource.getSpec(), entry.created());
+                entry.plot = plot(entry.name(), entry.resource().getSpec(), entry.created());
             } catch (InvalidInputException e) {
                 entry.plot = null;
-                entry.publish(conditions -> new ReservationStatus(
-                        entry.resource.getMetadata().getGeneration(),
+                entry.publish(new ReservationStatus(
+                        entry.resource().getMetadata().getGeneration(),
                         "Invalid",
                         null,
                         null,
                         null,
-                        conditions.ready(e.getMessage())));
+                        entry.conditions().ready(e.getMessage())));
             }
         }
         tell();
     }
 
     private void tell() {
+        List<Entry> entries = oldestFirst();
         if (told || !entries.isEmpty()) {
             told = !entries.isEmpty();
-            loop.tell(new Event.ReservationsPut(entries.values().stream()
-                    .flatMap(entry -> entry.config().stream())
-                    .toList()));
+            loop.tell(new Event.ReservationsPut(
+                    entries.stream().flatMap(entry -> entry.config().stream()).toList()));
             loop.afterDeciding(this::review);
         }
     }
@@ -172,8 +128,8 @@ public final class Reservations {
     }
 
     List<Entry> oldestFirst() {
-        return entries.values().stream()
-                .sorted(Comparator.comparing(Entry::created))
+        return register.oldestFirst().stream()
+                .filter(entry -> entry.resource().getSpec() != null)
                 .toList();
     }
 
@@ -195,8 +151,7 @@ public final class Reservations {
                 return;
             }
             var standing = Standing.of(plot, config, surveyor, now);
-            entry.publish(
-                    conditions -> standing.status(entry.resource.getMetadata().getGeneration(), conditions));
+            entry.publish(standing.status(entry.resource().getMetadata().getGeneration(), entry.conditions()));
             config.schedule()
                     .edgeAfter(now)
                     .or(() -> expire(entry, config, now))
@@ -213,14 +168,14 @@ public final class Reservations {
 
     /** Says when to look again. One from Git stays, since it would only be applied again. */
     private Optional<Instant> expire(Entry entry, ReservationConfig config, Instant now) {
-        if (!entry.resource.getMetadata().getAnnotations().containsKey(MADE_BY_COMMAND)) {
+        if (!entry.resource().getMetadata().getAnnotations().containsKey(MADE_BY_COMMAND)) {
             return Optional.empty();
         }
         Instant expiry = config.schedule().end().toInstant().plus(KEPT_AFTER_END);
         if (now.isBefore(expiry)) {
             return Optional.of(expiry);
         }
-        Thread.ofVirtual().name("reservation-expiry").start(() -> api.delete(entry.slot.ref()));
+        Thread.ofVirtual().name("reservation-expiry").start(() -> api.delete(entry.ref()));
         return Optional.of(now.plus(KEPT_AFTER_END));
     }
 }

@@ -13,11 +13,11 @@ import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.TimeLimit;
 import io.karve.operator.loop.Feed;
 import io.karve.operator.loop.Loop;
+import io.karve.operator.loop.Register;
 import io.karve.operator.store.Conditions;
 import io.karve.operator.store.StatusWriter;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,78 +49,42 @@ public final class Partitions {
             null,
             null);
 
-    private static final class Entry {
-        final StatusWriter.Slot slot;
-        KarvePartition resource;
-
-        @Nullable
-        PartitionStatus status;
-
+    private static final class Entry extends Register.Entry<KarvePartition, PartitionStatus> {
         @Nullable
         String problem;
 
         Entry(StatusWriter.Slot slot, KarvePartition resource) {
-            this.slot = slot;
-            this.resource = resource;
-            status = resource.getStatus();
+            super(slot, resource);
         }
     }
 
     private final Loop loop;
-    private final StatusWriter writer;
     private final Nodes nodes;
-    private final Feed<KarvePartition> feed;
-    private final Map<String, Entry> entries = new TreeMap<>();
+    private final Register<KarvePartition, Entry> register;
     private Map<String, PartitionConfig> inUse = Map.of();
     private final List<Runnable> listeners = new ArrayList<>();
     private Set<String> allNodes = Set.of();
-    private boolean stale;
     private volatile boolean namesGroups;
     private Runnable groupsNamed = () -> {};
 
     public Partitions(Loop loop, StatusWriter writer, Nodes nodes) {
         this.loop = loop;
-        this.writer = writer;
         this.nodes = nodes;
-        feed = new Feed<>(loop, this::put, this::remove);
-        nodes.onMembershipChange(this::resolveSoon);
+        register = new Register<>(loop, writer, Entry::new, this::resolve);
+        nodes.onMembershipChange(register::resolveSoon);
     }
 
     public Feed<KarvePartition> feed() {
-        return feed;
-    }
-
-    private void put(KarvePartition partition) {
-        entries.computeIfAbsent(
-                        partition.getMetadata().getName(),
-                        _ -> new Entry(writer.slot(partition, () -> feed.deleted(partition)), partition))
-                .resource = partition;
-        resolveSoon();
-    }
-
-    private void remove(String name) {
-        entries.remove(name);
-        resolveSoon();
-    }
-
-    /** Once for all the changes that are already queued, such as a thousand nodes that join. */
-    private void resolveSoon() {
-        if (!stale) {
-            stale = true;
-            loop.execute(this::resolve);
-        }
+        return register.feed();
     }
 
     /** Of two Partitions with one Slurm name, the older has it. */
     public void resolve() {
-        stale = false;
         Map<String, Map<String, String>> labels = nodes.computeNodeLabels();
         var resolved = new HashMap<String, PartitionConfig>();
-        var oldestFirst = Comparator.comparing(
-                (Entry entry) -> entry.resource.getMetadata().getCreationTimestamp());
-        for (Entry entry : entries.values().stream().sorted(oldestFirst).toList()) {
+        for (Entry entry : register.oldestFirst()) {
             try {
-                PartitionConfig config = configOf(entry.resource, labels);
+                PartitionConfig config = configOf(entry.resource(), labels);
                 if (resolved.putIfAbsent(config.name(), config) != null) {
                     throw new InvalidInputException(
                             "another Partition is already called " + config.name() + "; delete one of them");
@@ -174,26 +138,23 @@ public final class Partitions {
     /** Why each Partition that is not in use is not, by its resource's name. */
     public Map<String, String> problems() {
         var problems = new TreeMap<String, String>();
-        entries.forEach((name, entry) -> {
+        for (Entry entry : register.oldestFirst()) {
             if (entry.problem != null) {
-                problems.put(name, entry.problem);
+                problems.put(entry.resource().getMetadata().getName(), entry.problem);
             }
-        });
+        }
         return problems;
     }
 
     private static void publish(Entry entry, List<String> members, @Nullable String problem) {
         entry.problem = problem;
-        var conditions = new Conditions(entry.status == null ? null : entry.status.conditions());
-        var status = new PartitionStatus(
-                entry.resource.getMetadata().getGeneration(),
+        PartitionStatus before = entry.status();
+        var conditions = new Conditions(before == null ? null : before.conditions());
+        entry.publish(new PartitionStatus(
+                entry.resource().getMetadata().getGeneration(),
                 members.isEmpty() ? null : new HostList(members).toString(),
                 members.size(),
-                conditions.ready(problem));
-        if (!status.equals(entry.status)) {
-            entry.status = status;
-            entry.slot.write(status, () -> {});
-        }
+                conditions.ready(problem)));
     }
 
     private static PartitionConfig configOf(KarvePartition partition, Map<String, Map<String, String>> labels) {

@@ -1,80 +1,18 @@
 package io.karve.protocol.gateway;
 
 import io.karve.core.hardware.Hardware;
+import io.karve.core.site.PartitionConfig;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.Resources;
-import io.karve.jobspec.value.TimeLimit;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The partitions by name, and the nodes that can run jobs in host list order. */
-public record ClusterView(String name, List<Partition> partitions, List<Node> nodes, List<License> licenses) {
+public record ClusterView(String name, List<PartitionConfig> partitions, List<Node> nodes, List<License> licenses) {
     /** More are used than there are while jobs outlast a count that was lowered. */
     public record License(String name, long total, long used) {}
-
-    /** An absent limit is no limit; absent memory per CPU is each node's own share. */
-    public record Partition(
-            String name,
-            boolean isDefault,
-            State state,
-            List<String> nodes,
-            @Nullable TimeLimit defaultTime,
-            TimeLimit maxTime,
-            @Nullable Memory defaultMemoryPerCpu,
-            int minNodes,
-            @Nullable Integer maxNodes,
-            @Nullable Integer maxCpusPerNode,
-            @Nullable Memory maxMemoryPerNode,
-            int priority,
-            boolean countsThreads,
-            Allowed allowed,
-            @Nullable Preemption preemption) {
-        public Partition(
-                String name,
-                boolean isDefault,
-                State state,
-                List<String> nodes,
-                @Nullable TimeLimit defaultTime,
-                TimeLimit maxTime,
-                @Nullable Memory defaultMemoryPerCpu,
-                int minNodes,
-                @Nullable Integer maxNodes,
-                @Nullable Integer maxCpusPerNode,
-                @Nullable Memory maxMemoryPerNode,
-                int priority,
-                boolean countsThreads) {
-            this(
-                    name,
-                    isDefault,
-                    state,
-                    nodes,
-                    defaultTime,
-                    maxTime,
-                    defaultMemoryPerCpu,
-                    minNodes,
-                    maxNodes,
-                    maxCpusPerNode,
-                    maxMemoryPerNode,
-                    priority,
-                    countsThreads,
-                    new Allowed(List.of(), List.of(), List.of()),
-                    null);
-        }
-
-        /** The mode is REQUEUE, CANCEL or SUSPEND. */
-        public record Preemption(String mode, long graceSeconds) {}
-
-        /** An empty list lets all in. */
-        public record Allowed(List<String> groups, List<String> accounts, List<String> qos) {}
-
-        public enum State {
-            UP,
-            DOWN,
-            DRAIN
-        }
-    }
 
     /**
      * A node and what jobs hold of it.

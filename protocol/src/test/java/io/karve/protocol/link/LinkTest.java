@@ -6,12 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
 import io.karve.core.node.ToNode;
+import io.karve.core.site.Billing;
+import io.karve.core.site.Limits;
+import io.karve.core.site.Measure;
+import io.karve.core.site.PartitionConfig;
+import io.karve.core.site.PartitionTerms;
+import io.karve.core.site.Preemptible;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.TimeLimit;
 import io.karve.protocol.agent.ToAgent;
-import io.karve.protocol.gateway.ClusterView;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.Submission;
 import io.karve.protocol.keeper.HostCall;
@@ -31,6 +36,7 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -148,10 +154,10 @@ class LinkTest {
                         null));
         assertThat(Codec.json().decode(Codec.json().encode(submit), GatewayCall.Submit.class))
                 .isEqualTo(submit);
-        var partition = new ClusterView.Partition(
+        var partition = new PartitionConfig(
                 "p",
                 true,
-                ClusterView.Partition.State.UP,
+                PartitionConfig.State.UP,
                 List.of(),
                 null,
                 TimeLimit.UNLIMITED,
@@ -161,8 +167,15 @@ class LinkTest {
                 4,
                 null,
                 0,
-                false);
-        assertThat(Codec.json().decode(Codec.json().encode(partition), ClusterView.Partition.class))
+                false,
+                Billing.BY_CPU,
+                new PartitionTerms(
+                        Set.of("physics"),
+                        Set.of(),
+                        Set.of(),
+                        new Limits(Map.of(Measure.CORES, 8L), Map.of(), Map.of(), Map.of())),
+                Preemptible.DEFAULT);
+        assertThat(Codec.json().decode(Codec.json().encode(partition), PartitionConfig.class))
                 .isEqualTo(partition);
     }
 }
