@@ -12,6 +12,11 @@
   <description>The lab, black-box tests and benchmarks</description>
 
   <dependencies>
+    <!-- For the simulated agents. Everything else here sees Karve only from outside. -->
+    <dependency>
+      <groupId>io.karve</groupId>
+      <artifactId>karve-protocol</artifactId>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>

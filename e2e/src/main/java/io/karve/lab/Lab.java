@@ -172,6 +172,18 @@ public final class Lab {
         Daemon.stop(List.of(plane.etcd(), postgres.daemon(), LabService.daemon(layout)));
     }
 
+    /** For a lab that is of no use once this JVM has ended, however that happens. */
+    public void removeAtExit() {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            try {
+                down();
+                Ran.of("rm", "-rf", layout.dir().toString()).orFail();
+            } catch (IOException | InterruptedException e) {
+                System.err.println("dev: the lab in " + layout.dir() + " may still be up: " + e);
+            }
+        }));
+    }
+
     void kill(String name) throws IOException, InterruptedException {
         daemon(name).kill();
     }
@@ -228,6 +240,22 @@ public final class Lab {
                                 : Stream.<Daemon>empty(),
                         nodes.stream().flatMap(node -> Stream.of(node.agent(), node.keeper(), node.warmJvm())))
                 .flatMap(Function.identity());
+    }
+
+    /** Kills the operator, and returns once the next one says that it is ready. */
+    public void restartOperator() throws IOException, InterruptedException {
+        operators.getFirst().daemon().kill();
+        operators.getFirst().launch();
+        operators.getFirst().awaitReady();
+    }
+
+    public long operatorPid() throws IOException {
+        return Long.parseLong(
+                Files.readString(operators.getFirst().daemon().pidFile()).strip());
+    }
+
+    public LabAccess access() throws IOException {
+        return new LabAccess(layout, settings);
     }
 
     public String shape() {

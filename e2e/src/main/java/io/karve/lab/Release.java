@@ -90,7 +90,7 @@ record Release(ControlPlane plane, Settings settings) {
                 """.formatted(NAMESPACE);
     }
 
-    private static String host(String name) {
+    static String host(String name) {
         return """
                 ---
                 apiVersion: v1
@@ -125,7 +125,7 @@ record Release(ControlPlane plane, Settings settings) {
                 """.formatted(System.getProperty("user.name"));
     }
 
-    private static String node(String name) {
+    static String node(String name) {
         return """
                 ---
                 apiVersion: karve.io/v1
