@@ -16,7 +16,7 @@
       <groupId>io.karve</groupId>
       <artifactId>karve-protocol</artifactId>
     </dependency>
-    <!-- Only to read a kubeconfig, which needs none of the other API groups' models. -->
+    <!-- Only for the forms of a kubeconfig's keys, which needs none of its models. -->
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client-api</artifactId>
@@ -25,11 +25,20 @@
           <groupId>io.fabric8</groupId>
           <artifactId>*</artifactId>
         </exclusion>
+        <exclusion>
+          <groupId>com.fasterxml.jackson.dataformat</groupId>
+          <artifactId>jackson-dataformat-yaml</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.fasterxml.jackson.datatype</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-model-core</artifactId>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+      <version>2.10</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

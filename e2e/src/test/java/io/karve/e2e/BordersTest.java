@@ -30,6 +30,7 @@ class BordersTest {
     private static final String[] OWN_PROCESS = {
         "io.karve.cli.main",
         "io.karve.cli.gateway",
+        "io.karve.cli.kubeconfig",
         "io.karve.cli.warm",
         "io.karve.cli.install",
         "io.karve.cli.forward",
@@ -45,7 +46,8 @@ class BordersTest {
                 Arguments.of("node", "io.karve.jobspec.. io.karve.core.. io.karve.protocol.. jdk.net.."),
                 Arguments.of(
                         "cli",
-                        DATA + " io.karve.protocol.. io.fabric8.. com.fasterxml.jackson.. sun.misc.. jdk.net.."));
+                        DATA
+                                + " io.karve.protocol.. io.fabric8.. org.snakeyaml.. com.fasterxml.jackson.. sun.misc.. jdk.net.."));
     }
 
     @ParameterizedTest

@@ -1,6 +1,8 @@
 package io.karve.cli.gateway;
 
 import io.karve.cli.command.Gateway;
+import io.karve.cli.kubeconfig.KubeChoice;
+import io.karve.cli.kubeconfig.Kubeconfig;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.Environment;
 import io.karve.protocol.gateway.GatewayCall;
@@ -101,6 +103,13 @@ public final class KubeGateway implements Gateway, AutoCloseable {
 
     private <R> R callOnce(Call<R> call) {
         boolean mayBeStale = kubeconfig != null;
+        if (!mayBeStale) {
+            // On another CPU, while this one reads the kubeconfig and shakes hands.
+            Thread.ofPlatform()
+                    .daemon()
+                    .name("prepare")
+                    .start(() -> Codec.json().prepare(call));
+        }
         Kubeconfig config = kubeconfig(null);
         Reply reply = post(config, call);
         // A token may expire under a command that waits, and reading the kubeconfig again renews it.

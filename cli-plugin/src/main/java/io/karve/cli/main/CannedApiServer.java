@@ -12,7 +12,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,38 +22,49 @@ import java.util.Base64;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLServerSocket;
+import javax.net.ssl.TrustManagerFactory;
 
 /** The rehearsal's API server, on loopback. It speaks HTTP itself, since the commands' runtime has no module that would. */
 final class CannedApiServer implements AutoCloseable {
     private static final String PASSWORD = "rehearsal";
     private static final String LENGTH = "Content-Length: ";
 
-    private final ServerSocket server;
+    private final SSLServerSocket server;
     private final Path kubeconfig;
 
     CannedApiServer(Path folder) throws IOException, InterruptedException, GeneralSecurityException {
-        KeyStore keys = makeKeys(folder.resolve("keys"));
+        // The server has one kind of key and the client the other, so that both are rehearsed.
+        KeyStore keys = makeKeys(folder.resolve("server"), "EC -groupname secp256r1");
+        KeyStore client = makeKeys(folder.resolve("client"), "RSA -keysize 2048");
+        var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        trust.init(client);
         var managers = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
         managers.init(keys, PASSWORD.toCharArray());
         var tls = SSLContext.getInstance("TLS");
-        tls.init(managers.getKeyManagers(), null, null);
-        server = tls.getServerSocketFactory().createServerSocket(0, 0, InetAddress.ofLiteral("127.0.0.1"));
+        tls.init(managers.getKeyManagers(), trust.getTrustManagers(), null);
+        server = (SSLServerSocket)
+                tls.getServerSocketFactory().createServerSocket(0, 0, InetAddress.ofLiteral("127.0.0.1"));
+        server.setNeedClientAuth(true);
+        server.setEnabledCipherSuites(new String[] {"TLS_AES_128_GCM_SHA256"});
         kubeconfig = Files.writeString(folder.resolve("kubeconfig"), """
                 current-context: a
                 contexts: [{name: a, context: {cluster: a, user: a, namespace: a}}]
                 clusters:
                 - name: a
                   cluster: {server: "https://127.0.0.1:%1$d", certificate-authority-data: %2$s}
-                users: [{name: a, user: {token: a, client-certificate-data: %2$s, client-key-data: %3$s}}]
+                users: [{name: a, user: {token: a, client-certificate-data: %3$s, client-key-data: %4$s}}]
                 """.formatted(
                 server.getLocalPort(),
                 data("CERTIFICATE", keys.getCertificate("a").getEncoded()),
-                data("PRIVATE KEY", keys.getKey("a", PASSWORD.toCharArray()).getEncoded())));
+                data("CERTIFICATE", client.getCertificate("a").getEncoded()),
+                data("PRIVATE KEY", client.getKey("a", PASSWORD.toCharArray()).getEncoded())));
         Thread.ofPlatform().daemon().start(this::serve);
     }
 
     /** The JDK has no API that makes a certificate. */
-    private static KeyStore makeKeys(Path file) throws IOException, InterruptedException, GeneralSecurityException {
+    private static KeyStore makeKeys(Path file, String kind)
+            throws IOException, InterruptedException, GeneralSecurityException {
         var command = new ArrayList<>(List.of(
                 System.getProperty("java.home") + "/bin/keytool",
                 "-keystore",
@@ -62,7 +72,8 @@ final class CannedApiServer implements AutoCloseable {
                 "-storepass",
                 PASSWORD));
         command.addAll(List.of(
-                "-genkeypair -alias a -keyalg RSA -keysize 2048 -dname CN=a -ext san=ip:127.0.0.1".split(" ", -1)));
+                ("-J-XX:TieredStopAtLevel=1 -genkeypair -alias a -dname CN=a -ext san=ip:127.0.0.1 -keyalg " + kind)
+                        .split(" ", -1)));
         new ProcessBuilder(command).inheritIO().start().waitFor();
         return KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
     }

@@ -1,6 +1,6 @@
 package io.karve.cli.main;
 
-import io.karve.cli.gateway.KubeChoice;
+import io.karve.cli.kubeconfig.KubeChoice;
 import io.karve.jobspec.value.InvalidInputException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -4,9 +4,9 @@ import io.karve.cli.command.Caller;
 import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.command.Version;
-import io.karve.cli.gateway.KubeChoice;
 import io.karve.cli.gateway.KubeGateway;
 import io.karve.cli.gateway.SocketGateway;
+import io.karve.cli.kubeconfig.KubeChoice;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.link.CallException;
@@ -83,12 +83,13 @@ public final class Main {
         caller.needOwnProcess();
         Optional<Path> socket = invocation.kube() == null ? socket(caller.environment()) : Optional.empty();
         if (socket.isEmpty()) {
-            Warmup.begin(Codec::json);
+            Warmup.curve();
+            Warmup.jackson(Codec::json);
             try (var gateway = new KubeGateway(Objects.requireNonNullElse(invocation.kube(), KubeChoice.CURRENT))) {
                 return command.run(args, caller, gateway);
             }
         }
-        Warmup.begin(Codec::binary);
+        Warmup.jackson(Codec::binary);
         try (var gateway = new SocketGateway(socket.get())) {
             return command.run(args, caller, gateway);
         }

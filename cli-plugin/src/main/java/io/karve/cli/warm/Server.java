@@ -23,7 +23,6 @@ public final class Server implements AutoCloseable {
     /** This many more commands are told why they are refused. Any beyond are just closed. */
     private static final int EXPLAINED_REFUSALS = 32;
 
-    private static final long RESTING_HEAP = 48 << 20;
     private static final Duration ACCEPT_PAUSE = Duration.ofMillis(100);
 
     private final ServerSocketChannel socket;
@@ -31,6 +30,7 @@ public final class Server implements AutoCloseable {
     private final Path agent;
     private final Users users;
     private final SequencedSet<Wire> strangers = new LinkedHashSet<>();
+    private final Heap heap = new Heap();
     private int sessions;
 
     /** Serves from now on. The agent's socket takes the commands' calls, and the publisher puts keys in their places. */
@@ -132,10 +132,8 @@ public final class Server implements AutoCloseable {
             }
         } finally {
             user.commands().decrementAndGet();
-            // Only a full collection gives memory back to the node.
-            if (leave() && Runtime.getRuntime().totalMemory() > RESTING_HEAP) {
-                System.gc();
-            }
+            leave();
+            heap.shrinkSoon();
         }
     }
 
@@ -146,8 +144,8 @@ public final class Server implements AutoCloseable {
         return socket.isOpen();
     }
 
-    private synchronized boolean leave() {
-        return --sessions == 0;
+    private synchronized void leave() {
+        sessions--;
     }
 
     /** Returns whether it has closed. */

@@ -59,9 +59,13 @@ class KubeconfigIT {
                 openssl ecparam -name prime256v1 -genkey -noout -out ec.key
                 openssl req -x509 -key ec.key -out ec.crt -subj /CN=ec
                 cat rsa.crt ec.crt > both.crt
+                openssl rsa -traditional -in rsa.key -out pkcs1.key
                 echo filed > token
+                printf '\\xef\\xbb\\xbf{\\r\\n\\t"current-context": "file",\\r\\n\\t"users": null\\r\\n}\\r\\n' > first.json
+                printf 'users:\\n- user: {token: "hush\\n' > broken
                 cat > plugin <<'END'
                 #!/bin/sh
+                case $1$KUBERNETES_EXEC_INFO in -word*ExecCredential*'"server":"https:'*) SECRET=$SECRET-told ;; esac
                 echo '{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","status":{"token":"'$SECRET'"}}'
                 END
                 chmod +x plugin
@@ -95,6 +99,9 @@ class KubeconfigIT {
                 - {name: lab, cluster: {server: "%1$s", certificate-authority: ../rsa.crt}}
                 - {name: tunnelled, cluster: {server: "%3$s", certificate-authority: ../rsa.crt, tls-server-name: 127.0.0.1}}
                 - {name: misnamed, cluster: {server: "%1$s", certificate-authority: ../rsa.crt, tls-server-name: other.example}}
+                - {name: unnamed, cluster: {server: "%3$s", certificate-authority: ../rsa.crt}}
+                - {name: public, cluster: {server: "%1$s"}}
+                - {name: unchecked, cluster: {server: "%3$s", insecure-skip-tls-verify: true}}
                 - {name: impostor, cluster: {server: "%1$s", certificate-authority: ../ec.crt}}
                 users:
                 - {name: token, user: {token: abc}}
@@ -104,6 +111,12 @@ class KubeconfigIT {
                 - {name: rsa, user: {client-certificate: ../rsa.crt, client-key: ../rsa.key}}
                 - {name: ec, user: {client-certificate: ../ec.crt, client-key: ../ec.key}}
                 - {name: exec, user: {exec: {apiVersion: client.authentication.k8s.io/v1, command: "%2$s/plugin"}}}
+                - name: relative
+                  user:
+                    exec: {command: ../plugin, args: [-word], env: [{name: SECRET, value: set}], provideClusterInfo: true}
+                - {name: absent, user: {exec: {command: no-such-plugin, installHint: ask ada}}}
+                - {name: oidc, user: {auth-provider: {name: oidc, config: {id-token: stored}}}}
+                - {name: pkcs1, user: {client-certificate: ../rsa.crt, client-key: ../pkcs1.key}}
                 contexts:
                 - {name: token, context: {cluster: lab, user: token, namespace: physics}}
                 - {name: file, context: {cluster: lab, user: file}}
@@ -115,6 +128,13 @@ class KubeconfigIT {
                 - {name: exec, context: {cluster: lab, user: exec}}
                 - {name: tunnelled, context: {cluster: tunnelled, user: token}}
                 - {name: misnamed, context: {cluster: misnamed, user: token}}
+                - {name: unnamed, context: {cluster: unnamed, user: token}}
+                - {name: public, context: {cluster: public, user: token}}
+                - {name: unchecked, context: {cluster: unchecked, user: token}}
+                - {name: relative, context: {cluster: lab, user: relative}}
+                - {name: absent, context: {cluster: lab, user: absent}}
+                - {name: oidc, context: {cluster: lab, user: oidc}}
+                - {name: pkcs1, context: {cluster: lab, user: pkcs1}}
                 - {name: impostor, context: {cluster: impostor, user: token}}
                 """.formatted(
                         "https://127.0.0.1:" + server.getAddress().getPort(),
@@ -156,6 +176,11 @@ class KubeconfigIT {
         "kubectl-sbatch --context=file,Bearer filed,default",
         "kubectl-karve --context rsa sbatch,CN=rsa,default",
         "kubectl-karve -n bio sbatch --context=ec,CN=ec,bio",
+        "kubectl-sbatch --context=unchecked,Bearer abc,default",
+        "kubectl-sbatch --context=relative,Bearer set-told,default",
+        "kubectl-sbatch --context=oidc,Bearer stored,default",
+        "kubectl-sbatch --context=pkcs1,CN=rsa,default",
+        "KUBECONFIG=missing:first.json:.kube/config kubectl-sbatch,Bearer filed,default",
         "SECRET=xyz karve --context exec sbatch,Bearer xyz,default"
     })
     void usesTheKubeconfigsCredentialsAndExportsNothing(String command, String who, String namespace) throws Exception {
@@ -196,15 +221,17 @@ class KubeconfigIT {
         "--context=stray,lacks the cluster",
         "--context=other,(as: ada) is not supported",
         "--context=misnamed,other.example",
+        "--context=unnamed,its certificate is not for localhost",
+        "--context=public,PKIX",
+        "--context=absent,no-such-plugin cannot be run; ask ada",
+        "--kubeconfig=broken,broken line 3",
         "--context=impostor,PKIX"
     })
     void sendsNothingToAClusterThatWasNotMeant(String option, String complaint) throws Exception {
-        // The variable makes this server the one that Fabric8 would fall back to.
-        Result result = shell.run("KUBERNETES_MASTER=https://127.0.0.1:"
-                + server.getAddress().getPort() + " kubectl-sbatch " + option + " --wrap true");
+        Result result = shell.run("kubectl-sbatch " + option + " --wrap true");
 
         assertThat(result.code()).isEqualTo(1);
-        assertThat(result.err()).contains(complaint).hasLineCount(1);
+        assertThat(result.err()).contains(complaint).doesNotContain("hush").hasLineCount(1);
         assertThat(requests).isEmpty();
     }
 }

@@ -65,6 +65,12 @@ public final class Codec {
         mapper.writerFor(type);
     }
 
+    /** The same for a call and its reply. */
+    public void prepare(Call<?> call) {
+        mapper.writerFor(call.getClass());
+        mapper.readerFor(replyType(call));
+    }
+
     public byte[] encode(Object value) {
         try {
             return mapper.writeValueAsBytes(value);
@@ -131,9 +137,12 @@ public final class Codec {
     }
 
     <R> R unpackReply(Payload payload, Call<R> call) throws IOException {
+        return reader(payload, replyType(call)).readValue(payload.cbor().array());
+    }
+
+    private JavaType replyType(Call<?> call) {
         Call<?> inner = call instanceof Call.Wrapper<?> wrapper ? wrapper.call() : call;
         var type = mapper.constructType(inner.getClass());
-        return reader(payload, mapper.getTypeFactory().findTypeParameters(type, Call.class)[0])
-                .readValue(payload.cbor().array());
+        return mapper.getTypeFactory().findTypeParameters(type, Call.class)[0];
     }
 }

@@ -174,6 +174,8 @@ public final class Link implements AutoCloseable {
         }
         awaited.values().forEach(reply -> reply.completeExceptionally(new EOFException()));
         dropUnsent();
+        // Lets the writing thread end now, or its buffer would stay until the next heartbeat.
+        outbox.add(BEAT);
         // The writing thread may be stuck on a dead peer, and closing a TLS socket waits for it.
         Thread.ofVirtual().start(() -> {
             try {

@@ -1,4 +1,4 @@
-package io.karve.cli.gateway;
+package io.karve.cli.kubeconfig;
 
 import java.io.IOException;
 import java.net.InetAddress;

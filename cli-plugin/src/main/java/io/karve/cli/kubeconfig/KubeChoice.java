@@ -1,4 +1,4 @@
-package io.karve.cli.gateway;
+package io.karve.cli.kubeconfig;
 
 import io.karve.jobspec.value.Environment;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ public record KubeChoice(
     private static final String NAMESPACE = "KARVE_NAMESPACE";
 
     /** With what is absent taken from the variables that salloc leaves for its shell. */
-    KubeChoice orInherited() {
+    public KubeChoice orInherited() {
         return new KubeChoice(file, orVariable(context, CONTEXT), orVariable(namespace, NAMESPACE));
     }
 
@@ -26,7 +26,7 @@ public record KubeChoice(
         return given != null || inherited == null || inherited.isEmpty() ? given : inherited;
     }
 
-    Environment asVariables() {
+    public Environment asVariables() {
         var variables = new HashMap<String, String>();
         Optional.ofNullable(file)
                 .ifPresent(path -> variables.put(

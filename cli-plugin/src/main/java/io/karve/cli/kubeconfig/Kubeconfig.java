@@ -1,0 +1,163 @@
+package io.karve.cli.kubeconfig;
+
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.link.CallException;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.file.FileSystemException;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
+
+/** The API server and the credentials that a kubeconfig names. */
+public final class Kubeconfig {
+    private final URI server;
+    private final String namespace;
+    private final @Nullable String token;
+    private final Proxy proxy;
+    private final boolean checksName;
+    private final SSLSocketFactory tls;
+
+    private Kubeconfig(Context context, String namespace)
+            throws GeneralSecurityException, IOException, InterruptedException {
+        if (!namespace.matches("[a-z0-9-]{1,63}")) {
+            throw new InvalidInputException("\"" + namespace + "\" cannot be a namespace");
+        }
+        this.namespace = namespace;
+        Section cluster = context.cluster();
+        server = uri(
+                "https",
+                cluster.text("server").orElseThrow(() -> new InvalidInputException("its cluster has no server")));
+        proxy = cluster.text("proxy-url")
+                .or(() -> usualProxy(server.getHost()))
+                .map(Kubeconfig::proxy)
+                .orElse(Proxy.NO_PROXY);
+        checksName = !cluster.isOn("insecure-skip-tls-verify");
+        Credentials credentials = Credentials.of(context);
+        token = credentials.token();
+        tls = Tls.sockets(cluster, credentials);
+        // Each connection starts with the default factory, and making the JDK's own means reading all the public
+        // authorities.
+        HttpsURLConnection.setDefaultSSLSocketFactory(tls);
+    }
+
+    public static Kubeconfig read(KubeChoice choice) {
+        try {
+            Context context = Context.of(choice);
+            return new Kubeconfig(context, Objects.requireNonNullElse(choice.namespace(), context.namespace()));
+        } catch (FileSystemException e) {
+            throw unusable(e.getFile() + " cannot be read");
+        } catch (GeneralSecurityException | IOException | InterruptedException | RuntimeException e) {
+            throw unusable(e.getMessage());
+        }
+    }
+
+    private static CallException unusable(@Nullable String cause) {
+        return new CallException(CallException.Kind.INVALID, "cannot use the kubeconfig: " + cause);
+    }
+
+    private static URI uri(String usualScheme, String text) {
+        URI uri = URI.create((text.contains("://") ? text : usualScheme + "://" + text).replaceFirst("/$", ""));
+        if (uri.getHost() == null) {
+            throw new InvalidInputException(text + " names no host");
+        }
+        return uri;
+    }
+
+    private static Optional<String> usualProxy(String host) {
+        boolean direct = host.equals("localhost")
+                || host.startsWith("127.")
+                || host.equals("[::1]")
+                || Stream.of(proxyVariable("NO_PROXY").orElse("").split(",", -1))
+                        .anyMatch(end -> end.equals("*") || (!end.isBlank() && host.endsWith(end.strip())));
+        return direct ? Optional.empty() : proxyVariable("HTTPS_PROXY");
+    }
+
+    private static Optional<String> proxyVariable(String name) {
+        return Context.variable(name).or(() -> Context.variable(name.toLowerCase(Locale.ROOT)));
+    }
+
+    private static Proxy proxy(String url) {
+        URI proxy = uri("http", url);
+        return new Proxy(
+                proxy.getScheme().startsWith("socks") ? Proxy.Type.SOCKS : Proxy.Type.HTTP,
+                InetSocketAddress.createUnresolved(proxy.getHost(), proxy.getPort() < 0 ? 80 : proxy.getPort()));
+    }
+
+    public URI server() {
+        return server;
+    }
+
+    /** A request, not yet sent, for one of the gateway's resources. */
+    public HttpURLConnection open(String resource) throws IOException {
+        var request = (HttpURLConnection) address(resource).toURL().openConnection(proxy);
+        request.setInstanceFollowRedirects(false);
+        if (request instanceof HttpsURLConnection secure && !(checksName && tls instanceof NamedServer)) {
+            // With a verifier the JDK checks the name itself after the handshake, and asks only if it is wrong. Its
+            // check within the handshake reads all the public authorities first.
+            secure.setHostnameVerifier((host, _) -> allowMisnamed(host));
+        }
+        credentials().forEach(request::setRequestProperty);
+        return request;
+    }
+
+    private boolean allowMisnamed(String host) {
+        if (checksName) {
+            throw new CallException(
+                    CallException.Kind.FORBIDDEN,
+                    server + ": its certificate is not for " + host
+                            + "; correct the kubeconfig's server, or set its tls-server-name");
+        }
+        return true;
+    }
+
+    public URI address(String resource) {
+        return URI.create(server + GatewayCall.API + "/namespaces/" + namespace + "/" + resource);
+    }
+
+    /** As headers. */
+    public Map<String, String> credentials() {
+        return token == null || token.isBlank() ? Map.of() : Map.of("Authorization", "Bearer " + token.strip());
+    }
+
+    /** A connection to the API server, by the same way and with the same checks as a request's. */
+    public Socket connect(Duration timeout) throws IOException {
+        boolean secure = server.getScheme().equals("https");
+        int port = server.getPort() < 0 ? server.toURL().getDefaultPort() : server.getPort();
+        var socket = new Socket(proxy);
+        try {
+            socket.connect(
+                    proxy.equals(Proxy.NO_PROXY)
+                            ? new InetSocketAddress(server.getHost(), port)
+                            : InetSocketAddress.createUnresolved(server.getHost(), port),
+                    (int) timeout.toMillis());
+            return secure ? verified((SSLSocket) tls.createSocket(socket, server.getHost(), port, true)) : socket;
+        } catch (IOException e) {
+            socket.close();
+            throw e;
+        }
+    }
+
+    private SSLSocket verified(SSLSocket socket) {
+        if (checksName) {
+            SSLParameters parameters = socket.getSSLParameters();
+            parameters.setEndpointIdentificationAlgorithm("HTTPS");
+            socket.setSSLParameters(parameters);
+        }
+        return socket;
+    }
+}
