@@ -724,6 +724,9 @@ spec:
                 description: When the job was accepted.
                 format: date-time
                 type: string
+              sweep:
+                description: The number of the last change to many jobs at once that this status includes.
+                type: integer
               tasks:
                 description: Where the tasks of an array stand; absent for any other job.
                 properties:

@@ -1,6 +1,8 @@
 package io.karve.operator;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.Cloner;
@@ -15,13 +17,12 @@ import io.karve.operator.election.Tenure;
 import io.karve.operator.https.AggregatedApi;
 import io.karve.operator.reconcilers.AccountReconciler;
 import io.karve.operator.reconcilers.ClusterReconciler;
-import io.karve.operator.reconcilers.HostReconciler;
-import io.karve.operator.reconcilers.JobReconciler;
+import io.karve.operator.reconcilers.LeanWatch;
 import io.karve.operator.reconcilers.NodeReconciler;
 import io.karve.operator.reconcilers.PartitionReconciler;
-import io.karve.operator.reconcilers.PodReconciler;
 import io.karve.operator.reconcilers.QosReconciler;
 import io.karve.operator.reconcilers.ReservationReconciler;
+import io.karve.operator.site.Hosts;
 import io.karve.operator.streams.AgentListener;
 import io.karve.operator.streams.AgentTokens;
 import io.karve.operator.streams.Registrar;
@@ -34,7 +35,9 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One term of the operator: it watches, restores what is stored, and only then decides and opens its ports. */
@@ -48,6 +51,10 @@ final class ControlPlane implements Closeable {
     private final FrontProxyWatch frontProxy;
     private final Parts parts;
     private final Operator watches;
+    private final LeanWatch<Node> hosts;
+    private final LeanWatch<Pod> pods;
+    private final LeanWatch<KarveJob> jobs;
+    private final Consumer<String> fail;
     private @Nullable AgentListener listener;
     private @Nullable AggregatedApi https;
 
@@ -55,6 +62,7 @@ final class ControlPlane implements Closeable {
         this.client = client;
         this.options = options;
         this.tenure = tenure;
+        this.fail = fail;
         authority = Authority.open(client, options.namespace(), InstantSource.system());
         frontProxy = new FrontProxyWatch(client);
         parts = new Parts(client, options, tenure, fail);
@@ -63,16 +71,20 @@ final class ControlPlane implements Closeable {
                 .withConcurrentReconciliationThreads(1)
                 .withResourceCloner(new NoCopies()));
         watches.register(new ClusterReconciler(parts.site.feed()));
-        watches.register(new HostReconciler(parts.hosts.feed()));
-        watches.register(new PodReconciler(parts.hosts.podFeed()));
         watches.register(new NodeReconciler(parts.nodes.feed()));
         watches.register(new PartitionReconciler(parts.partitions.feed()));
         watches.register(new AccountReconciler(parts.accounts.accountFeed()));
         watches.register(new QosReconciler(parts.accounts.qosFeed()));
         watches.register(new ReservationReconciler(parts.reservations.feed()));
-        watches.register(
-                new JobReconciler(parts.jobs.feed()),
-                settings -> settings.withGenerationAware(false).withOnUpdateFilter(parts.jobs.feed()::isNews));
+        hosts = new LeanWatch<>(client.nodes(), parts.hosts.feed(), Node::new, Hosts::trim, (_, _) -> true);
+        pods = new LeanWatch<>(
+                client.pods().inAnyNamespace(), parts.hosts.podFeed(), Pod::new, Hosts::trim, (_, _) -> true);
+        jobs = new LeanWatch<>(
+                client.resources(KarveJob.class).inAnyNamespace(),
+                parts.jobs.feed(),
+                KarveJob::new,
+                _ -> {},
+                parts.jobs.feed()::isNews);
     }
 
     /** Nothing here changes a watched resource. */
@@ -85,10 +97,12 @@ final class ControlPlane implements Closeable {
 
     void restore() {
         tenure.require();
+        var listed = CompletableFuture.allOf(jobs.start(fail), pods.start(fail), hosts.start(fail));
         authority.maintain();
         maintainCertificatesLater();
         // The watches come first so that no deletion is missed. They may start from a stale cache; the lists do not.
         watches.start();
+        listed.join();
         parts.loop.start(this::load, parts::carryOut);
     }
 
@@ -107,8 +121,8 @@ final class ControlPlane implements Closeable {
 
     private void load() {
         parts.site.feed().restore(client.resources(KarveCluster.class).list());
-        parts.hosts.feed().restore(client.nodes().list());
-        parts.hosts.podFeed().restore(client.pods().inAnyNamespace().list());
+        hosts.restore();
+        pods.restore();
         parts.nodes.feed().restore(client.resources(KarveNode.class).list());
         parts.nodes.restored();
         parts.partitions.feed().restore(client.resources(KarvePartition.class).list());
@@ -121,9 +135,8 @@ final class ControlPlane implements Closeable {
                 .restore(client.resources(KarveAccount.class).list());
         parts.accounts.qosFeed().restore(client.resources(KarveQos.class).list());
         parts.accounts.resolve();
-        parts.jobs
-                .feed()
-                .restore(client.resources(KarveJob.class).inAnyNamespace().list());
+        parts.sweeps.load();
+        jobs.restore();
         parts.jobs.restored(parts.counters);
     }
 
@@ -166,5 +179,6 @@ final class ControlPlane implements Closeable {
         parts.close();
         frontProxy.close();
         watches.stop();
+        Stream.of(hosts, pods, jobs).forEach(LeanWatch::close);
     }
 }

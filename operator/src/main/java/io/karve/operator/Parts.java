@@ -40,6 +40,7 @@ import io.karve.operator.jobs.Ledger;
 import io.karve.operator.jobs.Recalls;
 import io.karve.operator.jobs.Retention;
 import io.karve.operator.jobs.Spool;
+import io.karve.operator.jobs.Sweeps;
 import io.karve.operator.loop.Loop;
 import io.karve.operator.mail.Letter;
 import io.karve.operator.mail.Mailer;
@@ -77,6 +78,7 @@ final class Parts implements AutoCloseable {
     final AccountResources accounts;
     final Reservations reservations;
     final Jobs jobs;
+    final Sweeps sweeps;
     final Gateway gateway;
     final StepRelay steps;
     private final Jobs.Services services;
@@ -114,6 +116,7 @@ final class Parts implements AutoCloseable {
         var ledger = new Ledger(
                 () -> JobRecords.open(options.database(), tenure::require),
                 new Spool(client, options.namespace(), tenure));
+        sweeps = new Sweeps(loop, client, options.namespace(), tenure);
         services = new Jobs.Services(
                 api,
                 writer,
@@ -121,7 +124,8 @@ final class Parts implements AutoCloseable {
                 admission,
                 ledger,
                 new Expiry(loop, site, api, ledger),
-                new Gates(loop, new EnvSources(client, options.namespace(), options.jobsNamespace())));
+                new Gates(loop, new EnvSources(client, options.namespace(), options.jobsNamespace())),
+                sweeps);
         jobs = new Jobs(loop, site, table, services);
         nodes.onHolding(jobs::reported);
         vitals = new Vitals(loop, new Census(loop, nodes, table, admission, services.ledger()));

@@ -85,6 +85,10 @@ public record KarveJobStatus(
         @Nullable
         Map<String, String> ruled,
 
+        @JsonPropertyDescription("The number of the last change to many jobs at once that this status includes.")
+        @Nullable
+        Long sweep,
+
         @JsonPropertyDescription("Where the tasks of an array stand; absent for any other job.") @Nullable
         JobTasks tasks,
 

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +71,9 @@ final class JobEntry {
     /** When accounting was last told that it has not ended. */
     Instant noted = Instant.EPOCH;
 
+    /** The number of the last sweep that changed it, or 0. */
+    long sweep;
+
     boolean deleted;
     /** Whether the record of its end is on its way, which no note of its earlier state may replace. */
     boolean closing;
@@ -82,6 +86,7 @@ final class JobEntry {
         spec = resource.getSpec();
         generation = resource.getMetadata().getGeneration();
         published = resource.getStatus();
+        sweep = published == null || published.sweep() == null ? 0 : published.sweep();
     }
 
     Definition admitted() {
@@ -116,6 +121,11 @@ final class JobEntry {
         store(statusOf(changed, partition), stored);
     }
 
+    /** For a status that nothing waits for. */
+    void writeLater(JobStatus changed, String partition, Runnable stored) {
+        store(statusOf(changed, partition), stored, slot::writeLater);
+    }
+
     void refuse(Refusal refusal) {
         status = observed -> JobForms.refused(refusal, observed);
         if (!present(status).equals(published)) {
@@ -134,16 +144,25 @@ final class JobEntry {
 
     private KarveJobStatus present(Function<JobForms.Observed, KarveJobStatus> source) {
         return source.apply(new JobForms.Observed(
-                generation, ruled, isSuspended(), new Conditions(published == null ? null : published.conditions())));
+                generation,
+                ruled,
+                sweep,
+                isSuspended(),
+                new Conditions(published == null ? null : published.conditions())));
     }
 
     private void store(Function<JobForms.Observed, KarveJobStatus> source, Runnable stored) {
+        store(source, stored, slot::write);
+    }
+
+    private void store(
+            Function<JobForms.Observed, KarveJobStatus> source, Runnable stored, BiConsumer<Object, Runnable> write) {
         status = source;
         KarveJobStatus before = published;
         KarveJobStatus after = present(source);
         published = after;
         boolean applied = definition == null || definition.job().applied();
-        slot.write(after, () -> {
+        write.accept(after, () -> {
             stored.run();
             if (applied) {
                 StateChange.between(before, after)

@@ -47,7 +47,7 @@ final class JobForms {
     private JobForms() {}
 
     /** The spec that a status is about, what the rules made of it, and the conditions that it follows. */
-    record Observed(long generation, Map<String, String> ruled, boolean suspended, Conditions conditions) {}
+    record Observed(long generation, Map<String, String> ruled, long sweep, boolean suspended, Conditions conditions) {}
 
     /** With nothing observed it has no conditions, as a task within its array has none. */
     static KarveJobStatus stored(
@@ -80,6 +80,7 @@ final class JobForms {
                 absentIfEmpty(status.requeueKey()),
                 status.changes().isEmpty() ? null : status.changes(),
                 observed == null || observed.ruled().isEmpty() ? null : observed.ruled(),
+                observed == null || observed.sweep() == 0 ? null : observed.sweep(),
                 tasks,
                 observed == null
                         ? null
@@ -101,6 +102,7 @@ final class JobForms {
                 null,
                 0,
                 0,
+                null,
                 null,
                 null,
                 null,

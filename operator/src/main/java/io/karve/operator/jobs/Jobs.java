@@ -36,6 +36,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +50,8 @@ public final class Jobs {
             Admission admission,
             Ledger ledger,
             Expiry expiry,
-            Gates gates) {}
+            Gates gates,
+            Sweeps sweeps) {}
 
     /** An array is written with every pass, and its note matters only if it is deleted while no operator runs. */
     private static final Duration BETWEEN_NOTES_OF_AN_ARRAY = Duration.ofSeconds(1);
@@ -80,6 +82,7 @@ public final class Jobs {
                 (id, entry) -> counters.skipPast(id, entry.admitted().job().request()));
         services.ledger().closeAllBut(ids);
         services.gates().restored();
+        services.sweeps().restored();
     }
 
     /** A node's end of a job that has no Job is all that can be known of one deleted while no operator ran. */
@@ -194,7 +197,9 @@ public final class Jobs {
 
     private void enter(JobEntry entry, @Nullable KarveJobStatus stored) {
         Job job = entry.admitted().job();
-        JobStatus status = stored == null ? null : JobForms.restored(stored);
+        JobStatus own = stored == null ? null : JobForms.restored(stored);
+        Optional<Sweeps.Owed> owed = services.sweeps().owedTo(entry, own == null ? initial(job) : own);
+        JobStatus status = owed.map(Sweeps.Owed::status).orElse(own);
         if (stored != null && stored.tasks() != null) {
             entry.tasks = ArrayForms.restored(stored.tasks());
         }
@@ -206,15 +211,31 @@ public final class Jobs {
         }
         table.place(entry, status == null ? initial(job) : status);
         services.gates().review(entry);
-        if (stored == null || status == null) {
+        if (owed.isPresent()) {
+            loop.afterDeciding(() -> catchUp(entry, owed.get()));
+        } else if (stored == null || status == null) {
             loop.afterDeciding(() -> note(job.id()));
-            return;
+        } else {
+            entry.restore(status, Objects.requireNonNullElse(stored.partition(), ""));
         }
-        entry.restore(status, Objects.requireNonNullElse(stored.partition(), ""));
-        if (status.phase().isFinal()) {
+        if (status != null && status.phase().isFinal()) {
             entry.settled = Objects.requireNonNullElseGet(status.ended(), Loop::now);
             services.expiry().review(entry);
         }
+    }
+
+    private void catchUp(JobEntry entry, Sweeps.Owed owed) {
+        if (owed.status().phase().isFinal()) {
+            table.report(entry.admitted().job().id())
+                    .ifPresent(report -> recordBeforeStatus(entry, recordOf(report, Usage.UNKNOWN, List.of())));
+        }
+        owed.sweep().catchUp(entry, owed.status(), partitionOf(entry, owed.status()));
+    }
+
+    private void recordBeforeStatus(JobEntry entry, JobRecord record) {
+        var safe = new CompletableFuture<Boolean>();
+        entry.slot.holdUntil(safe);
+        services.ledger().store(record, unwrittenStarts > 0, () -> safe.complete(true));
     }
 
     private void remove(String key) {
@@ -283,20 +304,25 @@ public final class Jobs {
         JobStatus before = entry.decided;
         table.place(entry, write.status());
         services.gates().review(entry);
-        entry.write(
-                write.status(),
-                partitionOf(entry, write.status()),
-                () -> loop.execute(() -> {
-                    unwrittenStarts -= starts;
-                    loop.tell(new Event.JobWritten(id));
-                    loop.afterDeciding(() -> {
-                        if (before != null && before.attempt() < write.status().attempt()) {
-                            Chronicle.started(entry.admitted(), write.status());
-                        }
-                        entry.changed();
-                        note(id);
-                    });
-                }));
+        Runnable stored = () -> loop.execute(() -> {
+            unwrittenStarts -= starts;
+            loop.tell(new Event.JobWritten(id));
+            loop.afterDeciding(() -> {
+                if (before != null && before.attempt() < write.status().attempt()) {
+                    Chronicle.started(entry.admitted(), write.status());
+                }
+                entry.changed();
+                note(id);
+            });
+        });
+        if (entry.tasks == null
+                && before != null
+                && before.phase() == Phase.PENDING
+                && write.status().start() == null) {
+            services.sweeps().add(entry, write.status(), partitionOf(entry, write.status()), stored);
+        } else {
+            entry.write(write.status(), partitionOf(entry, write.status()), stored);
+        }
         if (entry.settled != null && !write.status().phase().isFinal()) {
             entry.settled = null;
             services.expiry().review(entry);
@@ -305,7 +331,7 @@ public final class Jobs {
 
     public void show(Effect.ShowReason show) {
         JobEntry entry = table.entry(show.job());
-        entry.write(show.status(), partitionOf(entry, show.status()), () -> {});
+        entry.writeLater(show.status(), partitionOf(entry, show.status()), () -> {});
     }
 
     private String partitionOf(JobEntry entry, JobStatus status) {
@@ -321,6 +347,12 @@ public final class Jobs {
         JobEntry entry = table.entry(id);
         entry.closing |= table.byId.containsKey(id);
         JobRecord record = recordOf(store.report(), store.usage(), store.steps());
+        if (entry.tasks == null && !entry.deleted && store.report().status().start() == null) {
+            // All of such a record follows from the status, so a sweep can stand for both.
+            recordBeforeStatus(entry, record);
+            loop.tell(new Event.RecordStored(id));
+            return;
+        }
         loop.afterDeciding(() ->
                 services.ledger().store(record, unwrittenStarts > 0, () -> loop.post(new Event.RecordStored(id))));
     }

@@ -1,6 +1,7 @@
 package io.karve.operator.jobs;
 
 import io.karve.jobspec.value.InvalidInputException;
+import io.karve.protocol.link.Codec;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -23,6 +24,18 @@ final class Packed {
             throw new UncheckedIOException(e);
         }
         return Base64.getEncoder().encodeToString(packed.toByteArray());
+    }
+
+    static String encode(Object value) {
+        return of(Codec.json().encode(value));
+    }
+
+    static <T> T decode(String source, String packed, Class<T> type) {
+        try {
+            return Codec.json().decode(read(source, packed, Integer.MAX_VALUE), type);
+        } catch (IOException e) {
+            throw new UncheckedIOException(source + " is not as the operator writes it", e);
+        }
     }
 
     static byte[] read(String field, String packed, int most) {

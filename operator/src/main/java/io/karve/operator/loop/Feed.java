@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
 import java.lang.System.Logger.Level;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -37,14 +38,19 @@ public final class Feed<R extends HasMetadata> {
 
     /** On the loop. */
     public void restore(KubernetesResourceList<R> list) {
-        for (R resource : list.getItems()) {
+        restore(list.getItems(), Long.parseLong(list.getMetadata().getResourceVersion()));
+    }
+
+    /** On the loop, with all that existed at that resource version. */
+    public void restore(Collection<R> resources, long version) {
+        for (R resource : resources) {
             try {
                 accept(resource);
             } catch (RuntimeException e) {
                 LOG.log(Level.ERROR, "passing over " + resource.getKind() + " " + key(resource), e);
             }
         }
-        listedAt = Long.parseLong(list.getMetadata().getResourceVersion());
+        listedAt = version;
     }
 
     /**

@@ -1,5 +1,5 @@
 /**
- * The Operator SDK's reconcilers, which only hand each change to the loop.
- * Touches the SDK and the feeds.
+ * The Operator SDK's reconcilers, and leaner watches of the numerous kinds, which only hand each change to the loop.
+ * Touches the SDK, the client's informers and the feeds.
  */
 package io.karve.operator.reconcilers;

@@ -7,11 +7,13 @@ import io.karve.operator.loop.Feed;
 import io.karve.operator.loop.Loop;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The Kubernetes Nodes and the pods on them. Only the loop calls this. */
@@ -35,6 +37,26 @@ public final class Hosts {
                 loop, node -> setHost(node.getMetadata().getName(), Host.of(node)), name -> setHost(name, null));
         podFeed = new Feed<>(
                 loop, pod -> setPod(Cache.metaNamespaceKeyFunc(pod), residentOf(pod)), key -> setPod(key, null));
+    }
+
+    /** Takes out the bulk of what is never read, since all of a kind are in memory at once when the operator starts. */
+    public static void trim(Node node) {
+        if (node.getStatus() != null) {
+            node.getStatus().setImages(List.of());
+        }
+    }
+
+    public static void trim(Pod pod) {
+        pod.getMetadata().setAnnotations(Map.of());
+        pod.getSpec().setVolumes(List.of());
+        pod.getSpec().setAffinity(null);
+        Stream.concat(pod.getSpec().getContainers().stream(), pod.getSpec().getInitContainers().stream())
+                .forEach(container -> {
+                    container.setEnv(List.of());
+                    container.setArgs(List.of());
+                    container.setCommand(List.of());
+                    container.setVolumeMounts(List.of());
+                });
     }
 
     public Feed<Node> feed() {

@@ -10,6 +10,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +22,18 @@ import org.jspecify.annotations.Nullable;
 public final class StatusWriter implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(StatusWriter.class.getName());
     private static final int CONCURRENT_WRITES = 64;
+    private static final int CONCURRENT_LATE_WRITES = 2;
     private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
 
     private final ResourceApi api;
     private final Tenure tenure;
     private final Semaphore writes = new Semaphore(CONCURRENT_WRITES, true);
+
+    /** Of the writes that nobody waits for. So few at once leave the API server free for the others. */
+    private final ExecutorService backlog = Executors.newFixedThreadPool(
+            CONCURRENT_LATE_WRITES, Thread.ofVirtual().name("late-status").factory());
+
     private volatile boolean closed;
 
     public StatusWriter(ResourceApi api, Tenure tenure) {
@@ -54,6 +64,7 @@ public final class StatusWriter implements AutoCloseable {
         private final Deque<Runnable> unconfirmed = new ArrayDeque<>();
         private @Nullable Object wanted;
         private boolean writing;
+        private volatile @Nullable CompletableFuture<?> hold;
         private final Pace pace = new Pace();
 
         private Slot(Ref ref, String version, Runnable gone) {
@@ -74,11 +85,37 @@ public final class StatusWriter implements AutoCloseable {
         /** Runs {@code done} once this status, or a later one, is stored. */
         public synchronized void write(Object status, Runnable done) {
             wanted = status;
+            hurry(done);
+        }
+
+        /** As {@link #write}, but in its turn among all that can wait, unless a later write takes it along. */
+        public synchronized void writeLater(Object status, Runnable done) {
+            wanted = status;
             unconfirmed.add(done);
-            if (!writing) {
-                writing = true;
+            backlog.execute(() -> {
+                if (claim()) {
+                    drain();
+                }
+            });
+        }
+
+        /** No further write is sent until this has completed. */
+        public void holdUntil(CompletableFuture<?> event) {
+            hold = event;
+        }
+
+        private void hurry(Runnable done) {
+            unconfirmed.add(done);
+            if (claim()) {
                 Thread.ofVirtual().name("status").start(this::drain);
             }
+        }
+
+        /** Whether the caller is now the one to write. */
+        private synchronized boolean claim() {
+            boolean free = !writing;
+            writing = true;
+            return free;
         }
 
         /** Undoes an earlier operator's write that landed after the status was loaded. Any write of ours does so too. */
@@ -93,7 +130,7 @@ public final class StatusWriter implements AutoCloseable {
             if (unconfirmed.isEmpty()) {
                 done.run();
             } else {
-                unconfirmed.add(done);
+                hurry(done);
             }
         }
 
@@ -131,6 +168,7 @@ public final class StatusWriter implements AutoCloseable {
             if (version == null) {
                 return true;
             }
+            Optional.ofNullable(hold).ifPresent(CompletableFuture::join);
             writes.acquireUninterruptibly();
             try {
                 var stored = api.putStatus(ref, version, status);
