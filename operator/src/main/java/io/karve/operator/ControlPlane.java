@@ -114,7 +114,8 @@ final class ControlPlane implements Closeable {
                 parts.loop,
                 parts.nodes,
                 parts.gateway,
-                parts.steps);
+                parts.steps,
+                tenure.term());
         listener = new AgentListener(options.agents(), authority.serverContext(), registrar);
         https = new AggregatedApi(vertx, options.gateway(), authority, frontProxy, parts.gateway, parts.steps);
     }

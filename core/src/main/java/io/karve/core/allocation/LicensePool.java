@@ -61,7 +61,8 @@ public final class LicensePool {
                                 + " are free. See scontrol show licenses."));
     }
 
-    void hold(JobId job, Licenses licenses, long until) {
+    /** A second call for the job changes only the time. */
+    public void hold(JobId job, Licenses licenses, long until) {
         if (!licenses.isEmpty() && holders.put(job, new Held(licenses, until)) == null) {
             count(licenses, 1);
         }

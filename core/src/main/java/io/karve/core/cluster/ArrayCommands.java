@@ -1,11 +1,13 @@
 package io.karve.core.cluster;
 
+import io.karve.core.limits.Quotas;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.ArraySpec;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +18,12 @@ final class ArrayCommands {
     private static final int MOST_UPDATED_SINGLY = 1000;
 
     private final TaskArrays arrays;
+    private final Quotas quotas;
     private final Outbox outbox;
     private final Agenda<JobId> agenda;
 
-    ArrayCommands(TaskArrays arrays, Outbox outbox, Agenda<JobId> agenda) {
+    ArrayCommands(TaskArrays arrays, Outbox outbox, Agenda<JobId> agenda, Quotas quotas) {
+        this.quotas = quotas;
         this.arrays = arrays;
         this.outbox = outbox;
         this.agenda = agenda;
@@ -57,13 +61,27 @@ final class ArrayCommands {
     }
 
     private void route(ArrayEntry array, Event.ChangeJob command, @Nullable IndexSet some, Instant now) {
-        if (command.change() == Event.JobChange.UPDATE) {
+        Optional<String> overflow = overflow(array, command, some == null ? array.indices : some);
+        if (overflow.isPresent()) {
+            outbox.add(new Effect.Answer(
+                    command.ticket(), "job " + array.head.id() + " cannot be requeued: " + overflow.get()));
+        } else if (command.change() == Event.JobChange.UPDATE) {
             update(array, command, some);
         } else if (some != null && some.size() == 1) {
             changeOne(array, command, some.first());
         } else {
             change(array, command, some == null ? array.indices : some, now);
         }
+    }
+
+    /** Tasks that have ended are submitted anew. */
+    private Optional<String> overflow(ArrayEntry array, Event.ChangeJob command, IndexSet tasks) {
+        boolean requeues =
+                command.change() == Event.JobChange.REQUEUE || command.change() == Event.JobChange.REQUEUE_HOLD;
+        int again = requeues ? tasks.and(array.tally.ended()).size() : 0;
+        return again == 0
+                ? Optional.empty()
+                : quotas.overflow(array.head.job, (long) array.tally.waiting() + again, List.of());
     }
 
     /** What the task is found to be may come from a command that is not stored yet. */

@@ -20,6 +20,7 @@ import io.karve.core.job.Owner;
 import io.karve.core.job.Phase;
 import io.karve.core.limits.Quotas;
 import io.karve.core.limits.Spending;
+import io.karve.core.node.FromNode;
 import io.karve.core.reservations.Doorkeeper;
 import io.karve.core.reservations.Surveyor;
 import io.karve.core.site.PartitionConfig;
@@ -47,6 +48,7 @@ public final class ClusterMachine {
     private final Spending spending = new Spending(site);
     private final Quotas quotas = new Quotas(site, spending);
     private final Doorkeeper doorkeeper = new Doorkeeper(site);
+    private final Strays strays = new Strays(site, quotas);
     private final Outbox outbox;
     private final Nodes nodes;
     private final Jobs jobs;
@@ -79,10 +81,16 @@ public final class ClusterMachine {
             early.sort(Comparator.comparingInt(ClusterMachine::loadOrder));
             early.forEach(event -> apply(event, now));
             early.clear();
+            strays.callRoll(nodes.all(), now);
         }
         site.advance(now);
         nodes.noteSilence(now);
         jobs.advance(now);
+        strays.review(
+                nodes,
+                id -> jobs.find(id).isPresent() || jobs.arrays().owning(id).isPresent(),
+                now);
+        nodes.holdBack(strays.rollCallEnds().isPresent());
         nodes.settle(jobs::runOf, now);
         jobs.startWhatFits(now);
         return outbox.drain();
@@ -90,7 +98,11 @@ public final class ClusterMachine {
 
     /** When {@link #on} is due even if no event comes. */
     public Optional<Instant> nextWakeUp() {
-        return Stream.of(jobs.nextAlarm(), nodes.nextAlarm(), site.bookings().nextEdge())
+        return Stream.of(
+                        jobs.nextAlarm(),
+                        nodes.nextAlarm(),
+                        strays.rollCallEnds(),
+                        site.bookings().nextEdge())
                 .flatMap(Optional::stream)
                 .min(Comparator.naturalOrder());
     }
@@ -137,7 +149,12 @@ public final class ClusterMachine {
             }
             case Event.NodePut put -> nodes.put(put.node(), put.stored(), now);
             case Event.NodeRemoved removed -> nodes.remove(removed.node());
-            case Event.NodeSaid said -> nodes.hear(said.node(), said.message(), now);
+            case Event.NodeSaid said -> {
+                nodes.hear(said.node(), said.message(), now);
+                if (said.message() instanceof FromNode.AllHoldings all) {
+                    strays.hear(said.node(), all, now);
+                }
+            }
             case Event.NodeHealth health -> nodes.health(health.node(), health.problem(), now);
             case Event.NodeDisconnected gone -> nodes.disconnect(gone.node(), now);
             case Event.ChangeNode change -> nodes.command(change.ticket(), change.node(), change.turn(), now);

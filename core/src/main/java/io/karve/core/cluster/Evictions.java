@@ -1,13 +1,14 @@
 package io.karve.core.cluster;
 
+import io.karve.core.allocation.Site;
 import io.karve.core.explain.PreemptionNotes;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Phase;
 import io.karve.core.job.Preemption;
 import io.karve.core.job.Start;
-import io.karve.core.job.Why;
 import io.karve.core.preemption.Tenant;
 import io.karve.core.preemption.Tenants;
+import io.karve.core.reservations.Obstacles;
 import io.karve.jobspec.value.JobId;
 import java.time.Instant;
 import java.util.Collection;
@@ -16,12 +17,14 @@ import java.util.Objects;
 /** Takes preempted jobs through their notice and their stop, or their suspension and back. Each step is stored first. */
 final class Evictions {
 
+    private final Site site;
     private final Tenants tenants;
     private final LifeCycle lifeCycle;
     private final Agenda<JobId> agenda;
     private boolean wasOn;
 
-    Evictions(Tenants tenants, LifeCycle lifeCycle, Agenda<JobId> agenda) {
+    Evictions(Site site, Tenants tenants, LifeCycle lifeCycle, Agenda<JobId> agenda) {
+        this.site = site;
 
         this.tenants = tenants;
         this.lifeCycle = lifeCycle;
@@ -75,7 +78,8 @@ final class Evictions {
     void resume(JobEntry entry, Instant now) {
         Start lent = Objects.requireNonNull(entry.run).start;
         Start start = lent.withPreemption(null).withPauses(lent.pauses().turned(false, now));
-        lifeCycle.write(entry, entry.status.withStart(start).shownAs(Phase.RUNNING, Why.NONE));
+        Obstacles.Resumed resumed = Obstacles.onResuming(site, site.demand(entry.job.request()), start, now);
+        lifeCycle.write(entry, entry.status.withStart(resumed.start()).shownAs(Phase.RUNNING, resumed.why()));
         tenants.remove(entry.id());
     }
 }

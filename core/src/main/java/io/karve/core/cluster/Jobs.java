@@ -80,9 +80,9 @@ final class Jobs implements TaskArrays.Table {
                 outbox,
                 agenda,
                 new Updates(site, dependents, new Entrance(site, scheduler, quotas)));
-        evictions = new Evictions(scheduler.tenants(), lifeCycle, agenda);
+        evictions = new Evictions(site, scheduler.tenants(), lifeCycle, agenda);
         arrays = new TaskArrays(site, outbox, agenda, lifeCycle, this);
-        arrayCommands = new ArrayCommands(arrays, outbox, agenda);
+        arrayCommands = new ArrayCommands(arrays, outbox, agenda, quotas);
     }
 
     TaskArrays arrays() {

@@ -66,6 +66,13 @@ final class NodeEntry {
                 .findFirst();
     }
 
+    boolean mayHaveProcessesOf(Attempt attempt) {
+        Holding holding = holdings.get(attempt);
+        return holding != null
+                && holding.stage() != Holding.Stage.ENDED
+                && downMark().isEmpty();
+    }
+
     Optional<Outage> anyOutage() {
         return downMark()
                 .or(() -> Stream.of(

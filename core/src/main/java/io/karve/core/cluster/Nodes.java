@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes' streams, health and outages, and so which nodes may take work. */
@@ -33,6 +34,7 @@ final class Nodes {
     private final Agenda<String> agenda = new Agenda<>();
     private final Map<String, NodeEntry> entries = new LinkedHashMap<>();
     private boolean silenceChanged;
+    private boolean heldBack;
     private @Nullable Instant calmSince;
 
     Nodes(Site site, Outbox outbox, Agenda<JobId> jobAgenda) {
@@ -44,6 +46,18 @@ final class Nodes {
 
     Optional<NodeEntry> find(String name) {
         return Optional.ofNullable(entries.get(name));
+    }
+
+    Stream<NodeEntry> all() {
+        return entries.values().stream();
+    }
+
+    /** While this is so, no node takes a job, though all are planned with. */
+    void holdBack(boolean wanted) {
+        if (heldBack != wanted) {
+            heldBack = wanted;
+            entries.keySet().forEach(agenda::add);
+        }
     }
 
     Optional<Instant> nextAlarm() {
@@ -258,6 +272,6 @@ final class Nodes {
         if (node.anyOutage().isPresent() || hasStrays || (!node.isConnected() && !expectedBack)) {
             return Host.Service.OUT;
         }
-        return node.isConnected() && node.healthKnown ? Host.Service.OPEN : Host.Service.SOON;
+        return node.isConnected() && node.healthKnown && !heldBack ? Host.Service.OPEN : Host.Service.SOON;
     }
 }

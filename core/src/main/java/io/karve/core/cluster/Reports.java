@@ -121,7 +121,8 @@ final class Reports {
             return new Why(Reason.PROLOG, "It begins once the site's prolog has passed on each of its nodes.");
         }
         if (silent.isEmpty()) {
-            return status.outcome() == null && entry.run.start.preemption() == null ? Why.NONE : status.why();
+            boolean undisturbed = status.outcome() == null && entry.run.start.preemption() == null;
+            return undisturbed && status.why().reason() != Reason.NONE ? Why.NONE : status.why();
         }
         return new Why(
                 Reason.NODE_UNREACHABLE,

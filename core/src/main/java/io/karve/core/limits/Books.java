@@ -41,6 +41,12 @@ final class Books {
         return true;
     }
 
+    boolean remove(JobId job) {
+        Line before = lines.remove(job);
+        post(before, -1);
+        return before != null;
+    }
+
     private void post(@Nullable Line line, int sign) {
         if (line == null) {
             return;

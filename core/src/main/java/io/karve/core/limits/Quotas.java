@@ -10,8 +10,10 @@ import io.karve.core.job.Reason;
 import io.karve.core.job.Size;
 import io.karve.core.job.Start;
 import io.karve.core.job.Why;
+import io.karve.core.node.Stake;
 import io.karve.core.site.Measure;
 import io.karve.jobspec.request.Field;
+import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.TimeLimit;
 import java.time.Instant;
 import java.util.Collection;
@@ -62,14 +64,25 @@ public final class Quotas implements Restraint {
 
     /** It stands for so many waiting jobs: itself, an array's tasks, or none. */
     public void countWaiting(Job job, long jobs) {
-        enter(job, submittedUnder(job), Amount.submitted(jobs));
+        enter(job.id(), submittedUnder(job), Amount.submitted(jobs));
     }
 
     @Override
     public void started(Job job, Start start) {
         if (!isIdle()) {
-            enter(job, rulebook.of(job, start), Amount.running(Size.of(start.allocation()), start.timeLimit()));
+            enter(job.id(), rulebook.of(job, start), Amount.running(Size.of(start.allocation()), start.timeLimit()));
         }
+    }
+
+    /** It is being stopped, so it is no submitted job, and sets nothing aside of a budget. */
+    public void countStray(Stake stake) {
+        Size size = stake.size();
+        Terms terms = rulebook.of(stake.user(), stake.association(), stake.partition());
+        enter(stake.attempt().job(), terms, new Amount(1, 0, size.cpus(), size.gpus(), size.nodes(), 0));
+    }
+
+    public void forgetStray(JobId job) {
+        changes += books.remove(job) ? 1 : 0;
     }
 
     @Override
@@ -82,13 +95,15 @@ public final class Quotas implements Restraint {
         expected = new Books();
     }
 
-    /** With several partitions, the terms of the first where it could run. */
+    /** With several partitions, the terms of each where it could run. */
     private Terms submittedUnder(Job job) {
-        return Choices.of(job, site).stream()
-                .filter(choice -> job.request().partitions().size() > 1 && couldRun(timed(choice)))
-                .findFirst()
-                .map(this::termsOf)
-                .orElseGet(() -> termsOf(job));
+        List<Terms> each = job.request().partitions().size() < 2
+                ? List.of()
+                : Choices.of(job, site).stream()
+                        .filter(choice -> couldRun(timed(choice)))
+                        .map(this::termsOf)
+                        .toList();
+        return each.isEmpty() ? termsOf(job) : rulebook.allOf(each);
     }
 
     private Terms termsOf(Job job) {
@@ -100,8 +115,8 @@ public final class Quotas implements Restraint {
                 && refusal(termsOf(job), least(site.demand(job.request()))).isEmpty();
     }
 
-    private void enter(Job job, Terms terms, Amount amount) {
-        changes += books.enter(job.id(), terms, amount) ? 1 : 0;
+    private void enter(JobId job, Terms terms, Amount amount) {
+        changes += books.enter(job, terms, amount) ? 1 : 0;
     }
 
     @Override

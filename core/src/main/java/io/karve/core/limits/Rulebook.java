@@ -10,12 +10,14 @@ import io.karve.core.site.PartitionConfig;
 import io.karve.core.site.PartitionTerms;
 import io.karve.core.site.QosConfig;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The terms that the site sets each job, kept until the site changes. */
 final class Rulebook {
     private final Site site;
     private final Map<Payer, Terms> known = new HashMap<>();
+    private final Map<List<Terms>, Terms> joined = new HashMap<>();
     private long layout = -1;
     private boolean empty;
     private boolean namesGroups;
@@ -28,6 +30,7 @@ final class Rulebook {
         if (layout != site.layout()) {
             layout = site.layout();
             known.clear();
+            joined.clear();
             namesGroups = site.accounts().hasGroups()
                     || site.partitions().stream()
                             .anyMatch(partition -> !partition.terms().groups().isEmpty());
@@ -59,9 +62,18 @@ final class Rulebook {
     }
 
     Terms of(Job job, Start start) {
+        return of(job.owner().name(), start.association(), start.partition());
+    }
+
+    Terms of(String user, Association association, String partition) {
         return of(
-                new Payer(job.owner().name(), orBuiltIn(start.association()), start.partition()),
-                site.partition(start.partition()).terms());
+                new Payer(user, orBuiltIn(association), partition),
+                site.partition(partition).terms());
+    }
+
+    /** For a job that is under all of these at once. */
+    Terms allOf(List<Terms> each) {
+        return each.size() == 1 ? each.getFirst() : joined.computeIfAbsent(each, Terms::new);
     }
 
     /** A job that started before there were accounts or QOS counts for the built-in ones. */

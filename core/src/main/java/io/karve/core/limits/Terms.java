@@ -41,6 +41,14 @@ final class Terms {
         add(new Holder(Holder.Kind.PARTITION, payer.partition()), partition.limits(), new HashMap<>());
     }
 
+    /** The limits of a job that waits in several partitions, for counting it as submitted. */
+    Terms(List<Terms> each) {
+        payer = each.getFirst().payer;
+        barred = Optional.empty();
+        each.stream().flatMap(terms -> terms.limits.stream()).distinct().forEach(limits::add);
+        each.forEach(terms -> circles.addAll(terms.circles));
+    }
+
     private record Setting(Circle.Scope scope, Measure measure) {}
 
     /** Every total on the way to the root holds. So does any other limit, unless one further down is higher. */

@@ -7,12 +7,16 @@ import io.karve.core.allocation.Host;
 import io.karve.core.allocation.Leeway;
 import io.karve.core.allocation.Room;
 import io.karve.core.allocation.Site;
+import io.karve.core.job.Pauses;
 import io.karve.core.job.Reason;
 import io.karve.core.job.Start;
 import io.karve.core.job.Why;
 import io.karve.core.site.Schedule;
+import io.karve.jobspec.value.TimeLimit;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -84,18 +88,50 @@ public final class Obstacles {
                             + fitted.timeLimit().compact() + "); extend that first");
         }
         Instant from = site.leavesBy(before);
-        Instant until = site.leavesBy(after);
-        List<String> nodes = after.allocation().nodes();
+        return firstMet(site, leeway, after, from, Instant.MIN)
+                .map(booking ->
+                        "would run into " + describe(booking, from) + "; give it less time, or change that first");
+    }
+
+    /** The first reservation that keeps the job out, is on between the first time and the job's end, and does not begin before the second. */
+    private static Optional<Booking> firstMet(Site site, Leeway leeway, Start start, Instant from, Instant notBefore) {
+        Instant until = site.leavesBy(start);
+        Set<String> nodes = Set.copyOf(start.allocation().nodes());
         return site.bookings().all().stream()
                 .filter(booking -> leeway.yieldsTo(booking)
                         && booking.schedule()
                                 .at(from)
-                                .filter(window -> window.start().isBefore(until))
+                                .filter(window -> window.start().isBefore(until)
+                                        && !window.start().isBefore(notBefore))
                                 .isPresent()
-                        && !Collections.disjoint(
-                                Set.copyOf(nodes), booking.config().nodes()))
-                .findFirst()
-                .map(booking ->
-                        "would run into " + describe(booking, from) + "; give it less time, or change that first");
+                        && !Collections.disjoint(nodes, booking.config().nodes()))
+                .min(Comparator.comparing(
+                        booking -> booking.schedule().shownAt(from).start()));
+    }
+
+    public record Resumed(Start start, Why why) {}
+
+    /** A job that would have left before a reservation, had it not been suspended, gets a limit by which it still does. */
+    public static Resumed onResuming(Site site, Demand demand, Start start, Instant now) {
+        Instant planned = site.leavesBy(start.withPauses(Pauses.NONE));
+        Instant from = Collections.max(List.of(planned, now));
+        return firstMet(site, demand.leeway(), start, from, planned)
+                .filter(_ -> !start.timeLimit().isUnlimited())
+                .map(booking -> {
+                    Duration over =
+                            Duration.between(booking.schedule().shownAt(from).start(), site.leavesBy(start));
+                    var limit = new TimeLimit(Math.max(
+                            1,
+                            Duration.ofSeconds(start.timeLimit().seconds())
+                                    .minus(over)
+                                    .toSeconds()));
+                    return new Resumed(
+                            start.withTimeLimit(limit),
+                            new Why(
+                                    Reason.NONE,
+                                    "After its suspension its time limit was cut to " + limit.compact()
+                                            + ", to end before " + describe(booking, from) + "."));
+                })
+                .orElse(new Resumed(start, Why.NONE));
     }
 }

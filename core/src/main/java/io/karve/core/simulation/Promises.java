@@ -7,10 +7,12 @@ import io.karve.core.job.Job;
 import io.karve.core.job.JobReport;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Phase;
+import io.karve.core.job.Size;
 import io.karve.core.job.Start;
 import io.karve.core.node.End;
 import io.karve.core.node.Holding;
 import io.karve.core.node.Order;
+import io.karve.core.node.Stake;
 import io.karve.core.node.Timing;
 import io.karve.core.node.ToNode;
 import io.karve.core.site.Countable;
@@ -46,6 +48,7 @@ final class Promises {
     private final Map<JobId, Integer> requeues = new HashMap<>();
     private final Set<JobId> cancelled = new HashSet<>();
     private final Set<JobId> owedRecord = new HashSet<>();
+    private final Map<String, Instant> missed = new HashMap<>();
     private final List<Trouble> troubles = new ArrayList<>();
 
     Promises(Timeline timeline, Store store) {
@@ -88,6 +91,25 @@ final class Promises {
         return Objects.requireNonNull(storedStart(attempt).start());
     }
 
+    Stake stakeOf(Attempt attempt) {
+        Start start = startOf(attempt);
+        String user = store.row(attempt.job()).job.owner().name();
+        return new Stake(
+                attempt, user, start.association(), start.partition(), Size.of(start.allocation()), start.licenses());
+    }
+
+    /** A new operator has given up waiting for the node, and so cannot know of the deleted jobs there. */
+    void missedRollCall(String node) {
+        missed.put(node, timeline.now());
+    }
+
+    /** Whether an operator may rightly have given the attempt up on this node, or never heard of it. */
+    private boolean isOverlooked(Attempt attempt, String node) {
+        Instant began = startOf(attempt).at();
+        return hadTrouble(node, began)
+                || (store.row(attempt.job()).deleted && began.isBefore(missed.getOrDefault(node, Instant.MIN)));
+    }
+
     private JobStatus storedStart(Attempt attempt) {
         return Objects.requireNonNull(
                 storedStarts.get(attempt), () -> "nothing is ordered before its start is stored: " + attempt);
@@ -106,10 +128,7 @@ final class Promises {
                     start,
                     live.entrySet().stream()
                             .flatMap(node -> node.getValue().keySet().stream()
-                                    .filter(other -> !hadTrouble(
-                                            node.getKey(), startOf(other).at())))
-                            // A new operator knows nothing of a deleted job until its node reports.
-                            .filter(other -> !store.row(other.job()).deleted || owedRecord.contains(other.job()))
+                                    .filter(other -> !isOverlooked(other, node.getKey())))
                             .distinct()
                             .map(this::startOf)
                             .toList());
@@ -158,14 +177,12 @@ final class Promises {
         }
     }
 
-    /** Without what an operator may rightly have given up, or never heard of. */
     private Map<Job, List<Share>> holdings() {
         var held = new HashMap<Job, List<Share>>();
         live.values()
                 .forEach(shares -> shares.forEach((attempt, share) -> {
                     Store.Row row = store.row(attempt.job());
-                    if (!row.deleted
-                            && !hadTrouble(share.node(), startOf(attempt).at())) {
+                    if (!isOverlooked(attempt, share.node())) {
                         held.computeIfAbsent(row.job, _ -> new ArrayList<>()).add(share);
                     }
                 }));

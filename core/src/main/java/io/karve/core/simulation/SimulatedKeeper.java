@@ -5,6 +5,7 @@ import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Start;
 import io.karve.core.node.End;
+import io.karve.core.node.FromNode;
 import io.karve.core.node.Holding;
 import io.karve.core.node.Timing;
 import io.karve.core.site.Settings;
@@ -153,5 +154,14 @@ final class SimulatedKeeper {
         timeline.note(holding.share().node() + " keeper", holding);
         journal.put(holding.attempt(), holding);
         listener.accept(holding);
+    }
+
+    FromNode withStakes(FromNode message) {
+        return message instanceof FromNode.AllHoldings all
+                ? all.with(all.holdings().stream()
+                        .filter(holding -> holding.stage() != Holding.Stage.ENDED)
+                        .map(holding -> promises.stakeOf(holding.attempt()))
+                        .toList())
+                : message;
     }
 }

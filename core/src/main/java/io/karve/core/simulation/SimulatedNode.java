@@ -157,7 +157,8 @@ final class SimulatedNode {
                         toKeeper.send(() -> keeper.retime(retime.attempt(), retime.timing()));
                     case NodeEffect.Stop stop -> toKeeper.send(() -> keeper.stop(stop.attempt()));
                     case NodeEffect.Drop drop -> toKeeper.send(() -> keeper.drop(drop.attempt()));
-                    case NodeEffect.Report report -> say(new Event.NodeSaid(name(), report.message()));
+                    case NodeEffect.Report report ->
+                        say(new Event.NodeSaid(name(), keeper.withStakes(report.message())));
                 }
             }
         }

@@ -4,6 +4,7 @@ import io.karve.core.array.ArrayStatus;
 import io.karve.core.cluster.ClusterMachine;
 import io.karve.core.cluster.Effect;
 import io.karve.core.cluster.Event;
+import io.karve.core.cluster.Strays;
 import io.karve.core.job.JobReport;
 import io.karve.core.job.JobStatus;
 import io.karve.core.node.ToNode;
@@ -31,6 +32,7 @@ final class SimulatedOperator {
     private final Map<Long, Event.ChangeJob> commands = new HashMap<>();
     private final Set<Instant> alarms = new HashSet<>();
     private final Map<JobId, Runnable> notYetWritten = new HashMap<>();
+    private final Set<String> reported = new HashSet<>();
     private boolean alive = true;
 
     SimulatedOperator(Timeline timeline, Store store, Promises promises) {
@@ -39,6 +41,11 @@ final class SimulatedOperator {
         this.promises = promises;
         machine = new ClusterMachine(++store.term);
         store.contents().forEach(this::tell);
+        timeline.after(
+                Strays.ROLL_CALL,
+                () -> store.nodes.keySet().stream()
+                        .filter(node -> alive && !reported.contains(node))
+                        .forEach(promises::missedRollCall));
         store.rows.forEach(row -> notYetWritten.put(row.job.id(), restorer(row)));
         store.watcher = row -> timeline.after(timeline.lag(), () -> putBack(row));
     }
@@ -73,6 +80,9 @@ final class SimulatedOperator {
 
     void hear(String node, Consumer<ToNode> stream, Event event) {
         if (stream.equals(streams.get(node))) {
+            if (event instanceof Event.NodeSaid) {
+                reported.add(node);
+            }
             tell(event);
         }
     }

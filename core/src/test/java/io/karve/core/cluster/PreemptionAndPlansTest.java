@@ -1,6 +1,7 @@
 package io.karve.core.cluster;
 
 import static io.karve.core.job.Preemption.Mode.CANCEL;
+import static io.karve.core.job.Preemption.Mode.SUSPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.karve.core.site.ReservationConfig;
@@ -36,6 +37,15 @@ class PreemptionAndPlansTest {
     @ParameterizedTest
     @CsvSource({"45, R Preempted", "55, R"})
     void nobodyIsPreemptedForAJobThatMaintenanceWouldKeepOutAfterTheGrace(int minutes, String victim) {
+        planMaintenanceInAnHour();
+        JobId low = lab.submit("tasks=16 timeLimit=58");
+
+        lab.submit("partition=high timeLimit=" + minutes);
+
+        assertThat(lab.state(low)).isEqualTo(victim);
+    }
+
+    private void planMaintenanceInAnHour() {
         ZonedDateTime zero = lab.now().atZone(ZoneOffset.UTC);
         lab.feed(new Event.ReservationsPut(List.of(new ReservationConfig(
                 "patch",
@@ -44,10 +54,22 @@ class PreemptionAndPlansTest {
                 new Schedule(zero.plusHours(1), zero.plusHours(2), true, null),
                 true,
                 new ReservationConfig.Guests(List.of(), List.of(), List.of())))));
-        JobId low = lab.submit("tasks=16 timeLimit=58");
+    }
 
-        lab.submit("partition=high timeLimit=" + minutes);
+    @ParameterizedTest
+    @CsvSource({"30, 1800, ''", "50, 2370, before maintenance reservation patch", "90, 5400, ''"})
+    void aSuspensionCarriesNoJobIntoMaintenance(int minutes, long seconds, String note) {
+        lab.put(Sites.partition("main", "n[1-2]").priority(1).preemptible(SUSPEND, 0));
+        JobId low = lab.submit("tasks=16 memory=100 timeLimit=" + minutes);
+        planMaintenanceInAnHour();
+        JobId high = lab.submit("partition=high memory=100 timeLimit=30");
+        assertThat(lab.state(low)).startsWith("S");
 
-        assertThat(lab.state(low)).isEqualTo(victim);
+        lab.pass(1200);
+        lab.finish(high, 0);
+
+        assertThat(lab.state(low)).isEqualTo("R");
+        assertThat(lab.report(low).timeLimit().seconds()).isEqualTo(seconds);
+        assertThat(lab.report(low).status().why().message()).contains(note);
     }
 }

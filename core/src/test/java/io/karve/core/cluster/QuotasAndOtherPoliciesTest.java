@@ -10,11 +10,13 @@ import io.karve.core.site.PartitionTerms;
 import io.karve.core.site.ReservationConfig;
 import io.karve.core.site.Schedule;
 import io.karve.core.site.Sites;
+import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,6 +123,38 @@ class QuotasAndOtherPoliciesTest {
 
         assertThat(lab.refusal("partition=debug").orElseThrow()).contains("no room");
         assertThat(lab.refusal("partition=closed,debug").orElseThrow()).contains("no room");
+    }
+
+    @Test
+    void aJobThatNamesSeveralPartitionsCountsAsSubmittedInEach() {
+        putPartition("debug", "n2", Set.of(), "perUser.SUBMITTED_JOBS=1");
+        JobId job = lab.submit("partition=main,debug hold=true nodeList=n2");
+
+        assertThat(lab.refusal("partition=debug").orElseThrow()).contains("partition debug", "no room");
+        assertThat(lab.refusal("partition=main,debug").orElseThrow()).contains("no room");
+        assertThat(lab.refusal("partition=main")).isEmpty();
+
+        lab.command(job, Event.JobChange.CANCEL);
+        assertThat(lab.refusal("partition=debug")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "0-1"})
+    void tasksThatHaveEndedAreRequeuedOnlyWithinTheLimitOnSubmittedJobs(String tasks) {
+        lab.feed(account("lab").limits("perUser.SUBMITTED_JOBS=3").put());
+        JobId array = lab.submit("array=0-2 hold=true");
+        assertThat(onTasks(array, Event.JobChange.CANCEL, "0-1")).isEmpty();
+        JobId other = lab.submit("array=0-1 hold=true");
+
+        assertThat(onTasks(array, Event.JobChange.REQUEUE, tasks).orElseThrow()).contains("3 submitted jobs");
+
+        lab.command(other, Event.JobChange.CANCEL);
+        assertThat(onTasks(array, Event.JobChange.REQUEUE, tasks)).isEmpty();
+    }
+
+    private Optional<String> onTasks(JobId array, Event.JobChange change, String tasks) {
+        return lab.ask(new Event.ChangeTasks(
+                new Event.ChangeJob(0, array, change, Sites.ADA.uid(), false, ""), IndexSet.parse(tasks)));
     }
 
     @ParameterizedTest

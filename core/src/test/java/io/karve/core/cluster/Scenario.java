@@ -10,12 +10,15 @@ import io.karve.core.job.JobStatus;
 import io.karve.core.job.Owner;
 import io.karve.core.job.Phase;
 import io.karve.core.job.Reason;
+import io.karve.core.job.Size;
+import io.karve.core.job.Start;
 import io.karve.core.maintenance.Turn;
 import io.karve.core.maintenance.Upkeep;
 import io.karve.core.node.End;
 import io.karve.core.node.FromNode;
 import io.karve.core.node.Holding;
 import io.karve.core.node.Order;
+import io.karve.core.node.Stake;
 import io.karve.core.node.ToNode;
 import io.karve.core.site.NodeConfig;
 import io.karve.core.site.Outage;
@@ -45,6 +48,7 @@ public final class Scenario {
     private final Map<JobId, JobStatus> statuses = new HashMap<>();
     private final Map<JobId, ArrayStatus> arrays = new HashMap<>();
     private final Map<String, Map<Attempt, Holding>> holdings = new HashMap<>();
+    private final Map<Attempt, Stake> stakes = new HashMap<>();
     private final List<Event> configuration = new ArrayList<>();
     private final Set<String> silent = new HashSet<>();
     private final Set<JobId> paused = new HashSet<>();
@@ -98,6 +102,22 @@ public final class Scenario {
         feed(event);
     }
 
+    /** Takes a running job from the store behind the machine's back. Its nodes remember it. */
+    public void deleteUnseen(JobId job) {
+        JobStatus status = statuses.get(job);
+        Start start = status.start();
+        var attempt = new Attempt(job, status.attempt());
+        stakes.put(
+                attempt,
+                new Stake(
+                        attempt,
+                        jobs.remove(job).owner().name(),
+                        start.association(),
+                        start.partition(),
+                        Size.of(start.allocation()),
+                        start.licenses()));
+    }
+
     public void removeNode(String node) {
         nodes.remove(node);
         feed(new Event.NodeRemoved(node));
@@ -110,7 +130,14 @@ public final class Scenario {
     private void connect(String node, String boot) {
         silent.remove(node);
         feed(
-                new Event.NodeSaid(node, new FromNode.AllHoldings(boot, List.copyOf(on(node).values()))),
+                new Event.NodeSaid(
+                        node,
+                        new FromNode.AllHoldings(
+                                boot,
+                                List.copyOf(on(node).values()),
+                                on(node).keySet().stream()
+                                        .flatMap(attempt -> Stream.ofNullable(stakes.get(attempt)))
+                                        .toList())),
                 new Event.NodeHealth(node, null));
     }
 

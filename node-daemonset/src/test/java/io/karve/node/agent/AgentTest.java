@@ -2,6 +2,7 @@ package io.karve.node.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -10,6 +11,7 @@ import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Owner;
 import io.karve.core.node.Order;
+import io.karve.core.node.Stake;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
@@ -142,6 +144,32 @@ class AgentTest {
         operator.stream("n1").order(site.term - 1, stale, Order.Want.HOLD, null);
         site.hold(site.job(site.me, "n1"));
         assertThat(operator.stream("n1").holdings).doesNotContainKey(stale.attempt());
+    }
+
+    @Test
+    void anOperatorWithALowerTermIsToldWhyItIsIgnored() throws Exception {
+        site.end(site.run("true"));
+        operator.term = site.term - 1;
+        try {
+            restartAgent();
+            var stream = operator.stream("n1");
+            stream.link.send(new ToAgent.Configure(List.of(), List.of(), List.of(), false));
+            assertThat(stream.health.take().problem())
+                    .contains("ignores this one of term " + operator.term, "/term on the node");
+        } finally {
+            operator.term = Long.MAX_VALUE;
+            restartAgent();
+        }
+    }
+
+    @Test
+    void aNewAgentSaysWhatEachJobCountsFor() throws Exception {
+        Launch job = site.job(site.me, "n1");
+        site.hold(job);
+        restartAgent();
+        assertThat(operator.stream("n1").stakes)
+                .extracting(Stake::attempt, Stake::user, stake -> stake.size().nodes())
+                .containsExactly(tuple(job.attempt(), job.owner().name(), 1));
     }
 
     @Test

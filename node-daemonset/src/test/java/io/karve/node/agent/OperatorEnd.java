@@ -6,6 +6,7 @@ import io.karve.core.job.Attempt;
 import io.karve.core.node.FromNode;
 import io.karve.core.node.Holding;
 import io.karve.core.node.Order;
+import io.karve.core.node.Stake;
 import io.karve.core.node.ToNode;
 import io.karve.jobspec.value.JobId;
 import io.karve.node.agent.network.Endpoint;
@@ -41,6 +42,7 @@ final class OperatorEnd implements AutoCloseable {
     volatile SSLContext identity = authority.server(NAME);
     volatile Duration certificateLifetime = Duration.ofDays(1);
     volatile boolean away;
+    volatile long term = Long.MAX_VALUE;
 
     /** Connections that ended with no registration tried. */
     final AtomicInteger distrusted = new AtomicInteger();
@@ -91,6 +93,7 @@ final class OperatorEnd implements AutoCloseable {
         volatile Link link;
         volatile ToOperator.Register registration;
         volatile String bootId;
+        volatile List<Stake> stakes;
 
         @Override
         public Vocabulary vocabulary() {
@@ -114,7 +117,8 @@ final class OperatorEnd implements AutoCloseable {
             registration = (ToOperator.Register) call;
             return new ToOperator.Registered(
                     registration.token(),
-                    authority.certify(registration.token(), registration.publicKey(), certificateLifetime));
+                    authority.certify(registration.token(), registration.publicKey(), certificateLifetime),
+                    term);
         }
 
         @Override
@@ -122,6 +126,7 @@ final class OperatorEnd implements AutoCloseable {
             switch (notice) {
                 case ToOperator.Report(FromNode.AllHoldings all) -> {
                     bootId = all.bootId();
+                    stakes = all.stakes();
                     all.holdings().forEach(holding -> holdings.put(holding.attempt(), holding));
                     streams.put(registration.token(), this);
                 }

@@ -24,7 +24,8 @@ public record Registrar(
         Loop loop,
         Nodes nodes,
         Gateway gateway,
-        StepRelay steps) {
+        StepRelay steps,
+        long term) {
     ToOperator.Registered register(Link link, ToOperator.Register agent) {
         try {
             String name = tokens.nodeOf(agent.token());
@@ -33,7 +34,7 @@ public record Registrar(
                 nodes.feed().changed(api.createOrGet(newNode(name)));
             }
             Loop.await(loop.ask(() -> nodes.connect(name, link, agent)), "the node's hardware could not be stored");
-            return new ToOperator.Registered(name, certificate);
+            return new ToOperator.Registered(name, certificate, term);
         } catch (KubernetesClientException e) {
             throw new CallException(CallException.Kind.UNAVAILABLE, "the API server failed: " + e.getMessage());
         }

@@ -27,8 +27,8 @@ public sealed interface ToOperator extends Message {
     record Register(String token, String address, Bytes publicKey, Hardware hardware, boolean limitsEnforced)
             implements ToOperator, Call<Registered> {}
 
-    /** The certificate is in DER form, with the node's name as its common name, for both ends of TLS. */
-    record Registered(String node, Bytes certificate) {}
+    /** The certificate is in DER form, with the node's name as its common name, for both ends of TLS. The term is the operator's. */
+    record Registered(String node, Bytes certificate, long term) {}
 
     record Report(FromNode message) implements ToOperator, Notice {}
 

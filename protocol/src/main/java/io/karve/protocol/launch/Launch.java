@@ -1,9 +1,13 @@
 package io.karve.protocol.launch;
 
 import io.karve.core.hardware.Allocation;
+import io.karve.core.job.Association;
 import io.karve.core.job.Attempt;
 import io.karve.core.job.Owner;
+import io.karve.core.job.Size;
+import io.karve.core.node.Stake;
 import io.karve.jobspec.request.Field;
+import io.karve.jobspec.value.Licenses;
 import io.karve.jobspec.value.TimeLimit;
 import java.time.Duration;
 import java.util.List;
@@ -42,5 +46,17 @@ public record Launch(
 
     public boolean isInteractive() {
         return Boolean.parseBoolean(options.get(Field.INTERACTIVE.name()));
+    }
+
+    public Stake stake() {
+        String licenses = options.get(Field.LICENSES.name());
+        return new Stake(
+                attempt,
+                owner.name(),
+                new Association(
+                        options.getOrDefault(Field.ACCOUNT.name(), ""), options.getOrDefault(Field.QOS.name(), "")),
+                partition,
+                Size.of(allocation),
+                licenses == null ? Licenses.NONE : Licenses.parse(licenses));
     }
 }

@@ -2,6 +2,7 @@ package io.karve.node.agent.jobs;
 
 import io.karve.core.hardware.Share;
 import io.karve.core.job.Attempt;
+import io.karve.core.node.Stake;
 import io.karve.jobspec.value.Environment;
 import io.karve.node.agent.discovery.Confiner;
 import io.karve.node.agent.environment.JobEnvironment;
@@ -14,6 +15,7 @@ import io.karve.protocol.keeper.ToKeeper;
 import io.karve.protocol.launch.Batch;
 import io.karve.protocol.launch.JobScripts;
 import io.karve.protocol.launch.Launch;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -70,6 +72,10 @@ public final class KeeperOrders {
         return jobs.values().stream()
                 .filter(job -> !job.share().gpus().isEmpty())
                 .map(job -> new ToKeeper.SampleGpus(job.launch().attempt(), loads));
+    }
+
+    List<Stake> stakes() {
+        return jobs.values().stream().map(job -> job.launch().stake()).toList();
     }
 
     ToKeeper drop(Attempt attempt) {

@@ -43,8 +43,9 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
     private final String bootId;
     private final Memory memory;
     private final StateFile<Long> termFile;
+    private final Path termPath;
     private final KeeperOrders orders;
-    private long term;
+    private volatile long term;
     private NodeMachine machine;
     private @Nullable Keepers keeper;
     private @Nullable Link operator;
@@ -53,7 +54,8 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
         this.bootId = bootId;
         this.memory = memory;
         this.orders = orders;
-        termFile = new StateFile<>(stateDir.resolve("term"), Long.class);
+        termPath = stateDir.resolve("term");
+        termFile = new StateFile<>(termPath, Long.class);
         term = termFile.read().orElse(0L);
         machine = new NodeMachine(bootId, memory, term);
     }
@@ -100,6 +102,16 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
             operator = link;
             apply(new NodeEvent.OperatorConnected(), List.of());
         });
+    }
+
+    /** Present if the node will obey no operator of this term. */
+    public Optional<String> objectionTo(long operatorTerm) {
+        long highest = term;
+        return operatorTerm >= highest
+                ? Optional.empty()
+                : Optional.of("its agent has obeyed an operator of term " + highest + ", and ignores this one of term "
+                        + operatorTerm + "; if Karve was reinstalled or restored from a backup, delete " + termPath
+                        + " on the node and restart its agent");
     }
 
     public void instruct(Link link, ToAgent.Instruct instruct) {
@@ -163,9 +175,13 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
                 case NodeEffect.Stop(Attempt attempt) -> order(new ToKeeper.Stop(attempt));
                 case NodeEffect.Drop(Attempt attempt) -> order(orders.drop(attempt));
                 case NodeEffect.Report(FromNode message) ->
-                    Optional.ofNullable(operator).ifPresent(link -> link.send(new ToOperator.Report(message)));
+                    Optional.ofNullable(operator).ifPresent(link -> link.send(report(message)));
             }
         }
+    }
+
+    private ToOperator.Report report(FromNode message) {
+        return new ToOperator.Report(message instanceof FromNode.AllHoldings all ? all.with(orders.stakes()) : message);
     }
 
     private static ToAgent.Payload payload(List<ToAgent.Payload> payloads, Attempt attempt) {

@@ -25,12 +25,18 @@ final class HealthWatch {
     private final @Nullable String unenforced;
     private final BlockingQueue<ToAgent.Configure> configurations = new LinkedBlockingQueue<>();
     private ToAgent.@Nullable Configure latest;
+    private volatile @Nullable String refusal;
 
     /** {@code unenforced} is why limits are not enforced, where that is to keep jobs off the node. */
     HealthWatch(Keepers keeper, HardwareWatch hardware, @Nullable String unenforced) {
         this.keeper = keeper;
         this.hardware = hardware;
         this.unenforced = unenforced;
+    }
+
+    /** For why the node will not obey this operator. It comes before the first report. */
+    void refuse(String why) {
+        refusal = why;
     }
 
     synchronized void configure(ToAgent.Configure configuration) {
@@ -77,6 +83,9 @@ final class HealthWatch {
     }
 
     private @Nullable String problem(List<String> mounts) {
+        if (refusal != null) {
+            return refusal;
+        }
         if (unenforced != null) {
             return "limits cannot be enforced (" + unenforced
                     + "); set KARVE_ALLOW_UNENFORCED=true to run jobs without them";

@@ -105,6 +105,7 @@ public final class Uplink implements AutoCloseable {
                     host.unenforced() == null));
             Instant expiry = self.credentials().accept(reply.certificate());
             LOG.log(Level.INFO, "registered as " + reply.node());
+            node.objectionTo(reply.term()).ifPresent(health::refuse);
             node.operatorConnected(link, host);
             registered = link;
             steps.visits().operatorConnected(link);
