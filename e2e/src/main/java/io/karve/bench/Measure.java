@@ -14,7 +14,15 @@ enum Measure {
     SBATCH("sbatch of one job", 20),
     SBATCH_MILLION("sbatch of a million tasks", 20),
     SQUEUE("squeue with one job", 20),
-    SQUEUE_MILLION("squeue with a million tasks", 20);
+    SQUEUE_MILLION("squeue with a million tasks", 20),
+    SINFO("sinfo", 20),
+    KUBECTL("kubectl get", 5),
+    KUBE_SBATCH("sbatch through a kubeconfig", 5),
+    KUBE_SQUEUE("squeue through a kubeconfig", 5),
+    KUBE_SINFO("sinfo through a kubeconfig", 5),
+    PLUGIN_SBATCH("kubectl karve sbatch", 5),
+    PLUGIN_SQUEUE("kubectl karve squeue", 5),
+    PLUGIN_SINFO("kubectl karve sinfo", 5);
 
     private final String title;
     private final int samplesPerRound;
@@ -36,8 +44,8 @@ enum Measure {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    /** The million-task rows are read against Karve's own with one job. */
+    /** The million-task rows are read against Karve's own with one job, and the kubeconfig's against kubectl's. */
     boolean hasPeer() {
-        return this != SBATCH_MILLION && this != SQUEUE_MILLION;
+        return !word().matches(".*-million|kube.*|plugin-.*");
     }
 }
