@@ -3,6 +3,7 @@ package io.karve.core.allocation;
 import io.karve.core.job.Size;
 import io.karve.core.job.Why;
 import io.karve.core.site.PartitionConfig;
+import io.karve.jobspec.value.Constraint;
 import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.NodeRange;
 import io.karve.jobspec.value.Resources;
@@ -26,6 +27,8 @@ public final class Demand {
     private final Sizing sizing;
     private final TimeLimit timeLimit;
     private final boolean wantsGpus;
+    private final boolean takesAnyModel;
+    private final boolean takesAnyNode;
     private final long span;
     private final Leeway leeway;
     private final int minNodes;
@@ -34,7 +37,8 @@ public final class Demand {
     private final Set<String> excluded;
     private @Nullable Size leastSize;
     private @Nullable Size floor;
-    private @Nullable Room leastRoom;
+    private @Nullable Need need;
+    private @Nullable List<Host> candidates;
     Optional<Why> standing = Optional.empty();
     long standingAt = -1;
 
@@ -48,8 +52,14 @@ public final class Demand {
         timeLimit = shape.timeLimit().orElseGet(() -> defaultLimit(partition, booking));
         span = Horizon.span(timeLimit, killGrace);
         leeway = new Leeway(booking, shape.timeLimit(), span, killGrace);
-        listed = new LinkedHashSet<>(shape.nodeList().names());
+        List<String> names = shape.nodeList().names();
+        listed = names.isEmpty() ? Set.of() : new LinkedHashSet<>(names);
         excluded = Set.copyOf(shape.exclude().names());
+        takesAnyModel = shape.gpus().model().isEmpty();
+        takesAnyNode = listed.isEmpty()
+                && excluded.isEmpty()
+                && booking == null
+                && shape.constraint().equals(Constraint.NONE);
         NodeRange range =
                 shape.nodes().orElseGet(() -> impliedRange(shape, Math.max(listed.size(), partition.minNodes())));
         int most = Math.min(range.max(), division.mostNodes());
@@ -144,15 +154,34 @@ public final class Demand {
     }
 
     /** Nodes that it must have. A list of more nodes than it can use is a choice instead. */
-    Set<String> required() {
+    public Set<String> required() {
         return listed.size() <= maxNodes ? listed : Set.of();
     }
 
     public boolean accepts(Host host) {
-        return (listed.size() < maxNodes || listed.contains(host.name()))
-                && !excluded.contains(host.name())
-                && leeway.includes(host)
-                && shape.constraint().matches(host.config().features());
+        return takesAnyNode
+                || ((listed.size() < maxNodes || listed.contains(host.name()))
+                        && !excluded.contains(host.name())
+                        && acceptsKindOf(host));
+    }
+
+    private boolean acceptsKindOf(Host host) {
+        return takesAnyNode
+                || (leeway.includes(host)
+                        && shape.constraint().matches(host.config().features()));
+    }
+
+    /** The nodes that a search must look at, in host list order. */
+    public List<Host> candidates() {
+        if (candidates == null) {
+            candidates = listed.size() < maxNodes ? pool.hosts() : pool.named(listed);
+        }
+        return candidates;
+    }
+
+    /** How many units an idle node of this one's kind could take. */
+    public int mostUnitsOn(Host host) {
+        return acceptsKindOf(host) ? unitsIn(host, host.offered()) : 0;
     }
 
     /** Whether the node, when idle, could be one of the job's. */
@@ -163,7 +192,7 @@ public final class Demand {
     /** As many nodes of each kind as it could use. When idle, these can do all for it that the whole partition can. */
     public List<Host> sample(Predicate<Host> usable) {
         if (!listed.isEmpty()) {
-            return pool.hosts().stream().filter(usable).toList();
+            return candidates().stream().filter(usable).toList();
         }
         var sample = new ArrayList<Host>();
         for (List<Host> kind : pool.kinds()) {
@@ -175,18 +204,11 @@ public final class Demand {
         return sample;
     }
 
-    /** The fewest cores and the least memory that it would take of any node. */
-    public Room leastRoom() {
-        if (leastRoom == null) {
-            Division.Part part = division.part(division.leastPerNode());
-            leastRoom = sample(_ -> true).stream()
-                    .filter(this::suits)
-                    .map(host ->
-                            new Room((int) sizing.cores(host, part), sizing.megabytes(host, part), 0, shape.gres()))
-                    .reduce(Room::meet)
-                    .orElse(Room.ALL);
+    public Need need() {
+        if (need == null) {
+            need = Need.of(this);
         }
-        return leastRoom;
+        return need;
     }
 
     /** What so many units take of a room that has the capacity for them. */
@@ -204,7 +226,7 @@ public final class Demand {
 
     /** The node's GPUs that would do, were they free and working. */
     public long gpusOn(Host host) {
-        if (shape.gpus().model().isEmpty()) {
+        if (takesAnyModel) {
             return host.installed().gpus();
         }
         List<String> models = host.gpuModels();
@@ -218,14 +240,30 @@ public final class Demand {
 
     /** How many units the node could take in this room; 0 if it cannot be one of the job's nodes. */
     public int capacity(Host host, Room room) {
+        return accepts(host) ? unitsIn(host, room) : 0;
+    }
+
+    /** Whether the room is enough for so many units, on a node that it accepts. */
+    public boolean holds(Host host, Room room, int units) {
+        return fits(host, units, room, gpusIn(host, room)) && room.resources().covers(shape.gres());
+    }
+
+    private int gpusIn(Host host, Room room) {
+        return wantsGpus ? Long.bitCount(gpusOn(host) & room.gpus()) : 0;
+    }
+
+    private int unitsIn(Host host, Room room) {
         int low = division.leastPerNode();
-        int gpus = wantsGpus ? Long.bitCount(gpusOn(host) & room.gpus()) : 0;
-        if (!fits(host, low, room, gpus) || !accepts(host) || !room.resources().covers(shape.gres())) {
+        if (!holds(host, room, low)) {
             return 0;
         }
+        int gpus = gpusIn(host, room);
         int high = division.sharesOutGpus()
                 ? division.mostPerNode()
                 : Math.min(division.mostPerNode(), room.cores() * cpusPerCore(host));
+        if (low < high && fits(host, high, room, gpus)) {
+            return high;
+        }
         while (low < high) {
             int middle = (low + high + 1) / 2;
             if (fits(host, middle, room, gpus)) {

@@ -1,8 +1,8 @@
 package io.karve.core.allocation;
 
 import io.karve.jobspec.request.GpuNeeds;
-import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Arrays;
+import java.util.stream.Stream;
 
 /**
  * Cuts a job into the equal units that are dealt out to its nodes, so that placing it is a matter of one number a node.
@@ -78,16 +78,16 @@ final class Division {
     }
 
     /** The parts of the whole job, less what the rounding has added. */
-    List<Part> parts(int[] counts) {
-        List<Part> parts = IntStream.of(counts).mapToObj(this::part).toList();
-        if (gpus == 0) {
-            return parts;
+    Part[] parts(int[] counts) {
+        var parts = new Part[counts.length];
+        Arrays.setAll(parts, i -> part(counts[i]));
+        if (gpus > 0) {
+            int[] allTasks = Stream.of(parts).mapToInt(Part::tasks).toArray();
+            int[] tasksOn = tasks == 0 ? allTasks : Spread.evenly(tasks, allTasks);
+            int[] gpusOn =
+                    Spread.evenly(gpus, Stream.of(parts).mapToInt(Part::gpus).toArray());
+            Arrays.setAll(parts, i -> new Part(tasksOn[i], gpusOn[i]));
         }
-        int[] allTasks = parts.stream().mapToInt(Part::tasks).toArray();
-        int[] tasksOn = tasks == 0 ? allTasks : Spread.evenly(tasks, allTasks);
-        int[] gpusOn = Spread.evenly(gpus, parts.stream().mapToInt(Part::gpus).toArray());
-        return IntStream.range(0, counts.length)
-                .mapToObj(i -> new Part(tasksOn[i], gpusOn[i]))
-                .toList();
+        return parts;
     }
 }

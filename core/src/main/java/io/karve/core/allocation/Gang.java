@@ -1,18 +1,18 @@
 package io.karve.core.allocation;
 
-import io.karve.jobspec.value.HostList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Chooses a job's nodes from the room that each has, and spreads its tasks over them. */
 public final class Gang {
-    record Offer(Host host, Room room, int capacity) {}
+    /** A node that could take so many units in this room. */
+    public record Offer(Host host, Room room, int capacity) {}
 
     private final Demand demand;
     private final List<Offer> required = new ArrayList<>();
@@ -37,7 +37,8 @@ public final class Gang {
     }
 
     private void add(Offer offer) {
-        (demand.required().contains(offer.host().name()) ? required : others).add(offer);
+        (!demand.required().isEmpty() && demand.required().contains(offer.host().name()) ? required : others)
+                .add(offer);
         switched |= !offer.host().switches.isEmpty();
     }
 
@@ -51,9 +52,26 @@ public final class Gang {
 
     /** A range of nodes gets as many as there are; a job that names no count gets the fewest. In host list order. */
     public static Optional<List<Claim>> choose(Demand demand, List<Host> hosts, Function<Host, Room> roomOf) {
+        if (demand.maxNodes() == 1) {
+            return tightest(demand, hosts, roomOf).map(offer -> over(demand, List.of(offer)));
+        }
         var gang = new Gang(demand, hosts, roomOf);
         int nodes = gang.wantedNodes();
         return nodes > 1 && gang.switched ? gang.underFewestSwitches(nodes) : gang.claims(nodes);
+    }
+
+    /** Most jobs want one node, and then most nodes can be passed over without working out what they hold. */
+    private static Optional<Offer> tightest(Demand demand, List<Host> hosts, Function<Host, Room> roomOf) {
+        Comparator<Offer> tightness = tightness(demand);
+        Offer best = null;
+        for (Host host : hosts) {
+            var offer = new Offer(host, roomOf.apply(host), (int) demand.leastUnits());
+            if ((best == null || tightness.compare(offer, best) < 0)
+                    && demand.capacity(host, offer.room()) >= offer.capacity()) {
+                best = offer;
+            }
+        }
+        return Optional.ofNullable(best);
     }
 
     private int wantedNodes() {
@@ -108,16 +126,22 @@ public final class Gang {
         if (nodes == 0) {
             return Optional.empty();
         }
-        int units = (int) demand.division().units(nodes);
         List<Offer> chosen = new ArrayList<>(required);
-        chosen.addAll(pick(nodes, units));
-        chosen.sort(Comparator.comparing(offer -> offer.host().name(), HostList.NATURAL_ORDER));
-        int[] spread =
-                Spread.evenly(units, chosen.stream().mapToInt(Offer::capacity).toArray());
-        List<Division.Part> parts = demand.division().parts(spread);
-        return Optional.of(IntStream.range(0, nodes)
-                .mapToObj(i -> demand.claim(chosen.get(i).host(), chosen.get(i).room(), spread[i], parts.get(i)))
-                .toList());
+        chosen.addAll(pick(nodes, (int) demand.division().units(nodes)));
+        return Optional.of(over(demand, chosen));
+    }
+
+    /** Spreads the job over all of these, which must be enough. In host list order. */
+    public static List<Claim> over(Demand demand, List<Offer> offers) {
+        Offer[] chosen = offers.toArray(Offer[]::new);
+        Arrays.sort(chosen, Comparator.comparingInt(offer -> offer.host().number()));
+        int[] capacities = new int[chosen.length];
+        Arrays.setAll(capacities, i -> chosen[i].capacity());
+        int[] spread = Spread.evenly((int) demand.division().units(chosen.length), capacities);
+        Division.Part[] parts = demand.division().parts(spread);
+        var claims = new Claim[chosen.length];
+        Arrays.setAll(claims, i -> demand.claim(chosen[i].host(), chosen[i].room(), spread[i], parts[i]));
+        return List.of(claims);
     }
 
     /** The tightest nodes that allow an even spread, and failing that the roomiest. */
@@ -135,23 +159,28 @@ public final class Gang {
                 others.stream().filter(offer -> offer.capacity() >= each).toList();
         if (ample.size() < wanted) {
             return others.stream()
-                    .sorted(Comparator.comparingInt(Offer::capacity).reversed().thenComparing(tightness()))
+                    .sorted(Comparator.comparingInt(Offer::capacity).reversed().thenComparing(tightness(demand)))
                     .limit(wanted)
                     .toList();
         }
         return wanted == 1
-                ? List.of(Collections.min(ample, tightness()))
-                : ample.stream().sorted(tightness()).limit(wanted).toList();
+                ? List.of(Collections.min(ample, tightness(demand)))
+                : ample.stream().sorted(tightness(demand)).limit(wanted).toList();
     }
 
     /** Keeps GPU nodes for the jobs that need them, whole nodes whole, and reservations off nodes that are idle now. */
-    private Comparator<Offer> tightness() {
+    private static Comparator<Offer> tightness(Demand demand) {
         boolean wantsGpus = demand.shape().gpus().isAsked();
-        return Comparator.<Offer>comparingInt(offer -> wantsGpus
-                        ? Long.bitCount(offer.room().gpus())
-                        : Long.bitCount(offer.host().offered().gpus()))
-                .thenComparingInt(offer -> offer.room().cores())
-                .thenComparingInt(offer -> offer.host().free().cores())
-                .thenComparingLong(offer -> offer.room().megabytes());
+        return (one, other) -> {
+            int order = wantsGpus
+                    ? Long.bitCount(one.room.gpus()) - Long.bitCount(other.room.gpus())
+                    : Long.bitCount(one.host.offered().gpus())
+                            - Long.bitCount(other.host.offered().gpus());
+            order = order != 0 ? order : one.room.cores() - other.room.cores();
+            order = order != 0
+                    ? order
+                    : one.host.free().cores() - other.host.free().cores();
+            return order != 0 ? order : Long.compare(one.room.megabytes(), other.room.megabytes());
+        };
     }
 }

@@ -10,8 +10,6 @@ import io.karve.jobspec.value.Resources;
 import java.time.Instant;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,6 +18,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The ledger of one node: what it offers, who holds what, and until when. */
 public final class Host {
@@ -33,8 +32,7 @@ public final class Host {
     /** What a job holds, since when, and when it will have left at the latest, in a plan's time. */
     public record Tenancy(Share share, Room room, long since, long until) {}
 
-    // Shares may overlap after a restart, until the node has reported the end of the earlier one.
-    private final Map<JobId, Tenancy> tenancies = new LinkedHashMap<>();
+    private final Tenancies tenancies = new Tenancies();
     private final Loans loans = new Loans();
     private final Runnable onRoom;
     private NodeConfig config;
@@ -42,7 +40,17 @@ public final class Host {
     private Room installed = Room.NONE;
     private Room free = Room.NONE;
     private int threadsPerCore;
-    Service service = Service.SOON;
+    private List<Locality.Numa> numas = List.of();
+
+    // These two are worked out when asked for, and dropped with each change.
+    private int @Nullable [] freeCoresByNuma;
+    private @Nullable Profile profile;
+
+    private long profileFrom;
+    private long profileUntil;
+
+    int number;
+    private Service service = Service.SOON;
     String bootId = "";
     List<Booking> bookings = List.of();
 
@@ -68,11 +76,15 @@ public final class Host {
                 amounts(Countable::count));
         installed = new Room(offered.cores(), offered.megabytes(), gpus(gpu -> !gpu.retired()), offered.resources());
         threadsPerCore = hardware.threadsPerCore();
-        tenancies.replaceAll((_, held) -> new Tenancy(
-                held.share(),
-                held.room().equals(Room.ALL) ? Room.ALL : roomOf(held.share(), before),
-                held.since(),
-                held.until()));
+        numas = Locality.Numa.allOf(hardware);
+        Map.copyOf(tenancies.byJob())
+                .forEach((job, held) -> tenancies.put(
+                        job,
+                        new Tenancy(
+                                held.share(),
+                                held.room().equals(Room.ALL) ? Room.ALL : roomOf(held.share(), before),
+                                held.since(),
+                                held.until())));
         recount();
     }
 
@@ -104,14 +116,21 @@ public final class Host {
         return new Room(share.cores().size(), share.memory().megabytes(), Room.bits(share.gpus().stream()), resources);
     }
 
+    @SuppressWarnings("ReferenceEquality") // Only to spare a look at each position.
     private static <T> boolean unmoved(IndexSet positions, List<T> before, List<T> now, Function<T, ?> identity) {
-        return positions.stream()
-                .allMatch(at -> at < Math.min(before.size(), now.size())
-                        && identity.apply(before.get(at)).equals(identity.apply(now.get(at))));
+        return (before == now && positions.last() < now.size())
+                || positions.stream()
+                        .allMatch(at -> at < Math.min(before.size(), now.size())
+                                && identity.apply(before.get(at)).equals(identity.apply(now.get(at))));
     }
 
     public String name() {
         return config.name();
+    }
+
+    /** Its place among all the site's nodes, until the layout changes. */
+    public int number() {
+        return number;
     }
 
     public NodeConfig config() {
@@ -120,6 +139,21 @@ public final class Host {
 
     public Service service() {
         return service;
+    }
+
+    void setService(Service changed) {
+        service = changed;
+        profile = null;
+    }
+
+    /** What is free as the jobs here leave. Every plan shares it, and none may change it. */
+    public Profile profile(long now) {
+        if (profile == null || now < profileFrom || now >= profileUntil) {
+            profile = Profile.of(offered, tenancies.byEnd(), service == Service.OPEN, now);
+            profileFrom = now;
+            profileUntil = profile.changeAfter(now);
+        }
+        return profile;
     }
 
     public Room offered() {
@@ -140,12 +174,12 @@ public final class Host {
     }
 
     public Set<JobId> tenants() {
-        return Collections.unmodifiableSet(tenancies.keySet());
+        return tenancies.byJob().keySet();
     }
 
     /** The jobs that may still be here then. */
     public Stream<JobId> tenantsAfter(Instant time) {
-        return tenancies.entrySet().stream()
+        return tenancies.byJob().entrySet().stream()
                 .filter(held -> held.getValue().until() > time.toEpochMilli())
                 .map(Map.Entry::getKey);
     }
@@ -170,7 +204,7 @@ public final class Host {
     }
 
     public Collection<Tenancy> tenancies() {
-        return Collections.unmodifiableCollection(tenancies.values());
+        return tenancies.byJob().values();
     }
 
     /** By position; empty where there is no GPU any more. */
@@ -188,7 +222,7 @@ public final class Host {
     List<String> freeDevices(Resources wanted) {
         return config.countables().stream()
                 .flatMap(countable -> countable.devices().stream()
-                        .filter(file -> tenancies.values().stream()
+                        .filter(file -> tenancies.byEnd().stream()
                                 .noneMatch(held -> held.share().devices().contains(file)))
                         .limit(wanted.of(countable.name())))
                 .toList();
@@ -199,19 +233,31 @@ public final class Host {
         var cores = new BitSet();
         int count = config.hardware().cores().size();
         cores.set(count - offered.cores(), count);
-        tenancies.forEach((job, held) -> {
-            if (!lenders.contains(job)) {
-                cores.andNot(held.share().cores().toBitSet());
-            }
-        });
+        tenancies.dropBusy(cores, lenders);
         return cores;
+    }
+
+    List<Locality.Numa> numas() {
+        return numas;
+    }
+
+    int freeCoresOn(int numa) {
+        if (freeCoresByNuma == null) {
+            BitSet all = freeCores(Set.of());
+            freeCoresByNuma =
+                    numas.stream().mapToInt(one -> one.among(all).cardinality()).toArray();
+        }
+        return freeCoresByNuma[numa];
     }
 
     void occupy(JobId job, Share share, long since, long until, boolean lends) {
         Room room = roomOf(share, config.hardware());
         loans.note(job, lends);
-        tenancies.put(job, new Tenancy(share, room, since, until));
-        recount();
+        if (tenancies.put(job, new Tenancy(share, room, since, until)) && !loans.areInUse()) {
+            setFree(free.minus(room));
+        } else {
+            recount();
+        }
     }
 
     public void release(JobId job) {
@@ -224,38 +270,45 @@ public final class Host {
     /** Notes that a job is being stopped, and so leaves earlier than its limit says. */
     public void expectBy(JobId job, Instant time) {
         onRoom.run();
-        tenancies.computeIfPresent(
-                job,
-                (_, held) -> new Tenancy(
-                        held.share(), held.room(), held.since(), Math.min(held.until(), time.toEpochMilli())));
+        Tenancy held = tenancies.byJob().get(job);
+        if (held != null && time.toEpochMilli() < held.until()) {
+            tenancies.put(job, new Tenancy(held.share(), held.room(), held.since(), time.toEpochMilli()));
+            profile = null;
+        }
     }
 
     public long leavesBy(JobId job) {
-        Tenancy held = tenancies.get(job);
+        Tenancy held = tenancies.byJob().get(job);
         return held == null ? 0 : held.until();
     }
 
     /** The jobs that have any of these cores. */
     public Stream<JobId> tenantsOf(IndexSet cores) {
-        return tenancies.entrySet().stream()
+        return tenancies.byJob().entrySet().stream()
                 .filter(held -> held.getValue().share().cores().intersects(cores))
                 .map(Map.Entry::getKey);
     }
 
     /** What would be free if some jobs had left, and others had lent their cores. */
     public Room freeIf(Predicate<JobId> gone, Predicate<JobId> lending) {
-        return Loans.free(offered, tenancies, gone, lending);
+        return Loans.free(offered, tenancies.byJob(), gone, lending);
     }
 
     private void recount() {
         loans.settle(tenancies);
-        free = freeWithoutJobsAfter(Long.MAX_VALUE);
+        setFree(freeWithoutJobsAfter(Long.MAX_VALUE));
+    }
+
+    private void setFree(Room room) {
+        free = room;
+        freeCoresByNuma = null;
+        profile = null;
     }
 
     /** What would be free if no job had started after this time. */
     public Room freeWithoutJobsAfter(long time) {
         Room room = offered;
-        for (Tenancy tenancy : tenancies.values()) {
+        for (Tenancy tenancy : tenancies.byEnd()) {
             room = tenancy.since() > time ? room : room.minus(tenancy.room());
         }
         return room;

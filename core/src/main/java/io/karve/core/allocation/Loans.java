@@ -5,7 +5,6 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -26,26 +25,32 @@ final class Loans {
         }
     }
 
+    boolean areInUse() {
+        return inUse;
+    }
+
     /** Has each core count once. */
-    void settle(Map<JobId, Host.Tenancy> tenancies) {
+    void settle(Tenancies tenancies) {
         if (!inUse) {
             return;
         }
         inUse = !lenders.isEmpty();
         var lent = new BitSet();
-        Comparator<JobId> order = Comparator.<JobId, Boolean>comparing(job -> !lenders.contains(job))
-                .thenComparingLong(
-                        job -> Objects.requireNonNull(tenancies.get(job)).since());
-        for (JobId job : tenancies.keySet().stream().sorted(order).toList()) {
-            tenancies.computeIfPresent(job, (_, held) -> {
-                BitSet own = held.share().cores().toBitSet();
-                own.andNot(lent);
-                if (lenders.contains(job)) {
-                    lent.or(own);
-                }
-                return new Host.Tenancy(
-                        held.share(), withCores(held.room(), own.cardinality()), held.since(), held.until());
-            });
+        Comparator<Map.Entry<JobId, Host.Tenancy>> order =
+                Comparator.<Map.Entry<JobId, Host.Tenancy>, Boolean>comparing(job -> !lenders.contains(job.getKey()))
+                        .thenComparingLong(job -> job.getValue().since());
+        for (Map.Entry<JobId, Host.Tenancy> job :
+                tenancies.byJob().entrySet().stream().sorted(order).toList()) {
+            Host.Tenancy held = job.getValue();
+            BitSet own = held.share().cores().toBitSet();
+            own.andNot(lent);
+            if (lenders.contains(job.getKey())) {
+                lent.or(own);
+            }
+            tenancies.put(
+                    job.getKey(),
+                    new Host.Tenancy(
+                            held.share(), withCores(held.room(), own.cardinality()), held.since(), held.until()));
         }
     }
 

@@ -3,10 +3,10 @@ package io.karve.core.allocation;
 import io.karve.core.site.PartitionConfig;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.TimeLimit;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
  *
  * @param kinds the same nodes, grouped into those that no job can tell apart but by name
  */
-public record Pool(PartitionConfig config, List<Host> hosts, Collection<List<Host>> kinds, boolean exists) {
+public record Pool(PartitionConfig config, List<Host> hosts, List<List<Host>> kinds, boolean exists) {
     private record Kind(
             Room offered,
             Room installed,
@@ -35,11 +35,25 @@ public record Pool(PartitionConfig config, List<Host> hosts, Collection<List<Hos
 
     static Pool of(PartitionConfig config, List<Host> hosts) {
         var kinds = hosts.stream().collect(Collectors.groupingBy(Kind::of, LinkedHashMap::new, Collectors.toList()));
-        return new Pool(config, hosts, kinds.values(), true);
+        return new Pool(config, hosts, List.copyOf(kinds.values()), true);
     }
 
     public boolean contains(Host host) {
-        return Collections.binarySearch(config.nodes(), host.name(), HostList.NATURAL_ORDER) >= 0;
+        return placeOf(host.name()) >= 0;
+    }
+
+    /** Those of these that it has. */
+    List<Host> named(Set<String> names) {
+        return names.stream()
+                .mapToInt(this::placeOf)
+                .filter(place -> place >= 0)
+                .sorted()
+                .mapToObj(hosts::get)
+                .toList();
+    }
+
+    private int placeOf(String name) {
+        return Collections.binarySearch(config.nodes(), name, HostList.NATURAL_ORDER);
     }
 
     static Pool missing(String name) {

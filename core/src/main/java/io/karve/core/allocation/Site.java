@@ -15,25 +15,31 @@ import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.TimeLimit;
+import java.lang.ref.WeakReference;
 import java.time.Instant;
-import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The partitions and the nodes' ledgers. */
 public final class Site {
-    private static final int MOST_CACHED_SHAPES = 20_000;
 
     private final Map<String, PartitionConfig> partitions = new TreeMap<>();
     private final Map<String, Host> hosts = new HashMap<>();
     private final Map<String, Pool> pools = new HashMap<>();
-    private final Map<Shape, Demand> demands = new HashMap<>();
+
+    /** Each lasts at least as long as a job in the queue has it. */
+    private final Map<Shape, WeakReference<Demand>> demands = new WeakHashMap<>();
+
+    private @Nullable List<Host> inOrder;
     private final Accounts accounts = new Accounts(this::layoutChanged);
     private final Bookings bookings = new Bookings();
     private Map<String, List<String>> switches = Map.of();
@@ -154,6 +160,7 @@ public final class Site {
         layout++;
         revision++;
         pools.clear();
+        inOrder = null;
         demands.clear();
         defaultPartition = partitions.values().stream()
                 .filter(PartitionConfig::isDefault)
@@ -163,13 +170,13 @@ public final class Site {
     }
 
     public void setService(Host host, Host.Service service, @Nullable String bootId) {
-        if ((host.service == Host.Service.OUT) != (service == Host.Service.OUT)) {
+        if ((host.service() == Host.Service.OUT) != (service == Host.Service.OUT)) {
             revision++;
         }
-        if (host.service != service) {
+        if (host.service() != service) {
             roomChanges++;
+            host.setService(service);
         }
-        host.service = service;
         host.bootId = Objects.requireNonNullElse(bootId, "");
     }
 
@@ -202,14 +209,17 @@ public final class Site {
         return Optional.ofNullable(hosts.get(name));
     }
 
+    /** In host list order, which is that of their numbers. */
     public List<Host> hosts() {
-        return inOrder(hosts.keySet());
-    }
-
-    private List<Host> inOrder(Collection<String> names) {
-        return HostList.sorted(names).names().stream()
-                .flatMap(name -> Stream.ofNullable(hosts.get(name)))
-                .toList();
+        if (inOrder == null) {
+            inOrder = hosts.values().stream()
+                    .sorted(Comparator.comparing(Host::name, HostList.NATURAL_ORDER))
+                    .toList();
+            for (int number = 0; number < inOrder.size(); number++) {
+                inOrder.get(number).number = number;
+            }
+        }
+        return inOrder;
     }
 
     /** By name, each with only the nodes that exist. */
@@ -228,7 +238,9 @@ public final class Site {
             return Pool.missing(name);
         }
         return pools.computeIfAbsent(name, _ -> {
-            List<Host> members = inOrder(config.nodes());
+            Set<String> named = new HashSet<>(config.nodes());
+            List<Host> members =
+                    hosts().stream().filter(host -> named.contains(host.name())).toList();
             return Pool.of(
                     config.resolved(members.stream().map(Host::name).toList(), name.equals(defaultPartition)), members);
         });
@@ -270,16 +282,19 @@ public final class Site {
     }
 
     Demand demand(Shape shape) {
-        if (demands.size() > MOST_CACHED_SHAPES) {
-            demands.clear();
+        WeakReference<Demand> known = demands.get(shape);
+        Demand demand = known == null ? null : known.get();
+        if (demand == null) {
+            demand = new Demand(
+                    shape,
+                    pool(shape.partition()),
+                    bookings.find(shape.reservation()).orElse(null),
+                    settings.killGrace());
+            // The key must be the very shape that the demand holds.
+            demands.remove(shape);
+            demands.put(shape, new WeakReference<>(demand));
         }
-        return demands.computeIfAbsent(
-                shape,
-                _ -> new Demand(
-                        shape,
-                        pool(shape.partition()),
-                        bookings.find(shape.reservation()).orElse(null),
-                        settings.killGrace()));
+        return demand;
     }
 
     /** Why such a job cannot start however many others end; empty if it can be planned. */

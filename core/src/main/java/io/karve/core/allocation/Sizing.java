@@ -6,9 +6,53 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** The cores and memory that a part of a job takes on a node, by the job's options and its partition's rules. */
-record Sizing(Shape shape, PartitionConfig partition) {
+final class Sizing {
+    private enum Basis {
+        ALL,
+        NODE,
+        GPU,
+        CPU,
+        PROPORTION
+    }
+
+    // The options as plain numbers, since a search asks about many nodes.
+    private final boolean countsThreads;
+    private final boolean exclusive;
+    private final int cpusPerTask;
+    private final int cpusPerGpu;
+    private final int cpuLimit;
+    private final long memoryLimit;
+    private final Basis basis;
+    private final long each;
+
+    Sizing(Shape shape, PartitionConfig partition) {
+        countsThreads = partition.countsThreads() && !shape.wholeCores();
+        exclusive = shape.exclusive();
+        cpusPerTask = shape.cpusPerTask();
+        cpusPerGpu = shape.gpus().cpusPerGpu();
+        cpuLimit = Objects.requireNonNullElse(partition.maxCpusPerNode(), Integer.MAX_VALUE);
+        Memory limit = partition.maxMemoryPerNode();
+        memoryLimit = limit == null ? Long.MAX_VALUE : limit.megabytes();
+        Optional<Memory> perGpu = shape.gpus().memoryPerGpu();
+        each = shape.memory()
+                .or(() -> perGpu)
+                .or(shape::memoryPerCpu)
+                .or(() -> Optional.ofNullable(partition.defaultMemoryPerCpu()))
+                .orElse(Memory.NONE)
+                .megabytes();
+        if (shape.memory().or(shape::memoryPerCpu).or(() -> perGpu).equals(Optional.of(Memory.NONE))) {
+            basis = Basis.ALL;
+        } else if (shape.memory().isPresent()) {
+            basis = Basis.NODE;
+        } else if (perGpu.isPresent()) {
+            basis = Basis.GPU;
+        } else {
+            basis = each == 0 ? Basis.PROPORTION : Basis.CPU;
+        }
+    }
+
     int cpusPerCore(Host host) {
-        return partition.countsThreads() && !shape.wholeCores() ? host.threadsPerCore() : 1;
+        return countsThreads ? host.threadsPerCore() : 1;
     }
 
     boolean fits(Host host, Division.Part part, Room room) {
@@ -18,57 +62,43 @@ record Sizing(Shape shape, PartitionConfig partition) {
     }
 
     long cpusUsed(Division.Part part) {
-        return Math.max(
-                (long) part.tasks() * shape.cpusPerTask(),
-                (long) part.gpus() * shape.gpus().cpusPerGpu());
+        return Math.max((long) part.tasks() * cpusPerTask, (long) part.gpus() * cpusPerGpu);
     }
 
     long cpusAsked(Host host, Division.Part part) {
-        return shape.exclusive() ? cores(host, part) * cpusPerCore(host) : cpusUsed(part);
+        return exclusive ? cores(host, part) * cpusPerCore(host) : cpusUsed(part);
     }
 
     /** The most CPUs that one job can have on the node. */
     int mostCpus(Host host) {
-        return Math.min(
-                host.offered().cores() * cpusPerCore(host),
-                Objects.requireNonNullElse(partition.maxCpusPerNode(), Integer.MAX_VALUE));
+        return Math.min(host.offered().cores() * cpusPerCore(host), cpuLimit);
     }
 
     long mostMegabytes(Host host) {
-        Memory limit = partition.maxMemoryPerNode();
-        return Math.min(host.offered().megabytes(), limit == null ? Long.MAX_VALUE : limit.megabytes());
+        return Math.min(host.offered().megabytes(), memoryLimit);
     }
 
     long cores(Host host, Division.Part part) {
-        return Math.max(
-                coresUsed(host, part), shape.exclusive() ? host.offered().cores() : 0);
+        return Math.max(coresUsed(host, part), exclusive ? host.offered().cores() : 0);
     }
 
     private long coresUsed(Host host, Division.Part part) {
-        return Math.ceilDiv(cpusUsed(part), cpusPerCore(host));
+        return countsThreads ? Math.ceilDiv(cpusUsed(part), host.threadsPerCore()) : cpusUsed(part);
     }
 
     /** Only for a part whose cores and GPUs the node has. What an exclusive job gets unasked brings memory as far as there is some. */
     long megabytes(Host host, Division.Part part) {
         long most = mostMegabytes(host);
-        Optional<Memory> perGpu = shape.gpus().memoryPerGpu();
-        if (shape.memory().or(shape::memoryPerCpu).or(() -> perGpu).equals(Optional.of(Memory.NONE))) {
-            return Math.max(1, most);
-        }
-        if (shape.memory().isPresent()) {
-            return shape.memory().get().megabytes();
-        }
-        if (perGpu.isPresent()) {
-            long each = perGpu.get().megabytes();
-            int all = shape.exclusive() ? Long.bitCount(host.offered().gpus()) : 0;
-            return Math.max(each * part.gpus(), Math.min(most, each * all));
-        }
-        Memory perCpu = shape.memoryPerCpu().orElse(partition.defaultMemoryPerCpu());
-        if (perCpu == null || perCpu.equals(Memory.NONE)) {
-            Room all = host.offered();
-            return Math.max(1, Math.min(most, all.megabytes() * cores(host, part) / all.cores()));
-        }
-        long perCore = perCpu.megabytes() * cpusPerCore(host);
-        return Math.max(perCore * coresUsed(host, part), Math.min(most, perCore * cores(host, part)));
+        Room all = host.offered();
+        return switch (basis) {
+            case ALL -> Math.max(1, most);
+            case NODE -> each;
+            case GPU -> Math.max(each * part.gpus(), Math.min(most, exclusive ? each * Long.bitCount(all.gpus()) : 0));
+            case CPU -> {
+                long perCore = each * cpusPerCore(host);
+                yield Math.max(perCore * coresUsed(host, part), Math.min(most, perCore * cores(host, part)));
+            }
+            case PROPORTION -> Math.max(1, Math.min(most, all.megabytes() * cores(host, part) / all.cores()));
+        };
     }
 }

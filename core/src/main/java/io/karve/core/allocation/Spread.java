@@ -7,11 +7,16 @@ public final class Spread {
     /** Deals the tasks out in turn, passing over the nodes that are full. The capacities must hold them all. */
     public static int[] evenly(int tasks, int[] capacities) {
         int[] counts = new int[capacities.length];
-        int left = tasks;
-        for (int i = 0; left > 0; i = (i + 1) % counts.length) {
-            if (counts[i] < capacities[i]) {
-                counts[i]++;
-                left--;
+        for (int left = tasks; left > 0; ) {
+            int open = 0;
+            for (int i = 0; i < counts.length; i++) {
+                open += counts[i] < capacities[i] ? 1 : 0;
+            }
+            int rounds = Math.max(1, left / open);
+            for (int i = 0; i < counts.length && left > 0; i++) {
+                int more = Math.clamp(capacities[i] - counts[i], 0, rounds);
+                counts[i] += more;
+                left -= more;
             }
         }
         return counts;

@@ -5,9 +5,12 @@ import io.karve.jobspec.value.JobId;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +22,10 @@ final class Holds {
     private final List<Waiting> owed = new ArrayList<>();
     private final List<Waiting> made = new ArrayList<>();
     private final Map<Waiting.Lane, Integer> counts = new HashMap<>();
+    private final Map<Waiting.Lane, Waiting> lasts = new HashMap<>();
     private Plan plan;
+    private int starts;
+    private int reserved;
 
     /** The reservations are those of earlier passes, and are brought up to date. */
     Holds(Map<Waiting.Key, Reservation> reservations, Instant now, Supplier<Plan> emptyPlan) {
@@ -39,7 +45,18 @@ final class Holds {
 
     void owe(Waiting job) {
         counts.merge(job.lane(), 1, Integer::sum);
+        lasts.put(job.lane(), job);
         owed.add(job);
+    }
+
+    /** The last that was given a reservation. */
+    Optional<Waiting> lastIn(Waiting.Lane lane) {
+        return Optional.ofNullable(lasts.get(lane));
+    }
+
+    /** Grows with each start and reservation in the plan. */
+    int changes() {
+        return starts + reserved;
     }
 
     boolean owesAny() {
@@ -53,6 +70,19 @@ final class Holds {
     /** Whether the job holds room in another of its partitions. */
     boolean hasOwn(Waiting job) {
         return job.hasOthers() && made.stream().anyMatch(other -> other.id().equals(job.id()));
+    }
+
+    /** The lines of the jobs that hold room in another of their partitions, which the gaps of this one lack. */
+    Set<Line> linesWithOwnIn(Waiting.Lane lane, WaitingJobs queue) {
+        var lines = new HashSet<Line>();
+        for (Waiting holder : made) {
+            if (holder.hasOthers()) {
+                queue.entriesOf(holder.id()).stream()
+                        .filter(job -> job.lane().equals(lane) && job.choice() != holder.choice())
+                        .forEach(job -> lines.add(job.line()));
+            }
+        }
+        return lines;
     }
 
     @Nullable
@@ -77,11 +107,19 @@ final class Holds {
         while (others > 0 && owed.get(others - 1).id().equals(job.id())) {
             others--;
         }
-        List<Waiting> due = owed.subList(0, others);
+        make(owed.subList(0, others));
+    }
+
+    void makeAll() {
+        make(owed);
+    }
+
+    private void make(List<Waiting> due) {
         for (Waiting ahead : due) {
             Reservation.make(plan, ahead, reservations.get(ahead.key()), now).ifPresent(reservation -> {
                 reservations.put(ahead.key(), reservation);
                 made.add(ahead);
+                reserved++;
             });
         }
         due.clear();
@@ -103,6 +141,7 @@ final class Holds {
 
     /** The job starts in a slot of the plan that was made for it, and gives up what it held. */
     void start(Waiting job, Plan own, Stretch stretch) {
+        starts++;
         plan = own;
         plan.take(job.id(), stretch.slot(), stretch.demand());
         if (job.hasOthers()) {

@@ -19,16 +19,30 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** One walk over the queue that starts what may start. Over a full cluster it costs next to nothing. */
+/**
+ * One walk over the queue that starts what may start. Past the jobs that hold reservations it comes only to those that the
+ * gaps may hold, so over a full cluster it costs next to nothing.
+ */
 final class Pass {
+    private enum Next {
+        SAME_SHAPE_TOO,
+        OTHER_SHAPES,
+        OTHER_LANES
+    }
+
+    /** Sifting a lane costs about as much as passing over this many of its lines, and one more for each so many. */
+    private static final int MISSES_BEFORE_SIFTING = 16;
+
+    private static final int LINES_FOR_EACH_MISS = 256;
+
     private final Site site;
     private final Restraints restraints;
+    private final WaitingJobs queue;
+    private final Ranking ranking;
     private final Instant now;
     private final Holds holds;
     private final Pledges pledges;
-    private final Map<String, List<Host>> open = new HashMap<>();
-    private final Map<String, Gaps> gaps = new HashMap<>();
-    private boolean gapsAreStale;
+    private final Map<Waiting.Lane, Vacancies> vacancies = new HashMap<>();
     private int depth;
     private int backfilled;
 
@@ -36,36 +50,62 @@ final class Pass {
     private final Map<Shape, Long> tooLong = new HashMap<>();
 
     /** Lines in which a job with several partitions waits. The next must not pass it by giving up a reservation. */
-    private final Set<Waiting.Line> stuck = new HashSet<>();
+    private final Set<Line> stuck = new HashSet<>();
 
     private final Map<JobId, Start> started = new LinkedHashMap<>();
+
     /** Jobs that fit now, but only in more than they are allowed. */
     private final Set<Waiting.Key> tooWide = new HashSet<>();
 
     private boolean freedRoom;
 
     /** The reservations are those of earlier passes, and are brought up to date. */
-    Pass(Site site, Restraints restraints, Pledges pledges, Map<Waiting.Key, Reservation> reservations, Instant now) {
+    Pass(
+            Site site,
+            Restraints restraints,
+            Pledges pledges,
+            Map<Waiting.Key, Reservation> reservations,
+            WaitingJobs queue,
+            Ranking ranking,
+            Instant now) {
         this.site = site;
         this.restraints = restraints;
+        this.queue = queue;
+        this.ranking = ranking;
         this.now = now;
         this.pledges = pledges;
-        holds = new Holds(reservations, now, () -> pledges.enterIn(new Plan(site.licenses(), now.toEpochMilli())));
+        holds = new Holds(reservations, now, () -> pledges.enterIn(new Plan(site, now.toEpochMilli())));
     }
 
     /** The listener may queue jobs of the same shape behind the one that has started, and they are visited too. */
-    Map<JobId, Start> over(WaitingJobs queue, Ranking ranking, Consumer<JobId> onStart) {
-        queue.walk(ranking, job -> {
+    Map<JobId, Start> over(Consumer<JobId> onStart) {
+        var walk = new Walk(queue, ranking, _ -> true);
+        for (Waiting job = walk.next(); job != null; job = walk.next()) {
             if (started.containsKey(job.id())) {
-                return WaitingJobs.Next.SAME_SHAPE_TOO;
+                walk.follow();
+                continue;
             }
-            WaitingJobs.Next next = visit(job);
+            Next next = visit(job);
             if (started.containsKey(job.id())) {
                 onStart.accept(job.id());
             }
-            return next;
-        });
+            switch (next) {
+                case SAME_SHAPE_TOO -> walk.follow();
+                case OTHER_SHAPES -> missed(job, walk);
+                case OTHER_LANES -> walk.leaveLane();
+            }
+        }
         return started;
+    }
+
+    /** Where many jobs fit the next is soon found in order, and where few do it is found by its need. */
+    private void missed(Waiting job, Walk walk) {
+        if (!mayReserve(job)
+                && !pledges.mayPreempt(job)
+                && vacanciesOf(job).isTimeToSift(MISSES_BEFORE_SIFTING + walk.linesInLane() / LINES_FOR_EACH_MISS)) {
+            Gaps gaps = vacanciesOf(job).forSifting();
+            walk.sift(gaps::mayHold, holds.linesWithOwnIn(job.lane(), queue));
+        }
     }
 
     /** Whether a job started that may have held room elsewhere, or one can start on lent cores, so that another pass is due. */
@@ -82,72 +122,102 @@ final class Pass {
         return new Effort(1, backfilled, depth, depth);
     }
 
-    private WaitingJobs.Next visit(Waiting job) {
+    /** Afterwards: false only if all would have gone the same way had this job been in the queue too. */
+    boolean mayChangeWith(Waiting job) {
+        return hasReach(job)
+                || mayReserve(job)
+                || holds.lastIn(job.lane())
+                        .filter(last -> ranking.compare(job, last) > 0)
+                        .isEmpty()
+                || vacanciesOf(job).atMost().mayHold(job.line().need);
+    }
+
+    /** Afterwards: the same for a job that leaves the queue without having started. */
+    boolean mayChangeWithout(Waiting job) {
+        return hasReach(job)
+                || holds.lastIn(job.lane())
+                        .filter(last -> ranking.compare(job, last) <= 0)
+                        .isPresent();
+    }
+
+    private boolean hasReach(Waiting job) {
+        return job.hasOthers() || pledges.has(job.id()) || pledges.hasVictimsFor(job);
+    }
+
+    private boolean mayReserve(Waiting job) {
+        return holds.countIn(job.lane()) < site.settings().reservations();
+    }
+
+    private Vacancies vacanciesOf(Waiting job) {
+        return vacancies.computeIfAbsent(job.lane(), _ -> new Vacancies(job, holds));
+    }
+
+    private Next visit(Waiting job) {
         depth++;
         Demand demand = job.demand();
-        List<Host> hosts = open.computeIfAbsent(
-                job.partition(),
-                _ -> demand.pool().hosts().stream().filter(Host::takesJobsNow).toList());
-        boolean mayReserve = holds.countIn(job.lane()) < site.settings().reservations();
-        if (hosts.isEmpty() && !mayReserve && !pledges.mayPreempt(job)) {
-            return WaitingJobs.Next.OTHER_PARTITIONS;
+        boolean mayReserve = mayReserve(job);
+        boolean mayPreempt = pledges.mayPreempt(job);
+        boolean worthTrying = isWorthTrying(job);
+        if (!worthTrying && !mayReserve && !mayPreempt && !pledges.has(job.id())) {
+            return vacanciesOf(job).atMost().isEmpty()
+                            && holds.linesWithOwnIn(job.lane(), queue).isEmpty()
+                    ? Next.OTHER_LANES
+                    : Next.OTHER_SHAPES;
         }
         if (restraints.against(job, now).isPresent()) {
-            return WaitingJobs.Next.OTHER_SHAPES;
+            return Next.OTHER_SHAPES;
         }
-        if (isWorthTrying(job, hosts)) {
-            if (tryToStart(job, hosts)) {
-                return WaitingJobs.Next.SAME_SHAPE_TOO;
-            }
-            if (gapsAreStale) {
-                gapsAreStale = false;
-                gaps.clear();
-            }
+        if (worthTrying && tryToStart(job)) {
+            return Next.SAME_SHAPE_TOO;
         }
         if (job.hasOthers()) {
             stuck.add(job.line());
         }
         if (pledges.has(job.id())) {
-            return WaitingJobs.Next.SAME_SHAPE_TOO;
+            return Next.SAME_SHAPE_TOO;
         }
         if (tooWide.contains(job.key())) {
-            return WaitingJobs.Next.OTHER_SHAPES;
+            return Next.OTHER_SHAPES;
         }
-        Pledges.Outcome preempting = pledges.mayPreempt(job) ? pledges.preemptFor(job, holds) : Pledges.Outcome.NONE;
+        Pledges.Outcome preempting = mayPreempt ? pledges.preemptFor(job, holds) : Pledges.Outcome.NONE;
         freedRoom |= preempting == Pledges.Outcome.READY;
         if (pledges.has(job.id()) || (preempting == Pledges.Outcome.NOT_NEEDED && !mayReserve)) {
-            return WaitingJobs.Next.SAME_SHAPE_TOO;
+            return Next.SAME_SHAPE_TOO;
         }
         if (!mayReserve || site.standing(demand).isPresent()) {
-            return WaitingJobs.Next.OTHER_SHAPES;
+            return Next.OTHER_SHAPES;
         }
         holds.owe(job);
-        return WaitingJobs.Next.SAME_SHAPE_TOO;
+        return Next.SAME_SHAPE_TOO;
     }
 
-    private boolean isWorthTrying(Waiting job, List<Host> hosts) {
+    private boolean isWorthTrying(Waiting job) {
         if (job.hasOthers() && stuck.contains(job.line())) {
             return false;
         }
         Demand demand = job.demand();
         return holds.hasOwn(job)
-                || (gaps.computeIfAbsent(job.partition(), _ -> holds.plan().gaps(hosts))
-                                .mayHold(demand, now.toEpochMilli())
-                        && demand.span() < tooLong.getOrDefault(demand.shape().withoutTime(), Long.MAX_VALUE));
+                || (vacanciesOf(job).atMost().mayHold(job.line().need)
+                        && demand.leeway().isOnAt(now.toEpochMilli())
+                        && (tooLong.isEmpty()
+                                || demand.span()
+                                        < tooLong.getOrDefault(demand.shape().withoutTime(), Long.MAX_VALUE)));
     }
 
-    private boolean tryToStart(Waiting job, List<Host> hosts) {
+    private boolean tryToStart(Waiting job) {
         Demand demand = job.demand();
         if (site.standing(demand).isPresent()) {
             return false;
         }
+        // The gaps lack what the job itself holds.
+        List<Host> hosts = holds.hasOwn(job)
+                ? demand.candidates()
+                : vacanciesOf(job).atMost().hostsFor(job.line().need);
         if (holds.owesAny() && !Gang.fits(demand, hosts, Host::free)) {
-            tooLong.put(demand.shape().withoutTime(), 0L);
+            noteTooLong(job, hosts);
             return false;
         }
-        int reserved = holds.madeSoFar();
         Plan plan = holds.planFor(job);
-        gapsAreStale |= holds.madeSoFar() > reserved;
         Optional<Slot> found = plan.at(now.toEpochMilli(), demand, hosts, holds.lastSlotOf(job));
         if (found.isPresent() && !restraints.allow(job, found.get(), now)) {
             found = new Narrowing(
@@ -160,10 +230,13 @@ final class Pass {
                 return false;
             }
         }
-        found.ifPresentOrElse(
-                slot -> start(job, plan, longest(job, plan, slot, hosts)),
-                () -> tooLong.merge(demand.shape().withoutTime(), demand.span(), Math::min));
+        found.ifPresentOrElse(slot -> start(job, plan, longest(job, plan, slot, hosts)), () -> noteTooLong(job, hosts));
         return found.isPresent();
+    }
+
+    private void noteTooLong(Waiting job, List<Host> tried) {
+        tooLong.merge(job.demand().shape().withoutTime(), job.demand().span(), Math::min);
+        vacanciesOf(job).triedInVain(tried.size());
     }
 
     private Stretch longest(Waiting job, Plan plan, Slot slot, List<Host> hosts) {
@@ -181,7 +254,7 @@ final class Pass {
         Demand demand = stretch.demand();
         Slot slot = stretch.slot();
         if (holds.hasOwn(job)) {
-            gaps.clear();
+            vacancies.clear();
             tooLong.clear();
         }
         holds.start(job, plan, stretch);
@@ -191,9 +264,5 @@ final class Pass {
         backfilled += holds.countIn(job.lane()) > 0 ? 1 : 0;
         restraints.started(job, start);
         freedRoom |= job.hasOthers() || pledges.has(job.id());
-        gapsAreStale = true;
-        if (slot.claims().stream().anyMatch(claim -> !claim.host().takesJobsNow())) {
-            open.clear();
-        }
     }
 }

@@ -1,60 +1,96 @@
 package io.karve.core.backfill;
 
+import io.karve.core.allocation.Claim;
 import io.karve.core.allocation.Demand;
 import io.karve.core.allocation.Gang;
 import io.karve.core.allocation.Horizon;
 import io.karve.core.allocation.Host;
-import io.karve.core.allocation.LicensePool;
+import io.karve.core.allocation.Portion;
+import io.karve.core.allocation.Profile;
 import io.karve.core.allocation.Room;
+import io.karve.core.allocation.Site;
 import io.karve.jobspec.value.JobId;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.PriorityQueue;
-import java.util.stream.IntStream;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The running jobs and the reservations made so far, over time. It is built anew for each pass, node by node as needed. */
+/** The running jobs and the reservations made so far, over time. It copies only the nodes that it plans something on. */
 final class Plan {
-    private record Change(long time, int host) {}
-
     private final long now;
-    private final Map<Host, Profile> profiles = new HashMap<>();
-
     private final LicensePlan licenses;
 
-    Plan(LicensePool pool, long now) {
-        licenses = new LicensePlan(pool, now);
+    /** By the nodes' numbers. */
+    private final @Nullable Profile[] changed;
+
+    Plan(Site site, long now) {
         this.now = now;
+        licenses = new LicensePlan(site.licenses(), now);
+        changed = new Profile[site.hosts().size()];
     }
 
-    static boolean canPlan(Demand demand, Host host) {
-        return host.service() != Host.Service.OUT && demand.suits(host);
+    /** One that stays as it is while jobs start and end. */
+    static Plan detached(Site site, long now) {
+        var plan = new Plan(site, now);
+        site.hosts().forEach(plan::own);
+        site.settings().licenses().counts().keySet().forEach(plan.licenses::stepsOf);
+        return plan;
     }
 
     /** The nodes that a job can be planned on. */
     static List<Host> hostsFor(Demand demand) {
         return demand.pool().hosts().stream()
-                .filter(host -> canPlan(demand, host))
+                .filter(host -> host.service() != Host.Service.OUT && demand.suits(host))
                 .toList();
     }
 
-    private Profile profile(Host host) {
-        return profiles.computeIfAbsent(host, _ -> new Profile(host, now));
+    LicensePlan licenses() {
+        return licenses;
     }
 
-    private Room room(Host host, Demand demand, long start) {
+    private Profile profile(Host host) {
+        Profile own = changed[host.number()];
+        return own != null ? own : host.profile(now);
+    }
+
+    private Profile own(Host host) {
+        Profile own = changed[host.number()];
+        if (own == null) {
+            own = host.profile(now).copy();
+            changed[host.number()] = own;
+        }
+        return own;
+    }
+
+    Room room(Host host, Demand demand, long start) {
         if (host.service() == Host.Service.OUT || !demand.leeway().allow(host, start, now)) {
             return Room.NONE;
         }
-        if (start == now && !profiles.containsKey(host)) {
+        if (start == now && changed[host.number()] == null) {
             return host.takesJobsNow() ? host.free() : Room.NONE;
         }
         return profile(host)
                 .during(start, start + Horizon.window(demand.leeway().spanFrom(start)));
+    }
+
+    /** The first time from one on, and before another, at which the node may have that much for the job. */
+    long opening(Host host, Demand demand, Portion portion, long from, long before) {
+        if (host.service() == Host.Service.OUT || !demand.accepts(host)) {
+            return Profile.NEVER;
+        }
+        Profile profile = profile(host);
+        long window = demand.need().window();
+        long time = profile.firstFit(portion, window, from, before);
+        while (time != Profile.NEVER && !demand.leeway().allow(host, time, now)) {
+            time = profile.firstFit(portion, window, changeAfter(host, demand, time), before);
+        }
+        return time;
+    }
+
+    long changeAfter(Host host, Demand demand, long time) {
+        return Math.min(profile(host).changeAfter(time), demand.leeway().openingAfter(host, time, now));
     }
 
     /**
@@ -65,19 +101,42 @@ final class Plan {
         return licenses.allow(start, demand) ? onNodes(start, demand, hosts, before) : Optional.empty();
     }
 
-    private Optional<Slot> onNodes(long start, Demand demand, List<Host> hosts, @Nullable Slot before) {
-        if (before != null
-                && before.claims().stream()
-                        .allMatch(claim -> room(claim.host(), demand, start).covers(claim.room()))) {
-            return Optional.of(new Slot(start, before.claims()));
-        }
-        return Gang.choose(demand, hosts, host -> room(host, demand, start)).map(claims -> new Slot(start, claims));
+    Optional<Slot> onNodes(long start, Demand demand, List<Host> hosts, @Nullable Slot before) {
+        return moved(before, start, demand)
+                .or(() -> Gang.choose(demand, hosts, host -> room(host, demand, start))
+                        .map(claims -> new Slot(start, claims)));
+    }
+
+    private Optional<Slot> moved(@Nullable Slot slot, long start, Demand demand) {
+        return slot != null
+                        && slot.claims().stream()
+                                .allMatch(claim ->
+                                        room(claim.host(), demand, start).covers(claim.room()))
+                ? Optional.of(new Slot(start, slot.claims()))
+                : Optional.empty();
     }
 
     /** The first slot from a time on. */
-    Optional<Slot> earliest(long from, Demand demand, List<Host> hosts, @Nullable Slot before) {
+    Optional<Slot> earliest(long from, Demand demand, @Nullable Slot before) {
+        return withLicenses(from, demand, time -> {
+            // If its last slot still serves, only an earlier one is of interest.
+            Optional<Slot> kept =
+                    before == null ? Optional.empty() : moved(before, Math.max(time, before.start()), demand);
+            return new Sweep(
+                            this,
+                            demand,
+                            demand.candidates(),
+                            time,
+                            kept.map(Slot::start).orElse(Profile.NEVER))
+                    .firstSlot(before)
+                    .or(() -> kept);
+        });
+    }
+
+    /** Repeats a search for nodes, each time from a later time on, until the job's licences are free too. */
+    Optional<Slot> withLicenses(long from, Demand demand, LongFunction<Optional<Slot>> search) {
         for (OptionalLong time = licenses.earliest(from, demand); time.isPresent(); ) {
-            Optional<Slot> slot = earliestOnNodes(time.getAsLong(), demand, hosts, before);
+            Optional<Slot> slot = search.apply(time.getAsLong());
             if (slot.isEmpty() || licenses.allow(slot.get().start(), demand)) {
                 return slot;
             }
@@ -86,53 +145,9 @@ final class Plan {
         return Optional.empty();
     }
 
-    /**
-     * A node gains room only at a change of its own, so its capacity as of its last change
-     * is an upper bound, and nodes are chosen only at times when those bounds add up.
-     */
-    private Optional<Slot> earliestOnNodes(long from, Demand demand, List<Host> hosts, @Nullable Slot before) {
-        var changes = new PriorityQueue<>(Comparator.comparingLong(Change::time));
-        IntStream.range(0, hosts.size()).forEach(host -> changes.add(new Change(from, host)));
-        int[] bounds = new int[hosts.size()];
-        var leaves = new LeafBounds(demand);
-        long units = 0;
-        int nodes = 0;
-        while (!changes.isEmpty()) {
-            long time = changes.element().time();
-            boolean gained = false;
-            while (!changes.isEmpty() && changes.element().time() == time) {
-                int index = changes.remove().host();
-                Host host = hosts.get(index);
-                int bound = demand.capacity(host, room(host, demand, time));
-                gained |= bound > 0;
-                units += bound - bounds[index];
-                nodes += Integer.signum(bound) - Integer.signum(bounds[index]);
-                leaves.change(host, bounds[index], bound);
-                bounds[index] = bound;
-                Long next = changeAfter(host, demand, time);
-                if (next != null) {
-                    changes.add(new Change(next, index));
-                }
-            }
-            if (gained && nodes >= demand.minNodes() && units >= demand.leastUnits() && leaves.addUp()) {
-                Optional<Slot> slot = onNodes(time, demand, hosts, before);
-                if (slot.isPresent()) {
-                    return slot;
-                }
-            }
-        }
-        return Optional.empty();
-    }
-
-    private @Nullable Long changeAfter(Host host, Demand demand, long time) {
-        Long change = profile(host).changeAfter(time);
-        long opening = demand.leeway().openingAfter(host, time, now);
-        return opening == Long.MAX_VALUE || (change != null && change < opening) ? change : Long.valueOf(opening);
-    }
-
     /** The first time from this one on at which the node could take that many of the job's units. */
     Optional<Slot> earliestOn(Host host, long from, Demand demand, int units) {
-        for (Long time = from; time != null; time = changeAfter(host, demand, time)) {
+        for (long time = from; time != Profile.NEVER; time = changeAfter(host, demand, time)) {
             Room room = room(host, demand, time);
             if (demand.capacity(host, room) >= units) {
                 return Optional.of(new Slot(time, List.of(demand.claim(host, room, units))));
@@ -141,33 +156,37 @@ final class Plan {
         return Optional.empty();
     }
 
-    /** Of nodes that take jobs now. The plan only fills up, so what these gaps cannot hold it never will. */
-    Gaps gaps(List<Host> hosts) {
-        var gaps = new Gaps();
+    /**
+     * The plan only fills up, so what these gaps cannot hold it never will.
+     *
+     * @param booked whether they are for the jobs of a reservation, whose room lies past where others' gaps end
+     */
+    Gaps gaps(List<Host> hosts, boolean booked) {
+        var gaps = new ArrayList<Gaps.Gap>();
         for (Host host : hosts) {
-            Profile profile = profiles.get(host);
-            long reserved = host.reservedFrom(now);
-            if (profile == null) {
-                gaps.add(host.free(), reserved);
-            } else {
-                profile.addTo(gaps, reserved);
+            if (host.takesJobsNow()) {
+                Profile own = changed[host.number()];
+                long end = booked ? Profile.NEVER : host.reservedFrom(now);
+                if (own == null) {
+                    gaps.add(new Gaps.Gap(host, host.free(), end - now));
+                } else {
+                    own.forEachGap((room, until) -> gaps.add(new Gaps.Gap(host, room, Math.min(end, until) - now)));
+                }
             }
         }
-        return gaps;
+        return new Gaps(gaps);
     }
 
     /** For a job that starts, this comes before its shares are entered in the ledgers. */
     void take(JobId job, Slot slot, Demand demand) {
-        licenses.take(demand.shape().licenses(), slot.start(), end(job, slot, demand));
+        licenses.take(demand.shape().licenses(), slot.start(), slot.end(job, demand));
         takeNodes(job, slot, demand);
     }
 
-    private static long end(JobId job, Slot slot, Demand demand) {
-        return Horizon.end(job, slot.start(), demand.leeway().spanFrom(slot.start()));
-    }
-
     void takeNodes(JobId job, Slot slot, Demand demand) {
-        long until = end(job, slot, demand);
-        slot.claims().forEach(claim -> profile(claim.host()).take(claim.room(), slot.start(), until));
+        long until = slot.end(job, demand);
+        for (Claim claim : slot.claims()) {
+            own(claim.host()).take(claim.room(), slot.start(), until);
+        }
     }
 }

@@ -143,7 +143,11 @@ final class Pledges {
 
     /** False from some point of the queue on. */
     boolean mayPreempt(Waiting job) {
-        return job.tier() < deepestTier && vainSearches < MOST_VAIN_SEARCHES;
+        return hasVictimsFor(job) && vainSearches < MOST_VAIN_SEARCHES;
+    }
+
+    boolean hasVictimsFor(Waiting job) {
+        return job.tier() < deepestTier;
     }
 
     /** What came of looking for a job's victims. */

@@ -6,17 +6,8 @@ import java.util.function.ToDoubleFunction;
 
 /** The order of the whole queue at one moment. The lesser is ahead. */
 record Ranking(ToDoubleFunction<Member> boosts) implements Comparator<Waiting> {
-    /** An entry with its member's boost, which a walk looks up only once. */
-    record Ranked(Waiting job, double boost) implements Comparable<Ranked> {
-        @Override
-        public int compareTo(Ranked other) {
-            int order = Double.compare(other.job.points() + other.boost, job.points() + boost);
-            return order != 0 && job.tier() == other.job.tier() ? order : job.compareTo(other.job);
-        }
-    }
-
     Ranked rank(Waiting job) {
-        return new Ranked(job, boosts.applyAsDouble(job.line().member()));
+        return new Ranked(job, boosts.applyAsDouble(job.line().key.member()));
     }
 
     @Override

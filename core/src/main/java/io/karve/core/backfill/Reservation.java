@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 record Reservation(Slot slot, long since, long overtaken) {
     /** Finds the job's earliest slot and enters it in the plan. */
     static Optional<Reservation> make(Plan plan, Waiting job, @Nullable Reservation before, long now) {
-        List<Host> hosts = Plan.hostsFor(job.demand());
-        Optional<Reservation> made = plan.earliest(now, job.demand(), hosts, before == null ? null : before.slot)
+
+        Optional<Reservation> made = plan.earliest(now, job.demand(), before == null ? null : before.slot)
                 .map(slot -> before == null
                         ? new Reservation(slot, now, 0)
                         : new Reservation(slot, before.since, before.overtaken));

@@ -40,6 +40,7 @@ public final class Scheduler {
     private WaitingJobs queue = new WaitingJobs();
     private Instant lastPass = Instant.EPOCH;
     private Ranking lastRanking = new Ranking(_ -> 0);
+    private @Nullable Pass settled;
     private @Nullable Instant secondLook;
     private Effort effort = Effort.NONE;
     private boolean queueChanged;
@@ -112,14 +113,22 @@ public final class Scheduler {
     /** A job that is already in the queue stays as it is. */
     public void add(Job job) {
         if (queue.entriesOf(job.id()).isEmpty()) {
-            queue.add(Waiting.entriesOf(choicesOf(job), site, priorities, tenants.ranks()));
-            queueChanged = true;
+            for (Waiting entry : enqueue(job)) {
+                queueChanged = queueChanged || settled == null || settled.mayChangeWith(entry);
+            }
         }
+    }
+
+    private List<Waiting> enqueue(Job job) {
+        List<Waiting> entries = Waiting.entriesOf(choicesOf(job), site, priorities, tenants.ranks(), queue);
+        queue.add(entries);
+        return entries;
     }
 
     public void remove(JobId id) {
         for (Waiting job : queue.entriesOf(id)) {
-            queueChanged = true;
+            queueChanged = queueChanged || settled == null || settled.mayChangeWithout(job);
+            firstByPartition.remove(job.partition(), Optional.of(id));
             reservations.remove(job.key());
         }
         queue.remove(id);
@@ -140,7 +149,7 @@ public final class Scheduler {
 
     /** When a pass is due even if nothing happens. */
     public Optional<Instant> nextAlarm() {
-        return Optional.ofNullable(secondLook);
+        return secondLook != null && queue.hasSeveralMembers() ? Optional.of(secondLook) : Optional.empty();
     }
 
     private Ranking ranking(Instant now) {
@@ -158,9 +167,13 @@ public final class Scheduler {
                 || easings != restraints.easings()
                 || tenantChanges != tenants.changes();
         // Under one order, time alone never lets a job start: it only shortens the gaps before reservations.
-        if (!changed && (secondLook == null || now.isBefore(secondLook))) {
+        if (!changed
+                && (secondLook == null
+                        || now.isBefore(secondLook)
+                        || nextAlarm().isEmpty())) {
             return Map.of();
         }
+        settled = null;
         Ranking ranking = ranking(now);
         var started = new LinkedHashMap<JobId, Start>();
         Pass pass;
@@ -170,9 +183,8 @@ public final class Scheduler {
                 successor.apply(id).ifPresent(this::add);
                 remove(id);
             });
-            pass = new Pass(site, restraints, pledges, reservations, now);
-            Map<JobId, Start> more =
-                    pass.over(queue, ranking, id -> successor.apply(id).ifPresent(this::add));
+            pass = new Pass(site, restraints, pledges, reservations, queue, ranking, now);
+            Map<JobId, Start> more = pass.over(id -> successor.apply(id).ifPresent(this::add));
             effort = effort.plus(pass.effort());
             more.keySet().forEach(this::remove);
             started.putAll(more);
@@ -183,9 +195,8 @@ public final class Scheduler {
             lastRanking = ranking;
             lastPass = now;
         }
-        secondLook = pass.hingedOnOrder() && priorities.changesWithUse() && queue.hasSeveralMembers()
-                ? now.plus(SECOND_LOOK)
-                : null;
+        secondLook = pass.hingedOnOrder() && priorities.changesWithUse() ? now.plus(SECOND_LOOK) : null;
+        settled = pass;
         queueChanged = false;
         unneededLenders = pledges.unneededLenders();
         tenantChanges = tenants.changes();
@@ -226,13 +237,13 @@ public final class Scheduler {
                 .map(job -> {
                     Set<Host> hosts = Set.copyOf(job.demand().pool().hosts());
                     var overlaps = new HashMap<String, Boolean>();
-                    return queue.all()
-                            .filter(other -> ranking.compare(other, job) < 0 && isPlanned(other))
+                    Ranked own = ranking.rank(job);
+                    return queue.ranked(ranking).stream()
+                            .filter(other -> other.compareTo(own) < 0 && isPlanned(other.job()))
                             .filter(other -> overlaps.computeIfAbsent(
-                                    other.partition(),
+                                    other.job().partition(),
                                     _ -> !Collections.disjoint(
-                                            hosts, other.demand().pool().hosts())))
-                            .map(ranking::rank)
+                                            hosts, other.job().demand().pool().hosts())))
                             .sorted()
                             .map(ranked -> ranked.job().id())
                             .distinct()
@@ -245,22 +256,25 @@ public final class Scheduler {
         return new Outlook(site, restraints, pledges, queue, ranking(now), kept, now);
     }
 
-    public Map<JobId, Estimate> estimates(Instant now) {
-        return outlook(reservations, now).all();
+    public Outlook outlook(Instant now) {
+        return outlook(reservations, now).ofAll(queue);
     }
 
     public Optional<Estimate> estimate(JobId id, Instant now) {
         return queue.entriesOf(id).isEmpty()
                 ? Optional.empty()
-                : outlook(reservations, now).of(id);
+                : Optional.ofNullable(
+                        outlook(reservations, now).of(id, queue).estimates().get(id));
     }
 
     public Optional<Estimate> forecast(Owner owner, JobRequest request, Instant now) {
-        queue.add(Waiting.entriesOf(
-                choicesOf(new Job(IMAGINED, owner, request, now, false)), site, priorities, tenants.ranks()));
+        enqueue(new Job(IMAGINED, owner, request, now, false));
         try {
             // On a copy, so that a job which is only imagined moves no real reservation.
-            return outlook(new HashMap<>(reservations), now).of(IMAGINED);
+            return Optional.ofNullable(outlook(new HashMap<>(reservations), now)
+                    .of(IMAGINED, queue)
+                    .estimates()
+                    .get(IMAGINED));
         } finally {
             queue.remove(IMAGINED);
         }

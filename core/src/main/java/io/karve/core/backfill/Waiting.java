@@ -1,7 +1,6 @@
 package io.karve.core.backfill;
 
 import io.karve.core.allocation.Demand;
-import io.karve.core.allocation.Shape;
 import io.karve.core.allocation.Site;
 import io.karve.core.hardware.Allocation;
 import io.karve.core.job.Association;
@@ -20,7 +19,7 @@ import java.util.List;
 
 /**
  * A job in the queue of one partition. One that names several has an entry in each, whose request names only that one.
- * Of one member's entries, the lesser is ahead.
+ * Of one line's entries, the lesser is ahead.
  *
  * @param tier jobs wait behind all of a lower one, and so behind those that could preempt them
  * @param points those of its priority that never change
@@ -28,8 +27,6 @@ import java.util.List;
  */
 record Waiting(Job job, Line line, Demand demand, int tier, double points, int choice, boolean hasOthers)
         implements Comparable<Waiting> {
-    /** The jobs of one line fit, and are held back, together. */
-    record Line(Shape shape, Member member, long uid, Association association) {}
 
     record Key(JobId job, int choice) {}
 
@@ -37,7 +34,8 @@ record Waiting(Job job, Line line, Demand demand, int tier, double points, int c
     record Lane(String partition, String reservation) {}
 
     /** The choices are one job, once for each of its partitions. */
-    static List<Waiting> entriesOf(List<Job> choices, Site site, Priorities priorities, Ranks ranks) {
+    static List<Waiting> entriesOf(
+            List<Job> choices, Site site, Priorities priorities, Ranks ranks, WaitingJobs queue) {
         Job job = choices.getFirst();
         Association association = site.accounts().of(job);
         var member = new Member(association.account(), job.owner().name());
@@ -47,7 +45,8 @@ record Waiting(Job job, Line line, Demand demand, int tier, double points, int c
             Demand demand = site.demand(choice.request());
             entries.add(new Waiting(
                     choice,
-                    new Line(demand.shape(), member, job.owner().uid(), association),
+                    queue.lineFor(
+                            new Line.Key(demand.shape(), member, job.owner().uid(), association), demand),
                     demand,
                     ranks.tier(Rank.of(demand.shape().partition(), association)),
                     priorities.lasting(job, association, demand),
@@ -66,7 +65,12 @@ record Waiting(Job job, Line line, Demand demand, int tier, double points, int c
     }
 
     Lane lane() {
-        return new Lane(partition(), demand.shape().reservation());
+        return line.lane;
+    }
+
+    /** In its line. */
+    boolean isFirst() {
+        return line.first().id().equals(id());
     }
 
     JobRequest request() {
@@ -74,7 +78,7 @@ record Waiting(Job job, Line line, Demand demand, int tier, double points, int c
     }
 
     Association association() {
-        return line.association();
+        return line.key.association();
     }
 
     String partition() {

@@ -227,7 +227,7 @@ public final class ClusterMachine {
 
     /** Plans the whole queue. A job that is held, or lacks nodes in service, has no estimate. */
     public Map<JobId, Estimate> estimates(Instant now) {
-        return scheduler.estimates(now);
+        return scheduler.outlook(now).estimates();
     }
 
     public Optional<JobReport> job(JobId id, Instant now) {

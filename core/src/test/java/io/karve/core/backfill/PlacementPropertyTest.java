@@ -125,12 +125,11 @@ class PlacementPropertyTest {
     void aJobIsPlannedAtTheFirstHourThatReservationsAllowAndUnderTheFewestLeaves() {
         for (int seed = 0; seed < SEEDS; seed++) {
             var world = new World(seed);
-            var plan = new Plan(new Site().licenses(), 0);
+            var plan = new Plan(world.site, 0);
             for (int id = 1; id <= 8; id++) {
                 Wish wish = world.wish();
                 Demand demand = world.demand(wish);
-                Optional<Slot> slot = plan.earliest(0, demand, Plan.hostsFor(demand), null)
-                        .filter(found -> found.start() < HOURS * HOUR);
+                Optional<Slot> slot = plan.earliest(0, demand, null).filter(found -> found.start() < HOURS * HOUR);
                 int first = IntStream.range(0, HOURS)
                         .filter(hour -> world.fewestLeaves(wish, hour) <= wish.switches())
                         .findFirst()

@@ -130,11 +130,11 @@ class PlannerPropertyTest {
         for (int seed = 0; seed < SEEDS; seed++) {
             var world = new World(seed, 8);
             ReferencePlan reference = world.busy();
-            var plan = new Plan(world.site.licenses(), 0);
+            var plan = new Plan(world.site, 0);
             for (int i = 0; i < 12; i++) {
                 ReferencePlan.Wish wish = world.wish();
                 Demand demand = world.site.demand(wish.request());
-                Optional<Slot> slot = plan.earliest(0, demand, Plan.hostsFor(demand), null);
+                Optional<Slot> slot = plan.earliest(0, demand, null);
 
                 assertThat(slot.map(found -> found.start() / 1000).orElse(-1L))
                         .as("seed %d, %s", seed, wish)
@@ -162,7 +162,7 @@ class PlannerPropertyTest {
             twin.submit(15, Instant.EPOCH);
 
             var expected = new ArrayList<JobId>();
-            var plan = new Plan(world.site.licenses(), 0);
+            var plan = new Plan(twin.site, 0);
             for (var job : twin.waiting.entrySet()) {
                 long start = reference.earliest(job.getValue());
                 if (start == 0 || (start > 0 && reservations-- > 0)) {
@@ -205,7 +205,7 @@ class PlannerPropertyTest {
                     ends.put(job, now.plusSeconds(jobsEndEarly ? world.random.nextLong(1, most + 1) : most));
                     reserved.remove(job);
                 });
-                world.scheduler.estimates(now).forEach((job, estimate) -> {
+                world.scheduler.outlook(now).estimates().forEach((job, estimate) -> {
                     if (estimate.reserved()) {
                         reserved.putIfAbsent(job, estimate.start());
                     }
