@@ -223,7 +223,7 @@ spec:
                 items:
                   properties:
                     default:
-                      description: Whether the user's jobs come here when they name no account.
+                      description: "Whether the user's jobs come here when they name no account. If false, only when the user has no other."
                       type: boolean
                     defaultQos:
                       description: "This user's default QOS, in place of the account's."

@@ -327,6 +327,9 @@ spec:
                     - name
                     - uid
                     type: object
+                  scriptPath:
+                    description: "The file that sbatch read the script from, on that host."
+                    type: string
                   stackBytes:
                     description: The submitter's stack limit in bytes; -1 is unlimited.
                     maximum: 9.0E18

@@ -161,7 +161,7 @@ final class Parts implements AutoCloseable {
                 new LiveUsage(loop, table, agents),
                 new Backups(options.database()),
                 new AccountListing(loop, site, accounts, memberships),
-                new SiteEdits(client, tenure, loop, site, accounts, partitions),
+                new SiteEdits(client, tenure, loop, site, accounts, partitions, memberships),
                 new PriorityCalls(loop, site, users, memberships),
                 new Doctor(
                         loop,

@@ -19,6 +19,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CoordinatorsTest extends Rig {
     /** From "ADD USER bob lab MaxJobs=1", where - is no account. */
@@ -73,6 +75,42 @@ class CoordinatorsTest extends Rig {
                 "coordinator of account lab",
                 () -> edit(BOB, "MODIFY USER bob lab Fairshare=5"));
         assertThat(edit(BOB, "MODIFY USER bob - DefaultAccount=lab")).isNotEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ACCOUNT root", "QOS normal"})
+    void aCoordinatorAddsSubAccountsUnderAPerAccountLimitOnlyWithinATotal(String holder) {
+        Stream.of("ADD ACCOUNT lab -", "ADD COORDINATOR ada lab", "MODIFY " + holder + " - MaxJobsPA=2")
+                .forEach(command -> edit(BOSS, command));
+        assertRefused(
+                CallException.Kind.FORBIDDEN,
+                "perAccount limit on running jobs",
+                () -> edit(ADA, "ADD ACCOUNT team - Parent=lab"));
+
+        edit(BOSS, "MODIFY ACCOUNT lab - GrpJobs=4");
+        assertThat(edit(ADA, "ADD ACCOUNT team - Parent=lab")).isNotEmpty();
+    }
+
+    @Test
+    void aUserWhomACoordinatorAddsKeepsTheirDefaultAccount() {
+        Stream.of("ADD ACCOUNT lab -", "ADD COORDINATOR ada lab", "ADD ACCOUNT physics - Groups=users")
+                .forEach(command -> edit(BOSS, command));
+
+        assertThat(edit(ADA, "ADD USER bob lab")).isNotEmpty();
+        assertRefused(
+                CallException.Kind.FORBIDDEN,
+                "default account of bob is physics",
+                () -> edit(ADA, "MODIFY USER bob - DefaultAccount=lab"));
+        assertRefused(
+                CallException.Kind.FORBIDDEN,
+                "add the users by name",
+                () -> edit(ADA, "MODIFY ACCOUNT lab - Groups+=users"));
+        assertThat(n2.awaitStart(submit(BOB, Map.of("nodeList", "n2"))).launch().options())
+                .containsEntry("account", "physics");
+
+        assertThat(edit(BOB, "MODIFY USER bob - DefaultAccount=lab")).isNotEmpty();
+        assertThat(n2.awaitStart(submit(BOB, Map.of("nodeList", "n2"))).launch().options())
+                .containsEntry("account", "lab");
     }
 
     @Test

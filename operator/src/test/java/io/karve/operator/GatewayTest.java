@@ -45,7 +45,8 @@ class GatewayTest extends Rig {
         await().until(() -> n1.configuration.mounts().equals(List.of("/home")));
         JobId id = submit(ADA, Map.of("nodeList", "n1", "name", "sim", "workingDir", "sub", "output", "%x-%j-%u"));
         Launch launch = n1.awaitStart(id).launch();
-        assertThat(launch.files()).isEqualTo(new JobFiles("/work/sub", "/dev/null", "sim-1-ada", "sim-1-ada", false));
+        assertThat(launch.files())
+                .isEqualTo(new JobFiles("/work/sub", "/dev/null", "sim-1-ada", "sim-1-ada", false, "/work/job.sh"));
         assertThat(history(id).getFirst().steps())
                 .extracting(JobRecord.Step::phase)
                 .containsExactly(Phase.RUNNING);

@@ -244,7 +244,7 @@ abstract class Rig {
                 Environment.of(Map.of("A", "x\ny")),
                 false,
                 new ProcessLimits(63, -1));
-        return new Submission(options, batch, "login1", "/work");
+        return new Submission(options, batch, "login1", "/work", "/work/job.sh");
     }
 
     JobId submit(Owner user, Map<String, String> options) {

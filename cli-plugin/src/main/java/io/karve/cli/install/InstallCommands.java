@@ -66,6 +66,9 @@ public final class InstallCommands extends PlainCommand {
                 installation.write(share.resolve("bash-completion/completions/" + name), Completion.forBash(name, all));
             }
         }
+        for (Lacking lacking : Lacking.values()) {
+            installation.link(lacking.word());
+        }
         if (!linked.isEmpty()) {
             Path zsh = share.resolve("zsh/site-functions");
             installation.write(zsh.resolve("_karve"), Completion.forZsh(linked, all));

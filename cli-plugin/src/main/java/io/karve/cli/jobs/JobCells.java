@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The text of each column, for a job and for a step. */
@@ -108,7 +109,8 @@ public record JobCells(Dialect dialect, Instant now, ZoneId zone, MemoryUnit uni
             case ERROR -> JobFacts.path(job, job.files().error());
             case DEPENDENCY -> JobFacts.option(job, Field.DEPENDENCY, dialect.absent());
             case LICENSES -> JobFacts.option(job, Field.LICENSES, dialect.absent());
-            case COMMAND, WCKEY -> dialect.absent();
+            case COMMAND -> Objects.requireNonNullElse(job.files().script(), dialect.absent());
+            case WCKEY -> dialect.absent();
             case CORE_SPEC -> "N/A";
             case MIN_DISK, CONTIGUOUS -> "0";
             case SOCKETS, CORES, THREADS -> "*";

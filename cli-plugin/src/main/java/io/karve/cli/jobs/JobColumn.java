@@ -86,13 +86,13 @@ public enum JobColumn implements Column, ReportColumn {
     OUTPUT("", "StdOut", "STDOUT", "StdOut%20"),
     ERROR("", "StdErr", "STDERR", "StdErr%20"),
 
-    // What no job of Karve's has. Portals ask for these, and get what Slurm prints for a job without them.
     COMMAND("o", "Command", "COMMAND", ""),
 
     QOS("q", "QOS", "QOS", "QOS%10"),
     RESERVATION("v", "Reservation", "RESERVATION", "Reservation%20"),
-    WCKEY("w", "WCKey", "WCKEY", "WCKey%10"),
     LICENSES("W", "Licenses", "LICENSES", ""),
+    // What no job of Karve's has. Portals ask for these, and get what Slurm prints for a job without them.
+    WCKEY("w", "WCKey", "WCKEY", "WCKey%10"),
     MIN_DISK("d", "MinTmpDisk", "MIN_TMP_DISK", ""),
     CONTIGUOUS("O", "Contiguous", "CONTIGUOUS", ""),
     CORE_SPEC("X", "CoreSpec", "CORE_SPEC", ""),

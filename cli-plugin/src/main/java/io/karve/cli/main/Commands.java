@@ -14,6 +14,7 @@ import io.karve.cli.control.Scancel;
 import io.karve.cli.control.Scontrol;
 import io.karve.cli.forward.PortForward;
 import io.karve.cli.install.InstallCommands;
+import io.karve.cli.install.Lacking;
 import io.karve.cli.install.Offer;
 import io.karve.cli.priority.Sprio;
 import io.karve.cli.priority.Sshare;
@@ -77,9 +78,11 @@ enum Commands {
                 return command;
             }
         }
-        throw new InvalidInputException(Spelling.nearest(
-                        name, Stream.of(values()).map(command -> command.word).toList())
-                .map(near -> "there is no such command; did you mean " + near + "?")
+        throw new InvalidInputException(Lacking.refusalOf(name)
+                .or(() -> Spelling.nearest(
+                                name,
+                                Stream.of(values()).map(command -> command.word).toList())
+                        .map(near -> "there is no such command; did you mean " + near + "?"))
                 .orElse("there is no such command; see karve --help"));
     }
 

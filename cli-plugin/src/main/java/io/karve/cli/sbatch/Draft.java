@@ -56,7 +56,15 @@ record Draft(Submission submission, CommandLine flags, List<String> warnings) {
                 login,
                 isLocal ? caller.limits() : ProcessLimits.DEFAULT);
 
-        var submission = new Submission(request.toMap(), batch, caller.host(), isLocal ? caller.workingDir() : null);
+        var submission = new Submission(
+                request.toMap(),
+                batch,
+                caller.host(),
+                isLocal ? caller.workingDir() : null,
+                typed.operands().stream()
+                        .findFirst()
+                        .map(path -> path.startsWith("/") ? path : caller.workingDir() + "/" + path)
+                        .orElse(null));
         return new Draft(submission, flags, script.warnings());
     }
 

@@ -46,7 +46,7 @@ class ScontrolTest {
                    MinCPUsNode=2 MinMemoryNode=2000M
                    Features=(null)
                    OverSubscribe=OK
-                   Command=(null)
+                   Command=/home/work/job.sh
                    WorkDir=/home/work
                    Comment=hi there
                    StdErr=/home/work/slurm-6.out

@@ -71,6 +71,13 @@ class InstallCommandsIT {
     }
 
     @Test
+    void aSlurmCommandThatKarveLacksIsRefusedByName() throws Exception {
+        Result result = shell.run("karve install-commands bin >/dev/null; bin/strigger --get");
+
+        assertThat(result.err()).startsWith("strigger: Karve does not have this Slurm command; use --mail-type");
+    }
+
+    @Test
     void bashCompletesCommandsAndTheOptionsThatAreNotRefused() throws Exception {
         Result result = shell.run("""
                 karve install-commands bin >/dev/null

@@ -71,6 +71,15 @@ class SbatchIT {
     }
 
     @Test
+    void theScriptsPathIsSentWhereThereIsOne() throws Exception {
+        Result result = shell.run("printf '#!/bin/sh\\ntrue\\n' >job.sh; sbatch -Q job.sh secret; pwd");
+        assertThat(submitted().script()).isEqualTo(result.out().strip() + "/job.sh");
+
+        shell.run("sbatch --wrap true");
+        assertThat(submitted().script()).isNull();
+    }
+
+    @Test
     void theCommandLineBeatsVariablesWhichBeatDirectives() throws Exception {
         Result result = shell.run("""
                 mkdir 'dé jà'; cd 'dé jà'

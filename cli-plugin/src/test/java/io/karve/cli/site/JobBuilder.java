@@ -113,7 +113,7 @@ public final class JobBuilder {
                 gpus);
         var times = new JobView.Times(Site.START, nodes.isEmpty() ? null : Site.START, end(phase));
         String output = "slurm-" + id + ".out";
-        var files = new JobFiles("/home/work", "/dev/null", output, output, false);
+        var files = new JobFiles("/home/work", "/dev/null", output, output, false, "/home/work/job.sh");
         Long cancelledBy = phase == Phase.CANCELLED ? Long.valueOf(0) : null;
         return new JobRecord(
                 new JobView(

@@ -178,12 +178,27 @@ public final class Accounts {
     public List<String> accountsOf(String user) {
         return memberships.computeIfAbsent(user, _ -> {
             var all = new ArrayList<>(tree().accountsOf(user, groups.getOrDefault(user, Set.of())));
-            all.sort(Comparator.comparing(
-                    name -> !lineage(name).getFirst().member(user).isDefault()));
+            all.sort(Comparator.comparingInt(name -> {
+                Boolean isDefault = lineage(name).getFirst().member(user).isDefault();
+                return isDefault == null ? 1 : isDefault ? 0 : 2;
+            }));
             return all.isEmpty() && !lineage(AccountConfig.ROOT).getFirst().membersOnly()
                     ? List.of(AccountConfig.ROOT)
                     : List.copyOf(all);
         });
+    }
+
+    /** Empty for a user who is a member of none, and so at most a guest of the root. */
+    public Optional<String> defaultOf(String user) {
+        return accountsOf(user).stream()
+                .findFirst()
+                .filter(_ -> !tree().accountsOf(user, groups.getOrDefault(user, Set.of()))
+                        .isEmpty());
+    }
+
+    /** Those that have members by group. */
+    Stream<AccountConfig> ofGroups() {
+        return accounts.values().stream().filter(account -> !account.groups().isEmpty());
     }
 
     /** What the job names, or else its owner's defaults. This does not say that the owner may use them. */

@@ -3,6 +3,9 @@ package io.karve.core.accounts;
 import io.karve.core.site.AccountConfig;
 import io.karve.core.site.Limits;
 import io.karve.core.site.Measure;
+import io.karve.core.site.PartitionConfig;
+import io.karve.core.site.PartitionTerms;
+import io.karve.core.site.QosConfig;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -17,14 +20,20 @@ import java.util.stream.Stream;
 /**
  * What a coordinator may do: manage the members of an account, and all of its sub-accounts, within what that account has.
  *
- * @param promised names of accounts that do not exist, and that a partition or another account already refers to
+ * @param promised names of accounts that do not exist, and that another account already refers to
  */
-public record Mandate(String user, Accounts before, Accounts after, Set<String> promised) {
+public record Mandate(
+        String user, Accounts before, Accounts after, Set<String> promised, List<PartitionConfig> partitions) {
     /** Why the user may not make this account what it is afterwards. */
     public Optional<String> objection(String name) {
         Optional<AccountConfig> old = before.account(name);
         Optional<AccountConfig> changed = after.account(name);
-        if (old.isEmpty() && (changed.isEmpty() || promised.contains(name))) {
+        if (old.isEmpty()
+                && (changed.isEmpty()
+                        || promised.contains(name)
+                        || partitions.stream()
+                                .anyMatch(partition ->
+                                        partition.terms().accounts().contains(name)))) {
             return Optional.of("only an admin may create or mend account " + name);
         }
         if (old.isPresent() && held(name).isEmpty()) {
@@ -42,10 +51,58 @@ public record Mandate(String user, Accounts before, Accounts after, Set<String> 
         }
         return changed.flatMap(account -> {
             String place = isTop ? name : account.parent();
-            return held(place).isEmpty()
+            AccountConfig top = held(place).orElse(null);
+            return top == null
                     ? notHeld(place)
-                    : excess(held(place).orElseThrow(), moves ? Optional.empty() : old, account);
+                    : excess(top, moves ? Optional.empty() : old, account)
+                            .or(() -> moves ? multiplied(top) : Optional.empty())
+                            .or(() -> captured(old, account));
         });
+    }
+
+    /** One more account is one more helping of each perAccount limit, unless an admin has set a total. */
+    private Optional<String> multiplied(AccountConfig top) {
+        List<AccountConfig> lineage = before.lineage(top.name());
+        return Stream.of(
+                        lineage.stream().map(AccountConfig::limits),
+                        before.qosOf(top.name(), "").stream()
+                                .flatMap(name -> before.qos(name).stream())
+                                .map(QosConfig::limits),
+                        partitions.stream()
+                                .map(PartitionConfig::terms)
+                                .filter(terms -> terms.accounts().isEmpty()
+                                        || lineage.stream()
+                                                .anyMatch(above ->
+                                                        terms.accounts().contains(above.name())))
+                                .map(PartitionTerms::limits))
+                .flatMap(some -> some)
+                .flatMap(limits -> limits.perAccount().keySet().stream())
+                .filter(measure -> !top.limits().total().containsKey(measure))
+                .findFirst()
+                .map(measure -> "each sub-account would get the perAccount limit on " + words(measure)
+                        + " anew, so only an admin may add one until account " + top.name() + " has a total for that");
+    }
+
+    /** Jobs that name no account must not be drawn away from one that is not the coordinator's. */
+    private Optional<String> captured(Optional<AccountConfig> old, AccountConfig account) {
+        if (!old.map(AccountConfig::groups).orElse(Set.of()).containsAll(account.groups())
+                && before.ofGroups().anyMatch(other -> held(other.name()).isEmpty())) {
+            return Optional.of(
+                    "a group could change its users' default account, so only an admin may add one; add the users by name");
+        }
+        return account.users().keySet().stream()
+                .flatMap(member -> before
+                        .defaultOf(member)
+                        .filter(was ->
+                                held(was).isEmpty() && !after.defaultOf(member).equals(Optional.of(was)))
+                        .map(was -> "the default account of " + member + " is " + was
+                                + ", which only they or an admin may change")
+                        .stream())
+                .findFirst();
+    }
+
+    private static String words(Measure measure) {
+        return measure.name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 
     private Optional<String> notHeld(String account) {
@@ -103,8 +160,7 @@ public record Mandate(String user, Accounts before, Accounts after, Set<String> 
                                 Stream.ofNullable(part.apply(above.limits()).get(limit.getKey())))
                         .limit(1)
                         .filter(most -> limit.getValue() > most)
-                        .map(most -> "its limit on "
-                                + limit.getKey().name().toLowerCase(Locale.ROOT).replace('_', ' ') + " is " + most));
+                        .map(most -> "its limit on " + words(limit.getKey()) + " is " + most));
     }
 
     private Stream<String> widened(AccountConfig top, boolean existed, String account, String member) {

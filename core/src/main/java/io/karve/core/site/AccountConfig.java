@@ -31,16 +31,16 @@ public record AccountConfig(
     /**
      * A user's place in an account. What it sets stands in for the account's own.
      *
-     * @param isDefault whether the user's jobs come here when they name no account
+     * @param isDefault whether the user's jobs come here when they name no account; if false, only when there is no other
      */
     public record Member(
             int shares,
-            boolean isDefault,
+            @Nullable Boolean isDefault,
             @Nullable List<String> qos,
             @Nullable String defaultQos,
             Map<Measure, Long> limits,
             Map<Measure, Long> perJob) {
-        public static final Member PLAIN = new Member(1, false, null, null, Map.of(), Map.of());
+        public static final Member PLAIN = new Member(1, null, null, null, Map.of(), Map.of());
     }
 
     public Member member(String user) {

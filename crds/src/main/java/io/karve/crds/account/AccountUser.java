@@ -23,7 +23,8 @@ public record AccountUser(
         Integer shares,
 
         @JsonProperty("default")
-        @JsonPropertyDescription("Whether the user's jobs come here when they name no account.")
+        @JsonPropertyDescription(
+                "Whether the user's jobs come here when they name no account. If false, only when the user has no other.")
         @Nullable
         Boolean isDefault,
 

@@ -24,6 +24,9 @@ public record JobSubmission(
         @JsonPropertyDescription("The folder that sbatch ran in; absent if it came with a kubeconfig.") @Nullable
         String dir,
 
+        @JsonPropertyDescription("The file that sbatch read the script from, on that host.") @Nullable
+        String scriptPath,
+
         @Required @Min(0) @Max(511) @JsonPropertyDescription("The submitter's umask.")
         int umask,
 

@@ -17,7 +17,16 @@ import org.junit.jupiter.api.Test;
 class JobSpecTest {
     private static final KubernetesSerialization JSON = new KubernetesSerialization();
     private static final JobSubmission SUBMISSION = new JobSubmission(
-            7, new JobOwner("ada", 1000, 1000, "lab"), "login1", "n1", "/home/ada", 18, -1, false, "H4sI");
+            7,
+            new JobOwner("ada", 1000, 1000, "lab"),
+            "login1",
+            "n1",
+            "/home/ada",
+            "/home/ada/job.sh",
+            18,
+            -1,
+            false,
+            "H4sI");
 
     private static JobSpec stored(JobSpec spec) {
         return JSON.unmarshal(JSON.asJson(spec), JobSpec.class);

@@ -18,8 +18,12 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Makes one edit of sacctmgr's in the drafts. Whether the result is sound, and allowed, is for others to say. */
-record AccountEditor(Drafts<?, ?> accounts, Drafts<?, ?> qos, Accounts before, SiteEdit edit) {
+/**
+ * Makes one edit of sacctmgr's in the drafts. Whether the result is sound, and allowed, is for others to say.
+ *
+ * @param keepsDefaults whether a user who is added keeps the default account that they have
+ */
+record AccountEditor(Drafts<?, ?> accounts, Drafts<?, ?> qos, Accounts before, SiteEdit edit, boolean keepsDefaults) {
     /** Returns a line for each account, user or QOS that now differs. */
     List<String> apply() {
         var lines = new ArrayList<String>();
@@ -114,7 +118,8 @@ record AccountEditor(Drafts<?, ?> accounts, Drafts<?, ?> qos, Accounts before, S
         if (adding && where.isEmpty()) {
             throw new InvalidInputException("name the user's account, with Account=NAME");
         }
-        boolean isNew = listing(user).isEmpty();
+        boolean isNew = listing(user).isEmpty()
+                && !(keepsDefaults && before.defaultOf(user).isPresent());
         where.forEach(account -> noting(account, user, lines, spec -> editMember(account, spec, user)));
         // As in Slurm, a user's first account is the default.
         chosen.or(() -> where.stream().findFirst().filter(_ -> adding && isNew))
@@ -148,6 +153,11 @@ record AccountEditor(Drafts<?, ?> accounts, Drafts<?, ?> qos, Accounts before, S
             return;
         }
         ObjectNode member = listed.orElseGet(() -> users.addObject().put("name", user));
+        if (keepsDefaults
+                && listed.isEmpty()
+                && !before.defaultOf(user).orElse(account).equals(account)) {
+            member.put("default", false);
+        }
         edit.settings().stream()
                 .filter(setting -> setting.field() != SiteField.DEFAULT_ACCOUNT)
                 .forEach(setting -> Place.write(SiteEdit.Subject.USER, member, setting, before.qosOf(account, user)));

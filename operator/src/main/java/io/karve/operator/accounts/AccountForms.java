@@ -51,7 +51,7 @@ record AccountForms(ZoneId zone) {
     private static AccountConfig.Member of(AccountUser user) {
         return new AccountConfig.Member(
                 user.shares(),
-                Objects.requireNonNullElse(user.isDefault(), false),
+                user.isDefault(),
                 user.qos(),
                 user.defaultQos(),
                 LimitForms.of(user.limits()),

@@ -26,9 +26,11 @@ import io.karve.protocol.link.CallException;
 import java.net.HttpURLConnection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Edits Accounts, QOS and Partitions for admins, and Accounts for their coordinators too. */
@@ -38,7 +40,8 @@ public record SiteEdits(
         Loop loop,
         Site site,
         AccountResources resources,
-        Partitions partitions) {
+        Partitions partitions,
+        Memberships memberships) {
     private static final int MOST_ITEMS = 1000;
     private static final int LONGEST_TEXT = 4096;
     private static final int UNPROCESSABLE = 422;
@@ -119,12 +122,18 @@ public record SiteEdits(
         var forms = new AccountForms(site.timeZone());
         Supplier<Accounts> state = () -> Accounts.of(accounts.read(forms::of), qos.read(forms::of));
         Accounts before = state.get();
+        boolean coordinates = !caller.admin() && !isOwnDefault(caller, edit);
+        Map<String, Set<String>> groups = coordinates && edit.subject() == SiteEdit.Subject.USER && before.hasGroups()
+                ? groupsOf(edit.names())
+                : Map.of();
+        groups.forEach(before::putGroups);
         Set<String> promised = new HashSet<>(accounts.specs().keySet());
         accounts.specs()
                 .values()
                 .forEach(spec -> promised.add(spec.path("parent").asText()));
-        List<String> lines = new AccountEditor(accounts, qos, before, edit).apply();
+        List<String> lines = new AccountEditor(accounts, qos, before, edit, coordinates).apply();
         Accounts after = state.get();
+        groups.forEach(after::putGroups);
         for (String name : accounts.specs().keySet()) {
             if (accounts.changed().contains(name)
                     || (before.account(name).isPresent() && before.flawOf(name).isEmpty())) {
@@ -133,10 +142,15 @@ public record SiteEdits(
                 });
             }
         }
-        if (!caller.admin() && !isOwnDefault(caller, edit)) {
-            loop.ask(() -> loop.machine().partitions())
-                    .forEach(partition -> promised.addAll(partition.terms().accounts()));
-            requireMandate(new Mandate(caller.requireUnixUser().name(), before, after, promised), accounts.changed());
+        if (coordinates) {
+            requireMandate(
+                    new Mandate(
+                            caller.requireUnixUser().name(),
+                            before,
+                            after,
+                            promised,
+                            loop.ask(loop.machine()::partitions)),
+                    accounts.changed());
         }
         if (edit.verb() == SiteEdit.Verb.DELETE
                 && (edit.subject() == SiteEdit.Subject.ACCOUNT || edit.subject() == SiteEdit.Subject.QOS)) {
@@ -148,6 +162,18 @@ public record SiteEdits(
             accounts.store(resources.accountFeed());
         }
         return lines;
+    }
+
+    private Map<String, Set<String>> groupsOf(List<String> users) {
+        return users.stream()
+                .distinct()
+                .collect(Collectors.toMap(
+                        user -> user,
+                        user -> memberships
+                                .groupsOf(user)
+                                .orElseThrow(() -> new CallException(
+                                        CallException.Kind.UNAVAILABLE,
+                                        "no node can say which groups " + user + " is in"))));
     }
 
     private static boolean isOwnDefault(Caller caller, SiteEdit edit) {

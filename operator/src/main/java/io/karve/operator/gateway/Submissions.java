@@ -164,6 +164,9 @@ public record Submissions(
             throw new InvalidInputException(
                     "the submit folder must be an absolute path of at most " + LONGEST_PATH + " characters");
         }
+        if (submission.script() != null && submission.script().length() > 2 * LONGEST_PATH) {
+            throw new InvalidInputException("the script's path may have at most " + 2 * LONGEST_PATH + " characters");
+        }
         int length = submission.batch().script().length();
         Definition.requireKind(request, length > 0);
         if (length > JobScript.MAX_BYTES) {

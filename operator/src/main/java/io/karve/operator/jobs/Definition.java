@@ -59,6 +59,7 @@ public record Definition(
                 submission.host(),
                 node.isEmpty() ? null : node,
                 submission.dir(),
+                submission.script(),
                 batch.limits().umask(),
                 batch.limits().stackBytes(),
                 batch.loginEnvironment(),
@@ -173,7 +174,8 @@ public record Definition(
                 names.expand(request.input().orElse("/dev/null")),
                 output,
                 request.error().map(names::expand).orElse(output),
-                request.appends() || restarts > 0);
+                request.appends() || restarts > 0,
+                spec.submission() == null ? null : spec.submission().scriptPath());
     }
 
     public Bytes script() {
