@@ -5,6 +5,10 @@ import static org.awaitility.Awaitility.await;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.karve.core.job.Exit;
+import io.karve.core.job.Phase;
+import io.karve.core.node.End;
+import io.karve.core.node.FromNode;
+import io.karve.core.node.Holding;
 import io.karve.crds.job.KarveJob;
 import io.karve.jobspec.value.ArraySpec;
 import io.karve.jobspec.value.ArrayTask;
@@ -12,11 +16,13 @@ import io.karve.jobspec.value.JobId;
 import io.karve.operator.accounting.JobRecords;
 import io.karve.operator.accounting.Pages;
 import io.karve.operator.accounting.Sqlite;
+import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.gateway.JobView;
+import io.karve.protocol.launch.Launch;
 import io.karve.protocol.link.CallException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class LedgerTest extends Rig {
@@ -98,6 +105,35 @@ class LedgerTest extends Rig {
                         array + "_2 FAILED",
                         child + " COMPLETED",
                         held + " CANCELLED");
+    }
+
+    @Test
+    @Tag("accept")
+    void writesThatTheApiServerRefusesDoNotFillTheSpool() throws Exception {
+        operator.close();
+        data = Files.createDirectory(data.resolve("other"));
+        Files.createFile(data.resolve("db"));
+        start();
+        JobId id = submit(ADA, ON_N1);
+        Launch launch = n1.awaitStart(id).launch();
+        api.unwritable = "/configmaps";
+        api.writes.clear();
+
+        // Two such records would fill it.
+        Instant now = Instant.now();
+        List<End.StepEnd> steps = IntStream.range(0, 50_000)
+                .mapToObj(step -> new End.StepEnd(step, "", 1, 1, now, now, Exit.SUCCESS, End.Cause.EXITED, Map.of()))
+                .toList();
+        var end = new End(End.Cause.EXITED, Exit.SUCCESS, "", now, now, steps);
+        n1.link.send(new ToOperator.Report(new FromNode.OneHolding(
+                new Holding(launch.attempt(), launch.allocation().first(), Holding.Stage.ENDED, end))));
+        await().until(() -> api.writes.stream()
+                        .filter(write -> write.endsWith("/configmaps"))
+                        .count()
+                >= 3);
+        api.unwritable = null;
+
+        assertThat(awaitEnd(id).phase()).isEqualTo(Phase.COMPLETED);
     }
 
     @Test

@@ -11,17 +11,20 @@ import org.jspecify.annotations.Nullable;
  * @param chosen whether the user gave an end of it; if not, a state means the present one
  */
 record Period(@Nullable Instant from, @Nullable Instant to, boolean chosen) {
-    /** Whether the job waited or ran in the period, or reached this final state in it. */
+    /** Whether the job waited, ran or was suspended in the period, or reached this final state in it. */
     boolean saw(JobView job, Phase state) {
         JobView.Times times = job.times();
         if (state.isFinal()) {
             return job.phase() == state && overlaps(times.ended(), times.ended());
         }
-        if (!chosen) {
+        if (!chosen || state == Phase.COMPLETING) {
             return job.phase() == state || (state == Phase.RUNNING && job.phase() == Phase.COMPLETING);
         }
         if (state == Phase.PENDING) {
             return overlaps(times.submitted(), times.started() == null ? times.ended() : times.started());
+        }
+        if (state == Phase.SUSPENDED) {
+            return times.pauses().stream().anyMatch(pause -> overlaps(pause.from(), pause.until()));
         }
         return overlaps(times.started(), times.ended());
     }

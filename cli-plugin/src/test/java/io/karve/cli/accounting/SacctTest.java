@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.karve.cli.site.JobBuilder;
 import io.karve.cli.site.Site;
 import io.karve.cli.site.Terminal;
+import io.karve.core.job.Pause;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
+import io.karve.protocol.gateway.JobRecord;
+import io.karve.protocol.gateway.JobView;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -106,6 +109,17 @@ class SacctTest {
                 .isEqualTo("JobID|State|NodeList\n3|FAILED|n1\n7|RUNNING|n[2-3]\n");
         assertThat(sacct("-X", "--noheader", "--format=jobid,state%20", "--job", "1,99"))
                 .isEqualTo("1                       COMPLETED \n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"S, 09:23:53, 11", "S, 09:23:56, ''", "CG, 09:23:53, ''"})
+    void aJobThatOnlyRanInThePeriodWasNeitherSuspendedNorCompleting(String state, String from, String ids) {
+        JobView job = new JobBuilder(11, "x").on("n1", 1).build().job();
+        var pause = new Pause(Site.START.plusSeconds(1), Site.START.plusSeconds(2));
+        site.jobs.add(
+                new JobRecord(job.during(new JobView.Times(Site.START, Site.START, null, List.of(pause))), List.of()));
+
+        assertThat(sacct("-XnPojobid", "-s", state, "-S", from).strip()).isEqualTo(ids);
     }
 
     @Test

@@ -89,7 +89,10 @@ final class HistoryQuery {
                         "substr(a.name, 1, " + INDEXED_NAME + ")",
                         filter.names().stream().map(HistoryQuery::indexed).toList())
                 .ifPresent(conditions::add);
-        in("a.partition_name", filter.partitions()).ifPresent(conditions::add);
+        // A job that never started still has its list of partitions.
+        in("a.partition_name", filter.partitions())
+                .map(one -> one.within("", " OR a.partition_name LIKE '%,%'"))
+                .ifPresent(conditions::add);
         in("a.account", filter.accounts()).ifPresent(conditions::add);
         in("a.phase", filter.phases().stream().map(Phase::name).toList()).ifPresent(conditions::add);
         users(filter.users()).ifPresent(conditions::add);

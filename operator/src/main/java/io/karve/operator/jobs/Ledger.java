@@ -227,6 +227,10 @@ public final class Ledger implements AutoCloseable {
             Pages.Page page = pages().find(call, null);
             commit(page.records().stream()
                     .filter(record -> !existing.contains(record.job().id()))
+                    // Its true end may have waited in the spool.
+                    .filter(record -> unstored.last(record.job().id())
+                            .filter(end -> end.job().restarts() >= record.job().restarts())
+                            .isEmpty())
                     .map(record -> Views.abandoned(record.job(), Phase.CANCELLED, Loop.now(), null))
                     .toList());
             call = page.next() == null ? null : call.at(page.next());

@@ -39,7 +39,7 @@ public final class Spool {
             List<JobRecord> some =
                     Packed.decode("the ConfigMap " + name, text, Batch.class).records();
             records.addAll(some);
-            count(name, some);
+            count(name, rowsIn(some));
         });
         return records;
     }
@@ -60,18 +60,22 @@ public final class Spool {
                             .toList();
         }
         String name = String.format(Locale.ROOT, "karve-records-%010d-%010d", tenure.term(), made.incrementAndGet());
+        int kept = 0;
         try {
             drawer.put(name, packed);
+            kept = rowsIn(records);
         } finally {
-            // One that failed may have been made all the same.
-            count(name, records);
+            // One that failed may have been made all the same. Its records are tried again, and count then.
+            count(name, kept);
         }
         return records;
     }
 
-    private void count(String name, List<JobRecord> records) {
-        int size =
-                records.stream().mapToInt(record -> 1 + record.steps().size()).sum();
+    private static int rowsIn(List<JobRecord> records) {
+        return records.stream().mapToInt(record -> 1 + record.steps().size()).sum();
+    }
+
+    private void count(String name, int size) {
         if (rowsByName.putIfAbsent(name, size) == null) {
             rows.addAndGet(size);
         }

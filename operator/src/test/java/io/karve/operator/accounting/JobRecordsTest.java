@@ -71,7 +71,7 @@ abstract class JobRecordsTest implements TotalsTests {
                 "karve-jobs/j" + id,
                 name,
                 owner,
-                "p" + id,
+                id == 3 ? "p3,spare" : "p" + id,
                 phase,
                 "None",
                 "said é",
@@ -171,6 +171,15 @@ abstract class JobRecordsTest implements TotalsTests {
         records.store(List.of(stored));
 
         assertThat(all()).containsExactly(stored);
+    }
+
+    @Test
+    void aJobThatNamedSeveralPartitionsIsFoundUnderEach() {
+        records.store(List.of(record(2), record(3)));
+        List<String> any = List.of();
+
+        assertThat(ids(new JobFilter(List.of(), any, any, List.of("spare"), any, List.of(), any), null, null))
+                .containsExactly(3L);
     }
 
     @Test
