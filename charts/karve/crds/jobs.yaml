@@ -173,18 +173,27 @@ spec:
                 - type: string
                 description: "GPUs in all, written as gpusPerNode is (--gpus)."
                 x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: "must be a count, such as 2, or a model and a count, such as v100:2"
+                  rule: "string(self).matches('(?i)^([a-z0-9_.+-]+:[0-9]+|[a-z0-9_.+][a-z0-9_.+-]*)$')"
               gpusPerNode:
                 anyOf:
                 - type: integer
                 - type: string
                 description: "GPUs on each node: a count such as 2, or a model and a count such as v100:2 (--gpus-per-node)."
                 x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: "must be a count, such as 2, or a model and a count, such as v100:2"
+                  rule: "string(self).matches('(?i)^([a-z0-9_.+-]+:[0-9]+|[a-z0-9_.+][a-z0-9_.+-]*)$')"
               gpusPerTask:
                 anyOf:
                 - type: integer
                 - type: string
                 description: "GPUs for each task, written as gpusPerNode is (--gpus-per-task)."
                 x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: "must be a count, such as 2, or a model and a count, such as v100:2"
+                  rule: "string(self).matches('(?i)^([a-z0-9_.+-]+:[0-9]+|[a-z0-9_.+][a-z0-9_.+-]*)$')"
               gres:
                 description: "Resources on each node other than GPUs, which Nodes define, such as scratch:100G,fpga:1 (--gres)."
                 type: string
@@ -219,18 +228,27 @@ spec:
                 - type: string
                 description: "Memory on each node: megabytes, such as 500, or a size such as 4G; 0 is all of it (--mem). Default: the partition's default for each CPU."
                 x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: "must be megabytes, such as 500, or a size such as 4G"
+                  rule: "string(self).matches('(?i)^([0-9]+[.]?[0-9]*|[.][0-9]+) ?([kmgtp]i?b?)?$')"
               memoryPerCpu:
                 anyOf:
                 - type: integer
                 - type: string
                 description: "Memory for each CPU: megabytes, such as 500, or a size such as 4G (--mem-per-cpu)."
                 x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: "must be megabytes, such as 500, or a size such as 4G"
+                  rule: "string(self).matches('(?i)^([0-9]+[.]?[0-9]*|[.][0-9]+) ?([kmgtp]i?b?)?$')"
               memoryPerGpu:
                 anyOf:
                 - type: integer
                 - type: string
                 description: "Memory for each GPU: megabytes, such as 500, or a size such as 4G (--mem-per-gpu)."
                 x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: "must be megabytes, such as 500, or a size such as 4G"
+                  rule: "string(self).matches('(?i)^([0-9]+[.]?[0-9]*|[.][0-9]+) ?([kmgtp]i?b?)?$')"
               name:
                 description: "The name that squeue and sacct show (--job-name). Default: the resource's name."
                 type: string
@@ -248,6 +266,9 @@ spec:
                 - type: string
                 description: "How many nodes: a count such as 2, or a range such as 2-4 (--nodes). Default: as few as the tasks need."
                 x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: "must be a count from 1, such as 2, or a range such as 2-4"
+                  rule: "string(self).matches('^0*[1-9][0-9]*(-[0-9]+)?$')"
               openMode:
                 description: "What happens to an output file that exists: append or truncate (--open-mode). Default: truncate."
                 pattern: ^(append|truncate)$
@@ -347,6 +368,7 @@ spec:
                 - stackBytes
                 - umask
                 type: object
+                x-kubernetes-map-type: atomic
               suspend:
                 description: While this is true the job does not start. One that has started runs on.
                 type: boolean
@@ -382,6 +404,9 @@ spec:
                 - type: string
                 description: "How long the job may run: minutes, such as 90, or a time such as 1:30:00, 2-00:00:00 or 1h30m; 0 is unlimited (--time). Default: the partition's."
                 x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: "must be minutes, such as 90, or a time such as 1:30:00, 2-00:00:00 or 1h30m"
+                  rule: "string(self).matches('(?i)^([0-9]+(-|-[0-9]+)?(:[0-9]+){0,2}|([0-9]+[dhms]){1,4}|unlimited|infinite|-1)$')"
               timeMin:
                 anyOf:
                 - type: integer
@@ -402,91 +427,11 @@ spec:
               rule: "[has(self.script), has(self.scriptBase64), has(self.interactive) && self.interactive].exists_one(x, x)"
             - message: "give memory or memoryPerCpu, not both"
               rule: '!(has(self.memory) && has(self.memoryPerCpu))'
-            - fieldPath: .nodes
-              message: "must be a count from 1, such as 2, or a range such as 2-4"
-              rule: "!has(self.nodes) || string(self.nodes).matches('^0*[1-9][0-9]*(-[0-9]+)?$')"
-            - fieldPath: .memory
-              message: "must be megabytes, such as 500, or a size such as 4G"
-              rule: "!has(self.memory) || string(self.memory).matches('(?i)^([0-9]+[.]?[0-9]*|[.][0-9]+) ?([kmgtp]i?b?)?$')"
-            - fieldPath: .memoryPerCpu
-              message: "must be megabytes, such as 500, or a size such as 4G"
-              rule: "!has(self.memoryPerCpu) || string(self.memoryPerCpu).matches('(?i)^([0-9]+[.]?[0-9]*|[.][0-9]+) ?([kmgtp]i?b?)?$')"
-            - fieldPath: .gpusPerNode
-              message: "must be a count, such as 2, or a model and a count, such as v100:2"
-              rule: "!has(self.gpusPerNode) || string(self.gpusPerNode).matches('(?i)^([a-z0-9_.+-]+:[0-9]+|[a-z0-9_.+][a-z0-9_.+-]*)$')"
-            - fieldPath: .timeLimit
-              message: "must be minutes, such as 90, or a time such as 1:30:00, 2-00:00:00 or 1h30m"
-              rule: "!has(self.timeLimit) || string(self.timeLimit).matches('(?i)^([0-9]+(-|-[0-9]+)?(:[0-9]+){0,2}|([0-9]+[dhms]){1,4}|unlimited|infinite|-1)$')"
-            - fieldPath: .gpus
-              message: "must be a count, such as 2, or a model and a count, such as v100:2"
-              rule: "!has(self.gpus) || string(self.gpus).matches('(?i)^([a-z0-9_.+-]+:[0-9]+|[a-z0-9_.+][a-z0-9_.+-]*)$')"
-            - fieldPath: .gpusPerTask
-              message: "must be a count, such as 2, or a model and a count, such as v100:2"
-              rule: "!has(self.gpusPerTask) || string(self.gpusPerTask).matches('(?i)^([a-z0-9_.+-]+:[0-9]+|[a-z0-9_.+][a-z0-9_.+-]*)$')"
-            - fieldPath: .memoryPerGpu
-              message: "must be megabytes, such as 500, or a size such as 4G"
-              rule: "!has(self.memoryPerGpu) || string(self.memoryPerGpu).matches('(?i)^([0-9]+[.]?[0-9]*|[.][0-9]+) ?([kmgtp]i?b?)?$')"
             - message: "a Job's spec cannot be changed, except ttlSecondsAfterFinished and suspend; create a Job with another name, or use scontrol to hold, release or requeue this one"
               rule: |-
-                (has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account))
-                && (has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args))
-                && (has(self.array) ? has(oldSelf.array) && self.array == oldSelf.array : !has(oldSelf.array))
-                && (has(self.attached) ? has(oldSelf.attached) && self.attached == oldSelf.attached : !has(oldSelf.attached))
-                && (has(self.begin) ? has(oldSelf.begin) && self.begin == oldSelf.begin : !has(oldSelf.begin))
-                && (has(self.comment) ? has(oldSelf.comment) && self.comment == oldSelf.comment : !has(oldSelf.comment))
-                && (has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint))
-                && (has(self.cpusPerGpu) ? has(oldSelf.cpusPerGpu) && self.cpusPerGpu == oldSelf.cpusPerGpu : !has(oldSelf.cpusPerGpu))
-                && (has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask))
-                && (has(self.deadline) ? has(oldSelf.deadline) && self.deadline == oldSelf.deadline : !has(oldSelf.deadline))
-                && (has(self.dependency) ? has(oldSelf.dependency) && self.dependency == oldSelf.dependency : !has(oldSelf.dependency))
-                && (has(self.distribution) ? has(oldSelf.distribution) && self.distribution == oldSelf.distribution : !has(oldSelf.distribution))
-                && (has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env))
-                && (has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom))
-                && (has(self.error) ? has(oldSelf.error) && self.error == oldSelf.error : !has(oldSelf.error))
-                && (has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude))
-                && (has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive))
-                && (has(self.gpuBind) ? has(oldSelf.gpuBind) && self.gpuBind == oldSelf.gpuBind : !has(oldSelf.gpuBind))
-                && (has(self.gpus) ? has(oldSelf.gpus) && self.gpus == oldSelf.gpus : !has(oldSelf.gpus))
-                && (has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode))
-            - message: "a Job's spec cannot be changed, except ttlSecondsAfterFinished and suspend; create a Job with another name, or use scontrol to hold, release or requeue this one"
-              rule: |-
-                (has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask))
-                && (has(self.gres) ? has(oldSelf.gres) && self.gres == oldSelf.gres : !has(oldSelf.gres))
-                && (has(self.hint) ? has(oldSelf.hint) && self.hint == oldSelf.hint : !has(oldSelf.hint))
-                && (has(self.hold) ? has(oldSelf.hold) && self.hold == oldSelf.hold : !has(oldSelf.hold))
-                && (has(self.input) ? has(oldSelf.input) && self.input == oldSelf.input : !has(oldSelf.input))
-                && (has(self.interactive) ? has(oldSelf.interactive) && self.interactive == oldSelf.interactive : !has(oldSelf.interactive))
-                && (has(self.killOnInvalidDep) ? has(oldSelf.killOnInvalidDep) && self.killOnInvalidDep == oldSelf.killOnInvalidDep : !has(oldSelf.killOnInvalidDep))
-                && (has(self.licenses) ? has(oldSelf.licenses) && self.licenses == oldSelf.licenses : !has(oldSelf.licenses))
-                && (has(self.mailType) ? has(oldSelf.mailType) && self.mailType == oldSelf.mailType : !has(oldSelf.mailType))
-                && (has(self.mailUser) ? has(oldSelf.mailUser) && self.mailUser == oldSelf.mailUser : !has(oldSelf.mailUser))
-                && (has(self.memory) ? has(oldSelf.memory) && self.memory == oldSelf.memory : !has(oldSelf.memory))
-                && (has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu))
-                && (has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu))
-                && (has(self.name) ? has(oldSelf.name) && self.name == oldSelf.name : !has(oldSelf.name))
-                && (has(self.nice) ? has(oldSelf.nice) && self.nice == oldSelf.nice : !has(oldSelf.nice))
-                && (has(self.nodeList) ? has(oldSelf.nodeList) && self.nodeList == oldSelf.nodeList : !has(oldSelf.nodeList))
-                && (has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes))
-                && (has(self.openMode) ? has(oldSelf.openMode) && self.openMode == oldSelf.openMode : !has(oldSelf.openMode))
-                && (has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output))
-                && (has(self.partition) ? has(oldSelf.partition) && self.partition == oldSelf.partition : !has(oldSelf.partition))
-            - message: "a Job's spec cannot be changed, except ttlSecondsAfterFinished and suspend; create a Job with another name, or use scontrol to hold, release or requeue this one"
-              rule: |-
-                (has(self.qos) ? has(oldSelf.qos) && self.qos == oldSelf.qos : !has(oldSelf.qos))
-                && (has(self.requeue) ? has(oldSelf.requeue) && self.requeue == oldSelf.requeue : !has(oldSelf.requeue))
-                && (has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation))
-                && (has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script))
-                && (has(self.scriptBase64) ? has(oldSelf.scriptBase64) && self.scriptBase64 == oldSelf.scriptBase64 : !has(oldSelf.scriptBase64))
-                && (has(self.signal) ? has(oldSelf.signal) && self.signal == oldSelf.signal : !has(oldSelf.signal))
-                && (has(self.submission) ? has(oldSelf.submission) && self.submission == oldSelf.submission : !has(oldSelf.submission))
-                && (has(self.switches) ? has(oldSelf.switches) && self.switches == oldSelf.switches : !has(oldSelf.switches))
-                && (has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks))
-                && (has(self.tasksPerGpu) ? has(oldSelf.tasksPerGpu) && self.tasksPerGpu == oldSelf.tasksPerGpu : !has(oldSelf.tasksPerGpu))
-                && (has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode))
-                && (has(self.threadsPerCore) ? has(oldSelf.threadsPerCore) && self.threadsPerCore == oldSelf.threadsPerCore : !has(oldSelf.threadsPerCore))
-                && (has(self.timeLimit) ? has(oldSelf.timeLimit) && self.timeLimit == oldSelf.timeLimit : !has(oldSelf.timeLimit))
-                && (has(self.timeMin) ? has(oldSelf.timeMin) && self.timeMin == oldSelf.timeMin : !has(oldSelf.timeMin))
-                && (has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir))
+                self == oldSelf ||
+                [dyn(self.?account), dyn(self.?args), dyn(self.?array), dyn(self.?attached), dyn(self.?begin), dyn(self.?comment), dyn(self.?constraint), dyn(self.?cpusPerGpu), dyn(self.?cpusPerTask), dyn(self.?deadline), dyn(self.?dependency), dyn(self.?distribution), dyn(self.?env), dyn(self.?envFrom), dyn(self.?error), dyn(self.?exclude), dyn(self.?exclusive), dyn(self.?gpuBind), dyn(self.?gpus), dyn(self.?gpusPerNode), dyn(self.?gpusPerTask), dyn(self.?gres), dyn(self.?hint), dyn(self.?hold), dyn(self.?input), dyn(self.?interactive), dyn(self.?killOnInvalidDep), dyn(self.?licenses), dyn(self.?mailType), dyn(self.?mailUser), dyn(self.?memory), dyn(self.?memoryPerCpu), dyn(self.?memoryPerGpu), dyn(self.?name), dyn(self.?nice), dyn(self.?nodeList), dyn(self.?nodes), dyn(self.?openMode), dyn(self.?output), dyn(self.?partition), dyn(self.?qos), dyn(self.?requeue), dyn(self.?reservation), dyn(self.?script), dyn(self.?scriptBase64), dyn(self.?signal), dyn(self.?submission), dyn(self.?switches), dyn(self.?tasks), dyn(self.?tasksPerGpu), dyn(self.?tasksPerNode), dyn(self.?threadsPerCore), dyn(self.?timeLimit), dyn(self.?timeMin), dyn(self.?workingDir)] ==
+                [dyn(oldSelf.?account), dyn(oldSelf.?args), dyn(oldSelf.?array), dyn(oldSelf.?attached), dyn(oldSelf.?begin), dyn(oldSelf.?comment), dyn(oldSelf.?constraint), dyn(oldSelf.?cpusPerGpu), dyn(oldSelf.?cpusPerTask), dyn(oldSelf.?deadline), dyn(oldSelf.?dependency), dyn(oldSelf.?distribution), dyn(oldSelf.?env), dyn(oldSelf.?envFrom), dyn(oldSelf.?error), dyn(oldSelf.?exclude), dyn(oldSelf.?exclusive), dyn(oldSelf.?gpuBind), dyn(oldSelf.?gpus), dyn(oldSelf.?gpusPerNode), dyn(oldSelf.?gpusPerTask), dyn(oldSelf.?gres), dyn(oldSelf.?hint), dyn(oldSelf.?hold), dyn(oldSelf.?input), dyn(oldSelf.?interactive), dyn(oldSelf.?killOnInvalidDep), dyn(oldSelf.?licenses), dyn(oldSelf.?mailType), dyn(oldSelf.?mailUser), dyn(oldSelf.?memory), dyn(oldSelf.?memoryPerCpu), dyn(oldSelf.?memoryPerGpu), dyn(oldSelf.?name), dyn(oldSelf.?nice), dyn(oldSelf.?nodeList), dyn(oldSelf.?nodes), dyn(oldSelf.?openMode), dyn(oldSelf.?output), dyn(oldSelf.?partition), dyn(oldSelf.?qos), dyn(oldSelf.?requeue), dyn(oldSelf.?reservation), dyn(oldSelf.?script), dyn(oldSelf.?scriptBase64), dyn(oldSelf.?signal), dyn(oldSelf.?submission), dyn(oldSelf.?switches), dyn(oldSelf.?tasks), dyn(oldSelf.?tasksPerGpu), dyn(oldSelf.?tasksPerNode), dyn(oldSelf.?threadsPerCore), dyn(oldSelf.?timeLimit), dyn(oldSelf.?timeMin), dyn(oldSelf.?workingDir)]
           status:
             default: {}
             description: "What became of the job. Only the operator writes it, and finds here all that it needs after a restart."
@@ -796,6 +741,7 @@ spec:
                 - state
                 type: object
             type: object
+            x-kubernetes-map-type: atomic
         type: object
         x-kubernetes-validations:
         - message: "a Job needs a spec; the smallest is spec: {script: hostname}"

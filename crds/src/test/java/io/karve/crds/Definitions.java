@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinitionVersion;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.ValidationRule;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.ValidationRuleBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.karve.crds.account.KarveAccount;
@@ -24,13 +25,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Gatherers;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Fabric8's definition of a resource class, with what its annotations cannot say. */
 final class Definitions {
-    /** The API server refuses a rule that could cost more than comparing about 30 unbounded strings. */
-    private static final int FIELDS_PER_RULE = 20;
 
     static final List<Class<? extends HasMetadata>> KINDS = List.of(
             KarveJob.class,
@@ -65,7 +64,11 @@ final class Definitions {
         // A field's default applies only where the object around it exists.
         parts.get("status").setDefault(JsonNodeFactory.instance.objectNode());
         if (kind == KarveJob.class) {
+            moveRulesToTheirFields(parts.get("spec"));
             freeze(parts.get("spec"));
+            // Each has one writer, so the API server need not track who owns its fields, which it does at every write.
+            parts.get("status").setXKubernetesMapType("atomic");
+            parts.get("spec").getProperties().get("submission").setXKubernetesMapType("atomic");
         } else if (kind == KarveReservation.class) {
             // The API server refuses a default that breaks the spec's own rules.
             root.setRequired(List.of("spec"));
@@ -102,21 +105,39 @@ final class Definitions {
         version.getAdditionalPrinterColumns().sort(Comparator.comparingInt(column -> names.indexOf(column.getName())));
     }
 
-    /** One rule on the spec, because a rule on a field is skipped when the field is added or removed. */
+    /**
+     * On the spec, because a rule on a field is skipped when the field is added or removed. The rules run at every write
+     * of a status too, where comparing field by field would take as long as all the rest.
+     */
     private static void freeze(JSONSchemaProps spec) {
-        spec.getProperties().keySet().stream()
+        String fields = spec.getProperties().keySet().stream()
                 .filter(field -> !MUTABLE_JOB_FIELDS.contains(field))
-                .map(field ->
-                        "(has(self.F) ? has(oldSelf.F) && self.F == oldSelf.F : !has(oldSelf.F))".replace("F", field))
-                .gather(Gatherers.windowFixed(FIELDS_PER_RULE))
-                .forEach(unchanged -> spec.getXKubernetesValidations()
-                        .add(new ValidationRuleBuilder()
-                                .withRule(String.join("\n&& ", unchanged))
-                                .withMessage(
-                                        "a Job's spec cannot be changed, except "
-                                                + String.join(" and ", MUTABLE_JOB_FIELDS)
-                                                + "; create a Job with another name, or use scontrol to hold, release or requeue this one")
-                                .build()));
+                .map(field -> "dyn(SPEC.?" + field + ")")
+                .collect(Collectors.joining(", ", "[", "]"));
+        spec.getXKubernetesValidations()
+                .add(new ValidationRuleBuilder()
+                        .withRule("self == oldSelf ||\n" + fields.replace("SPEC", "self") + " ==\n"
+                                + fields.replace("SPEC", "oldSelf"))
+                        .withMessage(
+                                "a Job's spec cannot be changed, except "
+                                        + String.join(" and ", MUTABLE_JOB_FIELDS)
+                                        + "; create a Job with another name, or use scontrol to hold, release or requeue this one")
+                        .build());
+    }
+
+    /** There a rule costs nothing where its field is absent. The generator would emit it twice from a record's component. */
+    private static void moveRulesToTheirFields(JSONSchemaProps spec) {
+        for (ValidationRule rule : List.copyOf(spec.getXKubernetesValidations())) {
+            if (rule.getFieldPath() != null) {
+                String field = rule.getFieldPath().substring(1);
+                spec.getXKubernetesValidations().remove(rule);
+                rule.setRule(rule.getRule()
+                        .replace("!has(self." + field + ") || ", "")
+                        .replace("self." + field, "self"));
+                rule.setFieldPath(null);
+                spec.getProperties().get(field).setXKubernetesValidations(List.of(rule));
+            }
+        }
     }
 
     /** Has the API server refuse two entries with the same key. */

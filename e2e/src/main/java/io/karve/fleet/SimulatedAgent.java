@@ -114,6 +114,7 @@ final class SimulatedAgent implements Receiver, AutoCloseable {
     @Override
     public void receive(Link link, Notice notice) {
         switch ((ToAgent) notice) {
+            case ToAgent.Foretell _ -> {}
             case ToAgent.Configure _ -> {
                 link.send(new ToOperator.Health(null));
                 configured = link;

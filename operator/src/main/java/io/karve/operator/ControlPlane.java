@@ -63,6 +63,8 @@ final class ControlPlane implements Closeable {
         this.options = options;
         this.tenure = tenure;
         this.fail = fail;
+        // An event of a kind that the client does not know is read into maps first, and then read again.
+        client.getKubernetesSerialization().registerKubernetesResource(KarveJob.class);
         authority = Authority.open(client, options.namespace(), InstantSource.system());
         frontProxy = new FrontProxyWatch(client);
         parts = new Parts(client, options, tenure, fail);

@@ -174,7 +174,11 @@ final class Parts implements AutoCloseable {
 
     void carryOut(Effect effect) {
         switch (effect) {
-            case Effect.WriteJob write -> jobs.write(write);
+            case Effect.WriteJob write -> {
+                var expected = dispatcher.orderAfter(write);
+                jobs.write(write);
+                expected.ifPresent(dispatcher::foretell);
+            }
             case Effect.WriteArray write -> jobs.write(write);
             case Effect.ShowReason show -> jobs.show(show);
             case Effect.StoreRecord store -> jobs.record(store);

@@ -43,6 +43,7 @@ final class TestAgent implements Receiver {
             new Memory(8000),
             List.of());
 
+    final List<ToAgent.Payload> foretold = new CopyOnWriteArrayList<>();
     final List<ToAgent.Payload> started = new CopyOnWriteArrayList<>();
     final Map<Attempt, Holding> holdings = new ConcurrentHashMap<>();
     final Map<String, String> files = new ConcurrentHashMap<>();
@@ -138,6 +139,7 @@ final class TestAgent implements Receiver {
     @Override
     public synchronized void receive(Link from, Notice notice) {
         switch ((ToAgent) notice) {
+            case ToAgent.Foretell news -> foretold.add(news.payload());
             case ToAgent.Configure configure -> {
                 from.send(new ToOperator.Health(null));
                 configuration = configure;

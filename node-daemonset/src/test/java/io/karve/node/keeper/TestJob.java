@@ -78,6 +78,20 @@ final class TestJob {
     }
 
     TestJob hold() {
+        keeper.link.send(holdOrder());
+        return this;
+    }
+
+    TestJob foretell() {
+        keeper.link.send(new ToKeeper.Foretell(holdOrder(), batch()));
+        return this;
+    }
+
+    private Batch batch() {
+        return new Batch(script, args, environment, login, limits);
+    }
+
+    private ToKeeper.Hold holdOrder() {
         var share = new Share("n1", "boot", cpus, cpus.size(), new Memory(megabytes), gpus, 1);
         var launch = new Launch(
                 attempt,
@@ -96,13 +110,12 @@ final class TestJob {
                 "login",
                 "/",
                 List.of());
-        keeper.link.send(new ToKeeper.Hold(launch, share, new ToKeeper.Confinement(cpus, denied), scripts));
-        return this;
+        return new ToKeeper.Hold(launch, share, new ToKeeper.Confinement(cpus, denied), scripts);
     }
 
     TestJob start() {
         hold();
-        keeper.link.send(new ToKeeper.Run(attempt, new Batch(script, args, environment, login, limits)));
+        keeper.link.send(new ToKeeper.Run(attempt, batch()));
         return this;
     }
 

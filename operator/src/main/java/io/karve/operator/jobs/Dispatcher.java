@@ -2,6 +2,7 @@ package io.karve.operator.jobs;
 
 import io.karve.core.cluster.Effect;
 import io.karve.core.hardware.Allocation;
+import io.karve.core.job.Attempt;
 import io.karve.core.job.JobReport;
 import io.karve.core.job.Start;
 import io.karve.core.node.Order;
@@ -35,6 +36,28 @@ public record Dispatcher(JobTable table, Site site, Nodes nodes, Agents agents) 
                 .map(this::payload)
                 .toList();
         agents.send(send.node(), new ToAgent.Instruct(send.message(), payloads));
+    }
+
+    /** Before the write is handed on: the order that will follow it, if it starts a script on one node with no prolog. */
+    public Optional<Order> orderAfter(Effect.WriteJob write) {
+        JobEntry entry = table.entry(write.job());
+        Start start = write.status().start();
+        int attempt = write.status().attempt();
+        boolean plain = start != null
+                && entry.decided != null
+                && entry.decided.attempt() < attempt
+                && start.allocation().shares().size() == 1
+                && !entry.admitted().job().request().interactive()
+                && scripts() == null;
+        return Optional.ofNullable(start)
+                .filter(_ -> plain)
+                .map(given -> new Order(
+                        new Attempt(write.job(), attempt), given.allocation().first(), Order.Want.RUN));
+    }
+
+    /** Lets the node get ready while the start is being stored. */
+    public void foretell(Order order) {
+        agents.send(order.share().node(), new ToAgent.Foretell(payload(order)));
     }
 
     private ToAgent.Payload payload(Order order) {

@@ -137,7 +137,7 @@ final class JobEntry {
         var job = admitted().job();
         JobTasks form = tasks == null ? null : ArrayForms.stored(job, tasks);
         if (form != null) {
-            slot.weigh(ArrayForms.bytesOf(spec, form));
+            slot.weigh(ArrayForms.bytesOf(spec, form), form.running());
         }
         return observed -> JobForms.stored(job, of, partition, form, observed);
     }

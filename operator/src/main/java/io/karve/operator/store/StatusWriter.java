@@ -73,9 +73,9 @@ public final class StatusWriter implements AutoCloseable {
             this.gone = gone;
         }
 
-        /** For a resource that is written often: about how many bytes each version of it takes. */
-        public void weigh(long bytes) {
-            pace.weigh(bytes);
+        /** For an array: about how many bytes each version of it takes, and how many of its tasks hold nodes. */
+        public void weigh(long bytes, int tasks) {
+            pace.weigh(bytes, tasks);
         }
 
         public Ref ref() {
@@ -149,10 +149,11 @@ public final class StatusWriter implements AutoCloseable {
             Duration pause = FIRST_PAUSE;
             for (Write write = newest(); write != null; write = newest()) {
                 try {
+                    long began = System.nanoTime();
                     if (attempt(write.status())) {
                         finish(write);
                         LockSupport.parkNanos(
-                                pace.pauseAfterWrite(System.nanoTime()).toNanos());
+                                pace.pauseAfterWrite(began, System.nanoTime()).toNanos());
                     }
                 } catch (RuntimeException e) {
                     if (pause.equals(FIRST_PAUSE) && tenure.holds()) {

@@ -22,6 +22,12 @@ public sealed interface ToAgent extends Notice {
     /** A message of the core, with a payload for each of its orders to hold or run. */
     record Instruct(ToNode message, List<Payload> payloads) implements ToAgent {}
 
+    /**
+     * The order to run a job on this node alone is likely to follow, once the start is stored. It gives no right to
+     * anything, and may be passed over.
+     */
+    record Foretell(Payload payload) implements ToAgent {}
+
     /** The batch comes only with an order to run, and the scripts only where the site has some. */
     record Payload(
             Launch launch, @Nullable Batch batch, @Nullable JobScripts scripts) {

@@ -38,6 +38,14 @@ public sealed interface ToKeeper extends Notice {
      */
     record Run(Attempt attempt, Batch batch) implements ToKeeper {}
 
+    /** These two orders are likely to follow in a moment. The keeper may get ready, but runs nothing of the user's. */
+    record Foretell(Hold hold, Batch batch) implements ToKeeper {
+        @Override
+        public Attempt attempt() {
+            return hold.attempt();
+        }
+    }
+
     /** Gives an attempt a new time limit, or freezes or thaws it. */
     record Retime(Attempt attempt, Timing timing) implements ToKeeper {}
 

@@ -59,13 +59,24 @@ public final class KeeperOrders {
         note(launch, share);
     }
 
+    ToKeeper foretell(ToAgent.Payload payload) {
+        Launch launch = payload.launch();
+        Share share = launch.allocation().first();
+        return new ToKeeper.Foretell(
+                new ToKeeper.Hold(launch, share, confiner.confine(share)),
+                batchOf(payload, new HeldJob(launch, share, enforced)));
+    }
+
     ToKeeper run(ToAgent.Payload payload) {
         Attempt attempt = payload.launch().attempt();
+        return new ToKeeper.Run(attempt, batchOf(payload, published.get(attempt)));
+    }
+
+    private Batch batchOf(ToAgent.Payload payload, HeldJob job) {
         Batch batch = Objects.requireNonNull(
-                payload.batch(), () -> "job " + attempt + ": the order to run came without its script");
-        Environment variables = environment.forScript(published.get(attempt), batch.environment());
-        return new ToKeeper.Run(
-                attempt, new Batch(batch.script(), batch.args(), variables, batch.loginEnvironment(), batch.limits()));
+                payload.batch(), () -> "job " + job.id() + ": the order to run came without its script");
+        Environment variables = environment.forScript(job, batch.environment());
+        return new Batch(batch.script(), batch.args(), variables, batch.loginEnvironment(), batch.limits());
     }
 
     Stream<ToKeeper> sample(Map<Integer, GpuLoad> loads) {

@@ -122,6 +122,15 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
         });
     }
 
+    public void foretell(Link link, ToAgent.Payload payload) {
+        tasks.add(() -> {
+            if (link.equals(operator)
+                    && payload.launch().allocation().first().bootId().equals(bootId)) {
+                order(orders.foretell(payload));
+            }
+        });
+    }
+
     public void gpusSampled(Map<Integer, GpuLoad> loads) {
         tasks.add(() -> orders.sample(loads).forEach(this::order));
     }

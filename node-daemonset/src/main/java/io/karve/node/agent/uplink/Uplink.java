@@ -174,6 +174,7 @@ public final class Uplink implements AutoCloseable {
                     self.hardware().setDrained(configure.drained());
                     health.configure(configure);
                 }
+                case ToAgent.Foretell news -> node.foretell(link, news.payload());
                 case ToAgent.Instruct instruct -> node.instruct(link, instruct);
             }
         }

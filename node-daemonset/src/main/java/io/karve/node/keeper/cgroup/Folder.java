@@ -4,20 +4,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.karve.node.keeper.linux.Counts;
 import io.karve.node.keeper.linux.Shell;
-import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** One cgroup in one hierarchy. It may vanish at any moment, and then reads as empty. */
 record Folder(Path path) {
+    private static final Comparator<String> LIKELY_FOLDERS_FIRST =
+            Comparator.comparing(name -> name.contains(".") || name.contains("_") || name.equals("tasks"));
+
     Folder child(String name) {
         return new Folder(path.resolve(name));
     }
@@ -39,7 +43,7 @@ record Folder(Path path) {
     }
 
     void make() throws IOException {
-        if (!exists()) {
+        if (!path.toFile().mkdir() && !exists()) {
             Files.createDirectories(path);
         }
     }
@@ -99,14 +103,32 @@ record Folder(Path path) {
     /** This cgroup and all beneath it, the deepest first. */
     List<Folder> tree() {
         var tree = new ArrayList<Folder>();
-        File[] children = path.toFile().listFiles(File::isDirectory);
-        if (children != null) {
-            for (File child : children) {
-                tree.addAll(new Folder(child.toPath()).tree());
-            }
-            tree.add(this);
-        }
+        children().forEach(child -> tree.addAll(child.tree()));
+        tree.add(this);
         return tree;
+    }
+
+    /** The kernel makes an inode for each control file that is looked at, so the count of links says when to stop looking. */
+    private List<Folder> children() {
+        String[] names = countChildren() == 0 ? null : path.toFile().list();
+        if (names == null) {
+            return List.of();
+        }
+        // Counted again, so that one which was made meanwhile takes no other's place.
+        return Stream.of(names)
+                .sorted(LIKELY_FOLDERS_FIRST)
+                .map(this::child)
+                .filter(child -> Files.isDirectory(child.path))
+                .limit(countChildren())
+                .toList();
+    }
+
+    private int countChildren() {
+        try {
+            return Math.max(0, (int) Files.getAttribute(path, "unix:nlink") - 2);
+        } catch (IOException gone) {
+            return 0;
+        }
     }
 
     List<Long> ownProcesses() throws IOException {
@@ -122,8 +144,10 @@ record Folder(Path path) {
     }
 
     void remove() throws IOException {
-        for (Folder folder : tree()) {
-            Files.deleteIfExists(folder.path);
+        if (!path.toFile().delete()) {
+            for (Folder folder : tree()) {
+                Files.deleteIfExists(folder.path);
+            }
         }
     }
 }

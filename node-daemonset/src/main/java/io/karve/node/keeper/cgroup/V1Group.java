@@ -94,7 +94,7 @@ record V1Group(Folder cpuset, Folder devices, Folder memory, Folder pids, Folder
 
     @Override
     public Set<Long> processes() throws IOException {
-        return pids.processes();
+        return pids.number("pids.current") == 0 ? Set.of() : pids.processes();
     }
 
     @Override
@@ -128,6 +128,9 @@ record V1Group(Folder cpuset, Folder devices, Folder memory, Folder pids, Folder
     @Override
     public void remove() throws IOException {
         boolean wholeJob = pids.path().getFileName().equals(devices.path().getFileName());
+        if (wholeJob) {
+            part(SCRIPT).remove();
+        }
         for (Folder folder : wholeJob ? folders() : List.of(cpuset, memory, pids, cpuacct)) {
             folder.remove();
         }

@@ -4,6 +4,7 @@ import io.karve.core.job.Attempt;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.node.keeper.cgroup.Cgroups;
 import io.karve.node.keeper.cgroup.Group;
+import io.karve.node.keeper.journal.Journal;
 import io.karve.node.keeper.launch.BatchLauncher;
 import io.karve.node.keeper.launch.Enclosure;
 import io.karve.node.keeper.launch.Users;
@@ -71,6 +72,19 @@ public record Host(
     Enclosure remains(Attempt attempt) {
         Group group = cgroups.of(attempt);
         return new Enclosure(group, null, new Gauges(group, IndexSet.EMPTY, true));
+    }
+
+    /** Undoes what was done for an attempt that was never held. */
+    void clearAway(Enclosure enclosure, Attempt attempt) {
+        enclosure.clear();
+        var _ = enclosure.gauges().endJob();
+        enclosure.remove();
+        try {
+            launcher.discard(attempt);
+            Journal.of(journals, attempt).delete();
+        } catch (IOException e) {
+            System.getLogger(Host.class.getName()).log(System.Logger.Level.WARNING, "job " + attempt + ": " + e);
+        }
     }
 
     private List<Device> denied(ToKeeper.Hold order) throws IOException {

@@ -6,7 +6,6 @@ import io.karve.core.node.End;
 import io.karve.core.node.End.Cause;
 import io.karve.core.node.Holding;
 import io.karve.core.node.Holding.Stage;
-import io.karve.jobspec.value.Environment;
 import io.karve.node.keeper.cgroup.Group;
 import io.karve.node.keeper.jobs.Script.Ending;
 import io.karve.node.keeper.journal.Entry;
@@ -33,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 final class Job {
     // The first node's clock starts with its script, later than the other nodes' holds, and it is the one that decides.
     private static final Duration SLACK = Duration.ofMinutes(1);
-    // What scripts written for Slurm are told of a job with no time limit.
-    private static final Duration NO_LIMIT = Duration.ofDays(365);
 
     final CompletableFuture<Batch> run = new CompletableFuture<>();
     /** Empty if the attempt ended before it could have steps, or under an earlier keeper. */
@@ -55,11 +52,13 @@ final class Job {
     private final Brackets brackets;
     private final boolean endIsUnreported;
     private final History history;
+    private final HeadStart headStart;
     private volatile boolean shuttingDown;
     private volatile Enclosure enclosure;
     private volatile @Nullable Script script;
 
-    Job(Host host, Reports reports, Entry.Held held, History history) {
+    Job(Host host, Reports reports, Entry.Held held, History history, HeadStart headStart) {
+        this.headStart = headStart;
         this.host = host;
         this.reports = reports;
         this.held = held;
@@ -154,6 +153,7 @@ final class Job {
     }
 
     void cleanUp() throws IOException {
+        headStart.close();
         enclosure.remove();
         host.launcher().discard(launch.attempt());
         // A dropped end is in accounting, and its journal is about to go.
@@ -167,13 +167,15 @@ final class Job {
         boolean inUse = history.first(Entry.Launching.class).isPresent()
                 || history.first(Entry.StepBegan.class).isPresent();
         try {
+            Optional<Enclosure> ready = headStart.claim(held.order());
+            enclosure = ready.orElse(enclosure);
             if (history.entries().isEmpty()) {
                 journal.write(held);
             } else if (!inUse) {
                 // The keeper may have died halfway through making them.
                 enclosure.remove();
             }
-            if (!inUse && !shuttingDown) {
+            if (!inUse && !shuttingDown && ready.isEmpty()) {
                 host.confine(held.order());
                 if (brackets.owesNodeProlog()) {
                     announce(Stage.PREPARING);
@@ -184,7 +186,9 @@ final class Job {
                     return unfit;
                 }
             }
-            enclosure = host.enclose(held.order(), inUse);
+            if (ready.isEmpty()) {
+                enclosure = host.enclose(held.order(), inUse);
+            }
         } catch (IOException | RuntimeException e) {
             if (!inUse) {
                 steps.complete(Optional.empty());
@@ -192,7 +196,7 @@ final class Job {
             }
         }
         host.passes().grant(launch, host.cgroups().of(launch.attempt()));
-        var all = new Steps(launch, enclosure, journal, host.site(), times());
+        var all = new Steps(launch, enclosure, journal, host.site(), Times.of(launch, held.at()));
         all.adopt(history);
         steps.complete(Optional.of(all));
         if (history.first(Entry.Launching.class).isPresent()) {
@@ -200,6 +204,8 @@ final class Job {
                     .map(vacancy::resume)
                     .orElseGet(() ->
                             Script.adopt(enclosure.part(Group.SCRIPT), history.first(Entry.Started.class), held.at()));
+        } else if (stageOnRecord() == Stage.HELD && run.isDone()) {
+            reports.mention(launch, holding(Stage.HELD, null));
         } else if (stageOnRecord() == Stage.HELD) {
             announce(Stage.HELD);
         }
@@ -217,15 +223,15 @@ final class Job {
             if (refused.isPresent() || stop.isDone()) {
                 return refused.orElseGet(this::terminate);
             }
-            Batch batch = run.join().with(times());
+            Batch batch = run.join().with(Times.of(launch, held.at()));
             script = launch.isInteractive()
                     ? vacancy.begin(journal, batch.environment())
-                    : Script.start(host.launcher(), enclosure.part(Group.SCRIPT), journal, launch, batch);
+                    : Script.start(journal, () -> headStart.start(enclosure.part(Group.SCRIPT), launch, batch));
         }
         timer.await(held.at(), slack, script.started, script.ended, stop);
         if (script.started.isDone()) {
             if (!stop.isDone()) {
-                announce(Stage.RUNNING);
+                reports.mention(launch, holding(Stage.RUNNING, null));
             }
             timer.await(script.started.join(), Duration.ZERO, script.ended, stop);
             if (script.ended.isDone() && timer.isPreempted() && !stop.isDone()) {
@@ -294,20 +300,6 @@ final class Job {
                 Instant.now(),
                 stepEnds,
                 used);
-    }
-
-    /** From the hold, which is a moment before the script's start, so that a job that watches its time is never late. */
-    private Environment times() {
-        Instant end = held.at()
-                .plus(
-                        launch.timeLimit().isUnlimited()
-                                ? NO_LIMIT
-                                : Duration.ofSeconds(launch.timeLimit().seconds()));
-        return Environment.of(Map.of(
-                "SLURM_JOB_START_TIME",
-                Long.toString(held.at().getEpochSecond()),
-                "SLURM_JOB_END_TIME",
-                Long.toString(end.getEpochSecond())));
     }
 
     private @Nullable Instant startedAt() {

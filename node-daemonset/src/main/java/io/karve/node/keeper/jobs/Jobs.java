@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** All attempts that a keeper holds. */
@@ -36,6 +37,7 @@ public final class Jobs {
     private final Reports reports;
     private final Janitor janitor = new Janitor();
     private final Map<Attempt, Kept> attempts = new HashMap<>();
+    private final Map<Attempt, HeadStart> foretold = new ConcurrentHashMap<>();
     private boolean shuttingDown;
 
     /** Takes over what earlier keepers left in the journals. */
@@ -47,8 +49,10 @@ public final class Jobs {
             var history = new History(journal.read());
             Optional<Entry.Held> held = history.first(Entry.Held.class);
             if (held.isPresent()) {
-                keep(held.get(), history);
+                keep(held.get(), history, new HeadStart(host));
             } else {
+                history.first(Entry.Foretold.class)
+                        .ifPresent(foretold -> host.clearAway(host.remains(foretold.attempt()), foretold.attempt()));
                 journal.delete();
             }
         }
@@ -67,9 +71,12 @@ public final class Jobs {
         switch (order) {
             case ToKeeper.Hold hold -> {
                 if (!shuttingDown && !attempts.containsKey(hold.launch().attempt())) {
-                    keep(new Entry.Held(hold, host.bootId(), Instant.now()), History.NONE);
+                    HeadStart ahead =
+                            Objects.requireNonNullElseGet(foretold.remove(hold.attempt()), () -> new HeadStart(host));
+                    keep(new Entry.Held(hold, host.bootId(), ahead.since()), History.NONE, ahead);
                 }
             }
+            case ToKeeper.Foretell news -> foretell(news);
             case ToKeeper.Run run -> find(run.attempt()).ifPresent(job -> job.run.complete(run.batch()));
             case ToKeeper.Retime retime -> find(retime.attempt()).ifPresent(job -> job.timer.want(retime.timing()));
             case ToKeeper.Stop stop -> find(stop.attempt()).ifPresent(Job::stop);
@@ -129,14 +136,24 @@ public final class Jobs {
             all = List.copyOf(attempts.values());
         }
         all.forEach(kept -> kept.job().shutDown());
+        foretold.values().forEach(HeadStart::giveUp);
         Instant deadline = Instant.now().plus(SHUTDOWN_PATIENCE);
         all.forEach(kept -> Waits.forAny(deadline, kept.ended()));
         Waits.forAny(deadline.plus(SHUTDOWN_PATIENCE), janitor.later(() -> {}));
     }
 
-    private synchronized void keep(Entry.Held held, History history) {
+    private void foretell(ToKeeper.Foretell news) {
+        Attempt attempt = news.attempt();
+        if (!shuttingDown && !attempts.containsKey(attempt) && !foretold.containsKey(attempt)) {
+            var ahead = new HeadStart(host);
+            foretold.put(attempt, ahead);
+            var _ = ahead.begin(news).thenRun(() -> foretold.remove(attempt, ahead));
+        }
+    }
+
+    private synchronized void keep(Entry.Held held, History history, HeadStart ahead) {
         Launch launch = held.order().launch();
-        var job = new Job(host, reports, held, history);
+        var job = new Job(host, reports, held, history, ahead);
         attempts.put(launch.attempt(), new Kept(job, Waits.inBackground(() -> {
             Optional<Holding> end = job.live();
             // Queued first, so that it comes before the drop that answers the report.

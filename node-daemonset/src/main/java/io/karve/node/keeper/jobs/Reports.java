@@ -7,11 +7,17 @@ import io.karve.protocol.launch.Launch;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The latest word on each attempt, and who hears it. A new listener misses nothing between the inventory and the news. */
 public final class Reports {
+    private static final Executor LATER =
+            CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS, Thread::startVirtualThread);
+
     private final @Nullable String unenforced;
     private final Map<Attempt, FromKeeper.Kept> kept = new LinkedHashMap<>();
     private Consumer<FromKeeper> listener = _ -> {};
@@ -34,6 +40,19 @@ public final class Reports {
     synchronized void announce(Launch launch, Holding holding) {
         list(launch, holding);
         listener.accept(new FromKeeper.Progress(holding));
+    }
+
+    /** For news that nothing waits for. It then takes no CPU from the script's start, and a brief job's is never sent. */
+    synchronized void mention(Launch launch, Holding holding) {
+        list(launch, holding);
+        LATER.execute(() -> announceIfLatest(holding));
+    }
+
+    private synchronized void announceIfLatest(Holding holding) {
+        FromKeeper.Kept known = kept.get(holding.attempt());
+        if (known != null && known.holding().equals(holding)) {
+            listener.accept(new FromKeeper.Progress(holding));
+        }
     }
 
     synchronized boolean has(Attempt attempt) {

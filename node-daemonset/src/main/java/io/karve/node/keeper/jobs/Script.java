@@ -5,13 +5,10 @@ import io.karve.core.node.End;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.node.keeper.journal.Entry;
 import io.karve.node.keeper.journal.Journal;
-import io.karve.node.keeper.launch.BatchLauncher;
 import io.karve.node.keeper.launch.Enclosure;
 import io.karve.node.keeper.launch.Waits;
 import io.karve.node.keeper.linux.Child;
 import io.karve.node.keeper.linux.Processes;
-import io.karve.protocol.launch.Batch;
-import io.karve.protocol.launch.Launch;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
@@ -32,6 +29,10 @@ final class Script {
         }
     }
 
+    interface Start {
+        Child run() throws IOException;
+    }
+
     private static final Ending LOST = new Ending(
             End.Cause.EXIT_LOST, null, "the node's keeper died while the job ran, so its exit status is not known");
 
@@ -44,12 +45,12 @@ final class Script {
     private Script() {}
 
     /** Does not wait, since the user's folders and profile may hang. */
-    static Script start(BatchLauncher launcher, Enclosure part, Journal journal, Launch launch, Batch batch) {
+    static Script start(Journal journal, Start start) {
         var script = new Script();
         Thread.startVirtualThread(() -> {
             try {
                 journal.write(new Entry.Launching());
-                Child child = launcher.start(part, launch, batch);
+                Child child = start.run();
                 var started = new Entry.Started(child.pid(), Instant.now());
                 journal.note(started);
                 script.pid = OptionalLong.of(child.pid());

@@ -1,5 +1,6 @@
 package io.karve.node.keeper.journal;
 
+import io.karve.core.job.Attempt;
 import io.karve.core.node.End;
 import io.karve.core.node.Timing;
 import io.karve.jobspec.value.Environment;
@@ -11,7 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One line of an attempt's journal. */
 public sealed interface Entry {
-    /** The first line. The boot is the kernel's own. */
+    /** The attempt may have cgroups before it is held. */
+    record Foretold(Attempt attempt) implements Entry {}
+
+    /** Without this line the node has no share in the attempt. The boot is the kernel's own. */
     record Held(ToKeeper.Hold order, String bootId, Instant at) implements Entry {}
 
     /** All of the attempt's nodes hold their shares, so its job epilog will be due. */

@@ -10,6 +10,7 @@ import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.node.keeper.linux.Child;
 import io.karve.node.keeper.linux.Descriptor;
+import io.karve.node.keeper.linux.Processes;
 import io.karve.node.keeper.linux.Spawner;
 import io.karve.node.keeper.linux.ThisProcess;
 import io.karve.protocol.launch.Batch;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -51,7 +53,35 @@ public final class BatchLauncher {
      * @throws IOException if it cannot through the node's
      */
     public Child start(Place place, Launch launch, Batch batch) throws IOException {
-        try (var running = Running.start(place, stage(place, launch, batch), false)) {
+        return awaitStart(
+                Running.start(place, stage(ShellScript.as(launch.owner()), place, launch, batch), false),
+                place,
+                launch.owner());
+    }
+
+    /** Goes as far as it can before any path of the user's is touched. Not for a login environment, which runs their profile. */
+    public Poised poise(Place place, Launch launch, Batch batch) throws IOException {
+        var gated = ShellScript.as(launch.owner()).line("read -r released || exit 0");
+        return new Poised(Running.start(place, stage(gated, place, launch, batch), true), place, launch.owner());
+    }
+
+    /** A launch that waits for a line on its input. It ends if that is closed, as by the keeper's death. */
+    public record Poised(Running running, Place place, Owner user) {
+        /** As {@link BatchLauncher#start}. */
+        public Child release() throws IOException {
+            var _ = Objects.requireNonNull(running.input()).write(new byte[] {'\n'});
+            return awaitStart(running, place, user);
+        }
+
+        public void abandon() {
+            running.child().signal(Processes.KILL);
+            running.close();
+            running.child().exit().join();
+        }
+    }
+
+    private static Child awaitStart(Running running, Place place, Owner user) throws IOException {
+        try (running) {
             String status = status(running.error());
             if (status.endsWith(String.valueOf(STARTED))) {
                 return running.child();
@@ -64,7 +94,7 @@ public final class BatchLauncher {
             if (dropped >= 0 || exit.signal() != 0) {
                 throw new InvalidInputException(reason);
             }
-            Users.account(place, launch.owner());
+            Users.account(place, user);
             throw new IOException(reason);
         }
     }
@@ -73,7 +103,7 @@ public final class BatchLauncher {
         Files.deleteIfExists(copyOf(attempt));
     }
 
-    private ShellScript stage(Place place, Launch launch, Batch batch) throws IOException {
+    private ShellScript stage(ShellScript begun, Place place, Launch launch, Batch batch) throws IOException {
         Owner user = launch.owner();
         JobFiles files = launch.files();
         var paths = new UserPaths(place, user, files.workingDir());
@@ -92,8 +122,7 @@ public final class BatchLauncher {
         var command = new ArrayList<>(named.isPresent() ? List.of(copy) : List.of(interpreter, copy));
         command.addAll(batch.args());
 
-        return ShellScript.as(user)
-                .line(
+        return begun.line(
                         "[ -e %s ] || fail %s",
                         copy, "users cannot reach " + scripts + "; let them enter every folder above it")
                 .line("printf '\\1' >&2")
