@@ -260,6 +260,39 @@ spec:
                         type: integer
                     type: object
                 type: object
+              queue:
+                default:
+                  jobs: 50000
+                  jobsPerUser: 25000
+                  megabytes: 256
+                  megabytesPerUser: 128
+                description: "How many Jobs may be stored, ended ones too, before more are refused."
+                properties:
+                  jobs:
+                    default: 50000
+                    description: The most Jobs in all. An array is one.
+                    maximum: 2.147483647E9
+                    minimum: 1.0
+                    type: integer
+                  jobsPerUser:
+                    default: 25000
+                    description: The most Jobs of one Unix user.
+                    maximum: 2.147483647E9
+                    minimum: 1.0
+                    type: integer
+                  megabytes:
+                    default: 256
+                    description: "The most that all Jobs may take, with their scripts and environments. Keep it to an eighth of etcd's quota."
+                    maximum: 2.147483647E9
+                    minimum: 1.0
+                    type: integer
+                  megabytesPerUser:
+                    default: 128
+                    description: The most that one Unix user's Jobs may take.
+                    maximum: 2.147483647E9
+                    minimum: 1.0
+                    type: integer
+                type: object
               scripts:
                 default: {}
                 description: "The admin's scripts on the nodes: prologs, epilogs, reboot and boot check."

@@ -32,6 +32,9 @@ public final class Bench {
         for (int round = 1; round <= ROUNDS; round++) {
             System.err.println("dev: round " + round + " of " + ROUNDS);
             for (Measure measure : measures) {
+                if (measure.needsLongQueue() && round < ROUNDS) {
+                    continue;
+                }
                 for (Scheduler scheduler : measure.hasPeer() ? schedulers : schedulers.subList(0, 1)) {
                     scheduler
                             .samples(measure)

@@ -22,7 +22,9 @@ enum Measure {
     KUBE_SINFO("sinfo through a kubeconfig", 5),
     PLUGIN_SBATCH("kubectl karve sbatch", 5),
     PLUGIN_SQUEUE("kubectl karve squeue", 5),
-    PLUGIN_SINFO("kubectl karve sinfo", 5);
+    PLUGIN_SINFO("kubectl karve sinfo", 5),
+    SQUEUE_QUEUE("squeue with 10,000 waiting jobs", 60),
+    SCANCEL_QUEUE("scancel of 10,000 waiting jobs", 1);
 
     private final String title;
     private final int samplesPerRound;
@@ -42,6 +44,11 @@ enum Measure {
 
     String word() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** The queue takes minutes to fill, so these come last, once, and share it. */
+    boolean needsLongQueue() {
+        return this == SQUEUE_QUEUE || this == SCANCEL_QUEUE;
     }
 
     /** The million-task rows are read against Karve's own with one job, and the kubeconfig's against kubectl's. */

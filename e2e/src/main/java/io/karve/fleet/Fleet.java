@@ -7,6 +7,7 @@ import io.karve.lab.Lab;
 import io.karve.lab.LabAccess;
 import io.karve.lab.Patience;
 import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.link.CallException;
 import java.io.IOException;
 import java.security.KeyPairGenerator;
 import java.security.NoSuchAlgorithmException;
@@ -20,11 +21,13 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 
 /** Simulated login and compute nodes f1 to fN, each with a TLS stream of its own to a lab's operator. */
 public final class Fleet implements AutoCloseable {
     private static final int PARALLEL_REQUESTS = 8;
+    private static final int TRIES = 30;
 
     interface Chore {
         void run(int number) throws IOException, InterruptedException;
@@ -35,7 +38,7 @@ public final class Fleet implements AutoCloseable {
 
     private Fleet() {}
 
-    /** Returns once the operator has heard from all of them. A lab that had them before keeps their jobs. */
+    /** Returns once the operator has heard from all of them. A lab that was stopped and reopened keeps their jobs. */
     public static Fleet join(Lab lab, int nodes) throws IOException, InterruptedException {
         var fleet = new Fleet();
         LabAccess access = lab.access();
@@ -84,9 +87,18 @@ public final class Fleet implements AutoCloseable {
         Patience.await("the simulated agents", () -> agents.stream().allMatch(SimulatedAgent::isInService));
     }
 
-    /** As a command of that user's on a login node. */
+    /** As a command of that user's on a login node, which calls again while the operator is unavailable. */
     public <R> R call(Owner user, GatewayCall<R> call) {
-        return agents.getFirst().relay(user, call);
+        for (int tries = 1; ; tries++) {
+            try {
+                return agents.getFirst().relay(user, call);
+            } catch (CallException e) {
+                if (e.kind() != CallException.Kind.UNAVAILABLE || tries == TRIES) {
+                    throw e;
+                }
+                LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+            }
+        }
     }
 
     /** Returns as the job's first node is told to start the script, which is once all its nodes hold their shares. */

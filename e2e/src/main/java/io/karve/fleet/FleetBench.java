@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** {@code ./dev bench fleet [NODES JOBS [DIR]]}. A lab in a folder that was named stays up, and is not filled twice. */
+/** {@code ./dev bench fleet [NODES JOBS [DIR]]}. A lab in a folder that was named keeps its data, and is not filled twice. */
 public final class FleetBench {
     private static final int LAUNCHES = 5;
     private static final Duration IDLE = Duration.ofSeconds(15);
@@ -38,9 +38,7 @@ public final class FleetBench {
         }
         Path dir = args.length == 3 ? Path.of(args[2]) : Files.createTempDirectory(Path.of("/tmp"), "karve-fleet-");
         Lab lab = Lab.up(dir, Map.of("nodes", "1", "cores", "1"));
-        if (args.length < 3) {
-            lab.removeAtExit();
-        }
+        lab.downAtExit(args.length < 3);
         try (var fleet = Fleet.join(lab, args.length == 0 ? 1000 : Integer.parseInt(args[0]))) {
             new FleetBench(lab, fleet).run(args.length == 0 ? 20_000 : Integer.parseInt(args[1]));
         }

@@ -172,12 +172,14 @@ public final class Lab {
         Daemon.stop(List.of(plane.etcd(), postgres.daemon(), LabService.daemon(layout)));
     }
 
-    /** For a lab that is of no use once this JVM has ended, however that happens. */
-    public void removeAtExit() {
+    /** Takes the lab down when this JVM ends, however that happens. */
+    public void downAtExit(boolean andRemove) {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             try {
                 down();
-                Ran.of("rm", "-rf", layout.dir().toString()).orFail();
+                if (andRemove) {
+                    Ran.of("rm", "-rf", layout.dir().toString()).orFail();
+                }
             } catch (IOException | InterruptedException e) {
                 System.err.println("dev: the lab in " + layout.dir() + " may still be up: " + e);
             }

@@ -37,6 +37,7 @@ import io.karve.operator.jobs.Gates;
 import io.karve.operator.jobs.JobTable;
 import io.karve.operator.jobs.Jobs;
 import io.karve.operator.jobs.Ledger;
+import io.karve.operator.jobs.QueueRoom;
 import io.karve.operator.jobs.Recalls;
 import io.karve.operator.jobs.Retention;
 import io.karve.operator.jobs.Spool;
@@ -110,7 +111,8 @@ final class Parts implements AutoCloseable {
         guards = new Guards(loop, site, hosts, nodes, table, new HostChanges(client, tenure, options.namespace()));
         accounts = new AccountResources(loop, writer, site);
         var memberships = new Memberships(loop, users, accounts, partitions);
-        var admission = new Admission(loop, site, users, memberships, counters);
+        var room = new QueueRoom(site);
+        var admission = new Admission(loop, site, users, memberships, counters, room);
         site.onChange(admission::review);
         nodes.onAgentJoined(admission::review);
         var ledger = new Ledger(
@@ -148,7 +150,7 @@ final class Parts implements AutoCloseable {
         gateway = new Gateway(
                 new Turns(),
                 new Callers(loop, site, agents, table, users),
-                new Submissions(loop, site, jobs, table, queries, counters, api, memberships, new HashMap<>()),
+                new Submissions(loop, site, jobs, table, queries, counters, api, memberships, room, new HashMap<>()),
                 queries,
                 new StepQueries(loop, agents),
                 new JobChanges(loop, table, queries, site.rules(), memberships),

@@ -137,6 +137,38 @@ public enum JobColumn implements Column, ReportColumn {
         return JobValues.isNumber(this);
     }
 
+    /** Whether a waiting job's brief form says all that this column shows or sorts by. */
+    public boolean isInBrief() {
+        return switch (this) {
+            case ID,
+                    RAW_ID,
+                    ARRAY_JOB,
+                    ARRAY_TASK,
+                    NAME,
+                    USER,
+                    UID,
+                    GROUP,
+                    GID,
+                    CLUSTER,
+                    PARTITION,
+                    PRIORITY,
+                    PRIORITY_FRACTION,
+                    STATE,
+                    STATE_CODE,
+                    REASON,
+                    NODES_OR_REASON,
+                    NODE_LIST,
+                    BATCH_HOST,
+                    SUBMITTED,
+                    ELAPSED,
+                    TIME_LIMIT,
+                    TIME_LEFT,
+                    NODES,
+                    CPUS -> true;
+            default -> false;
+        };
+    }
+
     /** Whether a waiting job has this only from a plan of the whole queue. */
     public boolean needsEstimate() {
         return this == START || this == END || this == PLANNED_NODES;

@@ -132,15 +132,22 @@ public final class Squeue extends PlainCommand {
 
         // One id is asked for alone, since an unknown job is an error and one that is filtered out is not.
         boolean single = ids.size() == 1;
-        GatewayCall.Jobs reply = gateway.call(
-                new GatewayCall.ListJobs(single ? JobFilter.ALL.naming(ids) : filter, needsEstimates(columns, keys)));
+        List<JobColumn> used = Stream.concat(columns.stream(), keys.stream().map(SortKey::column))
+                .toList();
+        GatewayCall.Jobs reply = gateway.call(new GatewayCall.ListJobs(
+                single ? JobFilter.ALL.naming(ids) : filter,
+                used.stream().anyMatch(JobColumn::needsEstimate),
+                ids.isEmpty()
+                        && !line.has(LICENSES)
+                        && export.isEmpty()
+                        && used.stream().allMatch(JobColumn::isInBrief)));
         if (single && reply.jobs().isEmpty()) {
             caller.err().println("slurm_load_jobs error: Invalid job id specified");
             return 1;
         }
         Predicate<JobView> wanted =
                 withLicenses(Lists.words(line, LICENSES)).and(single ? filter.matcher() : _ -> true);
-        var jobs = new ArrayList<>(reply.jobs().stream()
+        var jobs = new ArrayList<>(reply.all().stream()
                 .filter(job -> !phases.isEmpty() && wanted.test(job))
                 .flatMap(job -> line.has(TASKS) ? ArrayViews.unfolded(job) : Stream.of(job))
                 .toList());
@@ -243,10 +250,5 @@ public final class Squeue extends PlainCommand {
 
     private static Format<JobColumn> letters(String format) {
         return Format.ofLetters(format, JobColumn.ALL);
-    }
-
-    private static boolean needsEstimates(List<JobColumn> columns, List<SortKey<JobColumn>> keys) {
-        return Stream.concat(columns.stream(), keys.stream().map(SortKey::column))
-                .anyMatch(JobColumn::needsEstimate);
     }
 }

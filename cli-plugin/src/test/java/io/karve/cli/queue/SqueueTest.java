@@ -56,6 +56,20 @@ class SqueueTest {
     }
 
     @Test
+    void aColumnReadsAndSortsTheSameFromTheBriefFormAsFromTheWhole() {
+        for (JobColumn column : JobColumn.ALL) {
+            if (column.isInBrief() && !column.label().names().isEmpty()) {
+                String name = column.label().names().split(" ", 2)[0];
+                site.calls.clear();
+                String brief = squeue("-O", name, "-S", name);
+                assertThat(((GatewayCall.ListJobs) site.calls.getFirst()).brief())
+                        .isTrue();
+                assertThat(brief).as(name).isEqualTo(squeue("-O", name, "-S", name, "-j", "6,7,8,9,10"));
+            }
+        }
+    }
+
+    @Test
     void asksForAPlanOnlyWhenItIsPrintedOrSortedBy() {
         squeue();
         squeue("-o", "%S");

@@ -11,9 +11,12 @@ import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.Resources;
 import io.karve.jobspec.value.TimeLimit;
+import io.karve.protocol.gateway.ArrayViews;
+import io.karve.protocol.gateway.BriefJobs;
 import io.karve.protocol.gateway.ClusterView;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobRecord;
+import io.karve.protocol.gateway.JobView;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.step.StepCall;
@@ -138,15 +141,34 @@ public final class Site implements Gateway {
         return (R) (replies.isEmpty() ? answer(call) : replies.remove());
     }
 
+    private GatewayCall.Jobs list(GatewayCall.ListJobs call) {
+        var whole = new ArrayList<JobView>();
+        var brief = new ArrayList<BriefJobs.Row>();
+        jobs.stream().map(JobRecord::job).filter(call.filter().matcher()).forEach(job -> {
+            if (call.brief()
+                    && job.phase() == Phase.PENDING
+                    && ArrayViews.indicesOf(job).isEmpty()) {
+                brief.add(new BriefJobs.Row(
+                        job.id(),
+                        job.name(),
+                        job.owner(),
+                        job.partition(),
+                        job.reason(),
+                        job.priority(),
+                        job.size().nodes(),
+                        job.size().cpus(),
+                        job.timeLimit(),
+                        job.times().submitted()));
+            } else {
+                whole.add(job);
+            }
+        });
+        return new GatewayCall.Jobs(NOW, whole, BriefJobs.of(brief));
+    }
+
     private Object answer(GatewayCall<?> call) {
         return switch (call) {
-            case GatewayCall.ListJobs list ->
-                new GatewayCall.Jobs(
-                        NOW,
-                        jobs.stream()
-                                .map(JobRecord::job)
-                                .filter(list.filter().matcher())
-                                .toList());
+            case GatewayCall.ListJobs list -> list(list);
             case GatewayCall.History history ->
                 new GatewayCall.Records(
                         NOW,

@@ -97,6 +97,8 @@ final class JobEntry {
     @Nullable
     Instant queuedAt;
 
+    Reports.@Nullable Sized sized;
+
     JobEntry(Job job, JobStatus status) {
         submitted = job;
         this.job = job.changed(status.changes());

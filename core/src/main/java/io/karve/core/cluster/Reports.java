@@ -10,6 +10,7 @@ import io.karve.core.job.Job;
 import io.karve.core.job.JobReport;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Phase;
+import io.karve.core.job.Price;
 import io.karve.core.job.Priority;
 import io.karve.core.job.Reason;
 import io.karve.core.job.Size;
@@ -19,8 +20,10 @@ import io.karve.core.node.Holding;
 import io.karve.core.priority.Priorities;
 import io.karve.core.reservations.Obstacles;
 import io.karve.jobspec.request.Field;
+import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.JobId;
+import io.karve.jobspec.value.TimeLimit;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -51,18 +54,43 @@ final class Reports {
         JobStatus shown = entry.status.shownAs(clearing ? Phase.COMPLETING : phase, why(entry));
         Parents parents = entry.array != null && phase == Phase.PENDING ? entry.array.head.parents : entry.parents;
         return of(
-                entry.job,
+                sizingOf(entry),
                 entry.array != null && entry.isHead() ? entry.array.shown(shown) : shown,
                 parents == null ? "" : parents.unmet(),
                 now);
     }
 
     JobReport of(Job job, JobStatus status, Instant now) {
-        return of(job, status, "", now);
+        return of(sizingOf(job), status, "", now);
     }
 
-    private JobReport of(Job job, JobStatus status, String dependency, Instant now) {
-        Demand demand = site.demand(job.request());
+    /** What the site makes of a request. It takes most of a report's time, and holds until the job or the site changes. */
+    record Sized(Job job, long revision, Demand demand, String partition, TimeLimit timeLimit, Price price) {}
+
+    private Sized sizingOf(JobEntry entry) {
+        Sized known = entry.sized;
+        if (known == null || known.revision() != site.revision() || !known.job().equals(entry.job)) {
+            known = sizingOf(entry.job);
+            entry.sized = known;
+        }
+        return known;
+    }
+
+    private Sized sizingOf(Job job) {
+        JobRequest request = job.request();
+        Demand demand = site.demand(request);
+        return new Sized(
+                job,
+                site.revision(),
+                demand,
+                site.partitionOf(request),
+                site.longestTime(request),
+                demand.partition().billing().priceOf(demand.leastSize()));
+    }
+
+    private JobReport of(Sized sized, JobStatus status, String dependency, Instant now) {
+        Job job = sized.job();
+        Demand demand = sized.demand();
         Start start = status.start();
         long priority =
                 status.hold() == Hold.NONE ? priority(job, start, demand, now).total() : 0;
@@ -70,12 +98,12 @@ final class Reports {
                 ? new JobReport(
                         job,
                         status,
-                        site.partitionOf(job.request()),
+                        sized.partition(),
                         site.accounts().of(job),
-                        site.longestTime(job.request()),
+                        sized.timeLimit(),
                         priority,
                         demand.leastSize(),
-                        demand.partition().billing().priceOf(demand.leastSize()),
+                        sized.price(),
                         dependency)
                 : new JobReport(
                         job,
@@ -137,7 +165,7 @@ final class Reports {
     }
 
     private Why whyWaiting(JobEntry entry) {
-        Demand demand = site.demand(entry.job.request());
+        Demand demand = sizingOf(entry).demand();
         Optional<Why> barred = entry.barred ? Admission.draining(demand) : Optional.empty();
         return barred.orElseGet(() -> switch (entry.status.hold()) {
             case USER, ADMIN -> whyHeld(entry.status.hold(), entry.id());

@@ -59,6 +59,9 @@ public record ClusterSpec(
         @Default("{}") @JsonPropertyDescription("How long Karve waits for things.")
         Timeouts timeouts,
 
+        @Default("{}") @JsonPropertyDescription("How many Jobs may be stored, ended ones too, before more are refused.")
+        QueueLimits queue,
+
         @Default("{}") @JsonPropertyDescription("The order in which waiting jobs start.")
         PrioritySettings priority,
 
@@ -107,6 +110,7 @@ public record ClusterSpec(
             List.of(),
             MAX_PROCESSES,
             Timeouts.DEFAULT,
+            QueueLimits.DEFAULT,
             PrioritySettings.DEFAULT,
             KubeletSettings.OFF,
             null,
@@ -130,6 +134,7 @@ public record ClusterSpec(
         mounts = requireNonNullElse(mounts, List.of());
         maxProcessesPerJob = requireNonNullElse(maxProcessesPerJob, MAX_PROCESSES);
         timeouts = requireNonNullElse(timeouts, Timeouts.DEFAULT);
+        queue = requireNonNullElse(queue, QueueLimits.DEFAULT);
         priority = requireNonNullElse(priority, PrioritySettings.DEFAULT);
         kubelet = requireNonNullElse(kubelet, KubeletSettings.OFF);
     }

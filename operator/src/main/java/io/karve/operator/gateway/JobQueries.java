@@ -8,7 +8,9 @@ import io.karve.jobspec.value.JobId;
 import io.karve.operator.jobs.JobTable;
 import io.karve.operator.jobs.Ledger;
 import io.karve.operator.loop.Loop;
+import io.karve.protocol.gateway.BriefJobs;
 import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.gateway.JobView;
 import io.karve.protocol.link.Call;
@@ -21,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What anyone may ask about jobs, from the loop for those that exist and from accounting for the rest. */
@@ -29,9 +32,30 @@ public record JobQueries(Loop loop, JobTable table, Ledger ledger) {
             "It stays in this state until the accounting database is back, and its exit status is kept. Admins find the cause in the operator's log.";
 
     GatewayCall.Jobs list(GatewayCall.ListJobs call) {
-        var listing = loop.ask(() -> Listing.of(
-                table, call.filter(), call.estimates() ? loop.machine().estimates(Loop.now()) : Map.of()));
-        List<JobView> jobs = Stream.of(
+        JobFilter filter = call.filter();
+        if (call.brief() && !call.estimates() && filter.ids().isEmpty() && !filter.readsOptions()) {
+            return listBriefly(filter);
+        }
+        var listing = loop.ask(() ->
+                Listing.of(table, filter, call.estimates() ? loop.machine().estimates(Loop.now()) : Map.of()));
+        return new GatewayCall.Jobs(Loop.now(), linesOf(listing, filter));
+    }
+
+    private GatewayCall.Jobs listBriefly(JobFilter filter) {
+        record Found(List<BriefJobs.Row> rows, Listing others) {}
+        Found found = loop.ask(() -> {
+            JobTable.Briefly all = table.briefly(filter.phases());
+            return new Found(
+                    all.rows(),
+                    all.others().isEmpty() ? Listing.EMPTY : Listing.of(table, JobFilter.of(all.others()), Map.of()));
+        });
+        Predicate<JobView> wanted = filter.matcher();
+        found.rows().removeIf(row -> !wanted.test(row.view()));
+        return new GatewayCall.Jobs(Loop.now(), linesOf(found.others(), filter), BriefJobs.of(found.rows()));
+    }
+
+    private List<JobView> linesOf(Listing listing, JobFilter filter) {
+        return Stream.of(
                         listing.lines(),
                         listing.endedArrays(),
                         listing.endedTasks().stream()
@@ -39,9 +63,8 @@ public record JobQueries(Loop loop, JobTable table, Ledger ledger) {
                                 .toList())
                 .flatMap(List::stream)
                 .sorted(Comparator.comparing(JobView::id))
+                .filter(filter.matcher())
                 .toList();
-        return new GatewayCall.Jobs(
-                Loop.now(), jobs.stream().filter(call.filter().matcher()).toList());
     }
 
     /** A job whose resource is gone is settled, and will not change. */

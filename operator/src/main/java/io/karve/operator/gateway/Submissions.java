@@ -18,6 +18,7 @@ import io.karve.operator.identity.Policy;
 import io.karve.operator.jobs.Definition;
 import io.karve.operator.jobs.JobTable;
 import io.karve.operator.jobs.Jobs;
+import io.karve.operator.jobs.QueueRoom;
 import io.karve.operator.loop.Loop;
 import io.karve.operator.rules.Judge;
 import io.karve.operator.rules.Origin;
@@ -50,6 +51,7 @@ public record Submissions(
         Counters counters,
         ResourceApi api,
         Memberships memberships,
+        QueueRoom room,
         Map<String, Job> underWay) {
     private static final int LONGEST_HOST = 255;
     private static final int LONGEST_PATH = 4096;
@@ -180,6 +182,7 @@ public record Submissions(
     private void requireFeasible(Job job) {
         Timetable.of(job)
                 .objection(Loop.now())
+                .or(() -> room.refusal(job.owner(), underWay.values()))
                 .or(() -> loop.machine().refusal(job, underWay.values()))
                 .ifPresent(refusal -> {
                     throw new InvalidInputException(refusal);

@@ -35,6 +35,8 @@ public final class Admission implements AutoCloseable {
     /** A user who is added on the hosts, or an API server that is back, sends no event. */
     private static final Duration LOOK_AGAIN = Duration.ofSeconds(10);
 
+    private static final Duration AFTER_A_DELETION = Duration.ofSeconds(1);
+
     private record Applicant(String created, long version, JobRequest request, Consumer<Job> admit) {}
 
     /** A restarted operator lists Jobs by name, and creation times are whole seconds. */
@@ -46,14 +48,18 @@ public final class Admission implements AutoCloseable {
     private final UnixUsers users;
     private final Memberships memberships;
     private final Counters counters;
+    private final QueueRoom room;
     private final ExecutorService lookups = Executors.newSingleThreadExecutor(
             Thread.ofVirtual().name("admission").factory());
     private final Map<JobEntry, Applicant> applicants = new HashMap<>();
     private boolean roundUnderWay;
     private boolean anotherRound;
+    private boolean roomFreed;
     private @Nullable Future<?> timer;
 
-    public Admission(Loop loop, Site site, UnixUsers users, Memberships memberships, Counters counters) {
+    public Admission(
+            Loop loop, Site site, UnixUsers users, Memberships memberships, Counters counters, QueueRoom room) {
+        this.room = room;
         this.loop = loop;
         this.site = site;
         this.users = users;
@@ -81,6 +87,26 @@ public final class Admission implements AutoCloseable {
 
     void withdraw(JobEntry entry) {
         applicants.remove(entry);
+        if (entry.definition != null) {
+            room.leave(entry);
+            reviewSoon();
+        }
+    }
+
+    /** Ended Jobs are deleted by the hundred each second, and each round looks at every applicant. */
+    private void reviewSoon() {
+        if (!roomFreed && !applicants.isEmpty()) {
+            roomFreed = true;
+            var _ = loop.after(AFTER_A_DELETION, () -> {
+                roomFreed = false;
+                review();
+            });
+        }
+    }
+
+    /** For each Job as it gets its id, or is found to have one. */
+    void count(JobEntry entry) {
+        room.enter(entry);
     }
 
     /** On the loop. Looks at every Job that is not admitted. */
@@ -126,6 +152,13 @@ public final class Admission implements AutoCloseable {
             try {
                 Owner owner = users.find(tenant.get());
                 policy.requireMayRunJobs(owner);
+                Optional<String> full = loop.ask(() -> room.refusal(owner, List.of()));
+                if (full.isPresent()) {
+                    var refusal = new Refusal(Refusal.QUEUE_FULL, full.get());
+                    refusedNamespaces.put(namespace, refusal);
+                    refuse(entry, refusal);
+                    return;
+                }
                 memberships.learn(owner, asked);
                 Judge judge = site.rules().judgeFor(() -> List.of(owner));
                 JobRequest request = judge.hasRules()

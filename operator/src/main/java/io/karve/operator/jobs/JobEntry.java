@@ -71,6 +71,9 @@ final class JobEntry {
     /** When accounting was last told that it has not ended. */
     Instant noted = Instant.EPOCH;
 
+    /** Of its spec, labels and annotations, when it was first seen. */
+    int bytes;
+
     /** The number of the last sweep that changed it, or 0. */
     long sweep;
 

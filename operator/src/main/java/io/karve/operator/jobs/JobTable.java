@@ -13,10 +13,12 @@ import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.JobName;
 import io.karve.operator.loop.Loop;
 import io.karve.protocol.gateway.ArrayViews;
+import io.karve.protocol.gateway.BriefJobs;
 import io.karve.protocol.gateway.JobView;
 import io.karve.protocol.link.CallException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -215,6 +217,33 @@ public final class JobTable {
                         report,
                         estimates.get(report.job().id())))
                 .toList();
+    }
+
+    /** Those that have a brief form, and the ids of the others. */
+    public record Briefly(List<BriefJobs.Row> rows, List<JobId> others) {}
+
+    /** Of all jobs that are in one of these phases, or in any if none is given. */
+    public Briefly briefly(List<Phase> phases) {
+        boolean onlyLive = !phases.isEmpty() && phases.stream().noneMatch(Phase::isFinal);
+        Instant now = Loop.now();
+        var found = new Briefly(new ArrayList<>(), new ArrayList<>());
+        byId.forEach((id, entry) -> {
+            if (onlyLive && entry.settled != null) {
+                return;
+            }
+            BriefJobs.Row row = entry.decided == null || entry.decided.phase() != Phase.PENDING
+                    ? null
+                    : loop.machine()
+                            .job(id, now)
+                            .map(report -> Views.brief(entry.admitted(), report))
+                            .orElse(null);
+            if (row == null) {
+                found.others().add(id);
+            } else {
+                found.rows().add(row);
+            }
+        });
+        return found;
     }
 
     /** The lines that an array has in a list, for these of its tasks. */

@@ -105,6 +105,7 @@ public final class Jobs {
             Runnable deleted = feed.onDeletion(resource);
             var entry = new JobEntry(
                     resource, services.writer().slot(resource, () -> loop.execute(deleted)), services.events());
+            entry.bytes = services.api().bytesOf(resource);
             table.byKey.put(key, entry);
             try {
                 take(entry, resource);
@@ -169,6 +170,7 @@ public final class Jobs {
                     "another Job has the id " + job.id() + "; submit the job again with sbatch");
         }
         entry.definition = new Definition(job, entry.slot.ref(), entry.spec);
+        services.admission().count(entry);
         entry.tasks = job.request()
                 .array()
                 .map(spec -> ArrayStatus.submitted(spec, job.request().hold()))

@@ -6,6 +6,7 @@ record Refusal(String reason, String message) {
     static final String NO_TENANT = "NoTenant";
     static final String USER_REFUSED = "UserRefused";
     static final String RULE_REFUSED = "RefusedByRule";
+    static final String QUEUE_FULL = "QueueFull";
     static final String NO_AGENT = "NoAgent";
 
     boolean isFinal() {

@@ -4,6 +4,7 @@ import io.karve.core.array.ArrayStatus;
 import io.karve.core.backfill.Estimate;
 import io.karve.core.job.Association;
 import io.karve.core.job.Exit;
+import io.karve.core.job.Job;
 import io.karve.core.job.JobReport;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Phase;
@@ -16,6 +17,7 @@ import io.karve.jobspec.value.ArraySpec;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.operator.loop.Loop;
 import io.karve.protocol.gateway.ArrayViews;
+import io.karve.protocol.gateway.BriefJobs;
 import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.gateway.JobView;
 import java.time.Instant;
@@ -65,6 +67,25 @@ public final class Views {
                 status.restarts(),
                 definition.files(nodes.isEmpty() ? null : nodes.getFirst(), status.restarts()),
                 definition.submitHost());
+    }
+
+    /** Absent unless the job waits and is no array. */
+    static BriefJobs.@Nullable Row brief(Definition definition, JobReport report) {
+        Job job = report.job();
+        if (report.status().phase() != Phase.PENDING || definition.firstTask() != null) {
+            return null;
+        }
+        return new BriefJobs.Row(
+                job.id(),
+                definition.of(job).name(),
+                job.owner(),
+                report.partition(),
+                report.status().why().reason().word(),
+                report.priority(),
+                report.size().nodes(),
+                report.size().cpus(),
+                report.timeLimit(),
+                job.submitted());
     }
 
     private static Map<String, String> options(JobReport report) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.HttpResponse;
@@ -15,6 +16,7 @@ import io.karve.operator.election.Tenure;
 import io.karve.operator.meters.Meters;
 import java.io.ByteArrayInputStream;
 import java.net.HttpURLConnection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
@@ -63,6 +65,15 @@ public final class ResourceApi {
                     + " KiB with its script, arguments and environment, and the limit is " + (most >> 10)
                     + " KiB; keep data in files");
         }
+    }
+
+    /** About how much its maker has put into the resource. */
+    public int bytesOf(CustomResource<?, ?> resource) {
+        var parts = List.of(
+                resource.getSpec(),
+                resource.getMetadata().getLabels(),
+                resource.getMetadata().getAnnotations());
+        return client.getKubernetesSerialization().asJson(parts).getBytes(UTF_8).length;
     }
 
     /** Returns the resource as stored: this one, with its metadata filled in, or the one that had its name. */

@@ -13,6 +13,8 @@ import io.karve.protocol.step.Glimpse;
 import io.karve.protocol.step.RunningStep;
 import io.karve.protocol.step.Visit;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -39,10 +41,28 @@ public sealed interface GatewayCall<R> extends Call<R> {
     /** The start is absent where it hangs on a job with no time limit or on a node that is down. */
     record Forecast(@Nullable Instant start, String partition, List<String> nodes, int cpus) {}
 
-    /** Jobs whose resource still exists, ended ones too, by id. Estimates cost a plan of the whole queue. */
-    record ListJobs(JobFilter filter, boolean estimates) implements GatewayCall<Jobs> {}
+    /** Jobs whose resource still exists, ended ones too, by id. Estimates cost a plan of the whole queue. With {@code brief}, those that {@link BriefJobs} can hold may come in that form. */
+    record ListJobs(JobFilter filter, boolean estimates, boolean brief) implements GatewayCall<Jobs> {
+        public ListJobs(JobFilter filter, boolean estimates) {
+            this(filter, estimates, false);
+        }
+    }
 
-    record Jobs(Instant now, List<JobView> jobs) {}
+    record Jobs(Instant now, List<JobView> jobs, @Nullable BriefJobs brief) {
+        public Jobs(Instant now, List<JobView> jobs) {
+            this(now, jobs, null);
+        }
+
+        /** Of both forms, by id. */
+        public List<JobView> all() {
+            var all = new ArrayList<>(jobs);
+            if (brief != null) {
+                all.addAll(brief.views());
+                all.sort(Comparator.comparing(JobView::id));
+            }
+            return all;
+        }
+    }
 
     /** The steps that run in these jobs now. */
     record ListSteps(List<JobId> jobs) implements GatewayCall<Steps> {}

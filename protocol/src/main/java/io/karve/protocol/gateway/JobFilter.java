@@ -76,6 +76,11 @@ public record JobFilter(
         return new JobFilter(ids, users, names, partitions, accounts, phases, nodes, tasks, qos, wanted);
     }
 
+    /** Whether it looks at what only a job's options say. */
+    public boolean readsOptions() {
+        return !accounts.isEmpty() || !qos.isEmpty() || !reservations.isEmpty();
+    }
+
     /** By array. */
     public Map<JobId, IndexSet> narrowings() {
         var byArray = new HashMap<JobId, IndexSet>();
