@@ -51,8 +51,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Takes a made-up job through the codec and the pure code at start, so that the first real job does not wait for their classes. */
+/** Takes a made-up job through the codec and the pure code at start, so that the first real job finds them loaded and compiled. */
 final class Rehearsal {
+    private static final int ROUNDS = 5;
     private static final Attempt ATTEMPT = new Attempt(new JobId(0), 0);
     private static final Owner OWNER = new Owner("", 0, 0, "");
     private static final Share SHARE = new Share("n", "", IndexSet.of(0), 1, Memory.NONE, IndexSet.EMPTY, 1);
@@ -82,9 +83,11 @@ final class Rehearsal {
     static void run(JobEnvironment environment) {
         var job = new HeldJob(LAUNCH, SHARE, true);
         try {
-            submission();
-            launch(environment.forScript(job, BATCH.environment()));
-            step(environment, job);
+            for (int round = 0; round < ROUNDS; round++) {
+                submission();
+                launch(environment.forScript(job, BATCH.environment()));
+                step(environment, job);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -107,6 +110,9 @@ final class Rehearsal {
                         new NodeEvent.OperatorSaid(order),
                         new NodeEvent.KeeperProgress(holding))
                 .forEach(event -> machine.on(event, Instant.EPOCH));
+        carry(new ToAgent.Foretell(new ToAgent.Payload(LAUNCH, BATCH)));
+        carry(new ToKeeper.Foretell(
+                new ToKeeper.Hold(LAUNCH, SHARE, new ToKeeper.Confinement(SHARE.cores(), List.of())), BATCH));
         carry(new ToAgent.Instruct(order, List.of(new ToAgent.Payload(LAUNCH, BATCH))));
         carry(new ToAgent.Instruct(new ToNode.Forget(0, ATTEMPT), List.of()));
         carry(new ToKeeper.Hold(LAUNCH, SHARE, new ToKeeper.Confinement(SHARE.cores(), List.of())));

@@ -12,6 +12,7 @@ import io.karve.node.keeper.linux.Trees;
 import io.karve.node.keeper.pmi.StepPmi;
 import io.karve.node.keeper.steps.Backlog;
 import io.karve.node.keeper.steps.Steps;
+import io.karve.protocol.heap.Heap;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
 import java.io.IOException;
@@ -53,6 +54,7 @@ public final class Keeper {
                 .toRealPath();
         ThisProcess.detach(stateDir.resolve("keeper.log"));
         ThisProcess.resetLimits();
+        Heap.keepSmall();
         Path lockFile = stateDir.resolve("keeper.lock");
         var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
         try (var lock =

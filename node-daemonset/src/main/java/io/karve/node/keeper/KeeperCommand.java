@@ -18,8 +18,13 @@ public final class KeeperCommand {
                 runtime.resolve("bin/java").toString(),
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
-                // Compile a job's path after its first few runs.
-                "-XX:CompileThresholdScaling=0.05",
+                // So that the rehearsal compiles a job's path.
+                "-XX:Tier3InvocationThreshold=4",
+                "-XX:Tier3MinInvocationThreshold=2",
+                "-XX:Tier3CompileThreshold=200",
+                "-XX:Tier0InvokeNotifyFreqLog=2",
+                "-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1",
+                "-Djdk.pollerMode=1",
                 "-XX:-UsePerfData",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-XX:+DisableAttachMechanism",
@@ -28,6 +33,8 @@ public final class KeeperCommand {
                 "-Xmn16m",
                 // Room for the input and output in flight, which would otherwise pile up dead in the old generation.
                 "-XX:SurvivorRatio=2",
+                "-XX:-ShrinkHeapInSteps",
+                "-XX:TrimNativeHeapInterval=15000",
                 "--enable-native-access=ALL-UNNAMED",
                 "-cp",
                 classPath,

@@ -45,10 +45,10 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Runs an empty job and step through the whole keeper before any real one, so that the first job does not wait for
- * classes to load and call sites to link.
+ * classes to load, call sites to link and code to be compiled.
  */
 final class Rehearsal implements Receiver {
-    private static final int ROUNDS = 3;
+    private static final int ROUNDS = 5;
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private final BlockingQueue<Holding> ends = new LinkedBlockingQueue<>();
@@ -77,6 +77,8 @@ final class Rehearsal implements Receiver {
         var step = new StepId(attempt, 0);
         var environment = Environment.of(Map.of("A", "b"));
         var program = StepProgram.plain(List.of("echo"), environment, "/", false, ProcessLimits.DEFAULT);
+        var batch = new Batch(Bytes.of("#!/bin/sh\n"), List.of(), environment, false, ProcessLimits.DEFAULT);
+        link.send(new ToKeeper.Foretell(hold, batch));
         link.send(hold);
         link.call(new KeeperCall.Queue<>(
                 attempt,
@@ -93,8 +95,7 @@ final class Rehearsal implements Receiver {
         link.call(new StepIo.ReadStep("", step, 0));
         link.call(new StepIo.CloseStep("", step));
         link.call(new KeeperCall.Queue<>(attempt, new StepTurn.ReleaseStep(step)));
-        link.send(new ToKeeper.Run(
-                attempt, new Batch(Bytes.of("#!/bin/sh\n"), List.of(), environment, false, ProcessLimits.DEFAULT)));
+        link.send(new ToKeeper.Run(attempt, batch));
         ends.poll(PATIENCE.toSeconds(), TimeUnit.SECONDS);
         link.send(new ToKeeper.Drop(attempt));
     }

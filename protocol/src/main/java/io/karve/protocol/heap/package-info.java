@@ -1,0 +1,5 @@
+/**
+ * What each of a node's programs does to stay small.
+ * It touches only its own JVM.
+ */
+package io.karve.protocol.heap;
