@@ -102,7 +102,11 @@ public final class Field<T> {
     private final Class<T> type;
     private final Function<String, T> parser;
 
+    /** One bit of a long, which some fields share. */
+    final long bit;
+
     private Field(String name, Class<T> type, Function<String, T> parser) {
+        bit = 1L << (BY_NAME.size() % Long.SIZE);
         this.name = name;
         this.type = type;
         this.parser = parser;

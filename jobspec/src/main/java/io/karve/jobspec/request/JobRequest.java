@@ -34,6 +34,9 @@ public final class JobRequest {
 
     private final Map<Field<?>, Object> values;
 
+    /** The bits of the fields that it has. Most questions are for one that it lacks, and are answered from here. */
+    private final long present;
+
     private JobRequest(Map<Field<?>, Object> values) {
         for (Alternatives ways : Alternatives.ALL) {
             if (ways.countIn(values) > 1) {
@@ -41,6 +44,11 @@ public final class JobRequest {
             }
         }
         this.values = values;
+        long bits = 0;
+        for (Field<?> field : values.keySet()) {
+            bits |= field.bit;
+        }
+        present = bits;
     }
 
     /** Reads the form that travels, and that a Job's spec has: text by field name. */
@@ -79,7 +87,8 @@ public final class JobRequest {
     }
 
     public <T> Optional<T> get(Field<T> field) {
-        return Optional.ofNullable(values.get(field)).map(field::cast);
+        Object value = (present & field.bit) == 0 ? null : values.get(field);
+        return value == null ? Optional.empty() : Optional.of(field.cast(value));
     }
 
     public Optional<String> name() {

@@ -8,12 +8,14 @@ import io.karve.core.job.Start;
 import io.karve.core.node.Order;
 import io.karve.core.node.ToNode;
 import io.karve.crds.cluster.ScriptSettings;
+import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.JobId;
 import io.karve.operator.agents.Agents;
 import io.karve.operator.site.Nodes;
 import io.karve.operator.site.Site;
 import io.karve.protocol.agent.ToAgent;
+import io.karve.protocol.launch.Crew;
 import io.karve.protocol.launch.JobScripts;
 import io.karve.protocol.launch.Launch;
 import java.util.EnumMap;
@@ -25,6 +27,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends the machine's messages to nodes, each order to hold or run with what the node needs to obey it. */
 public record Dispatcher(JobTable table, Site site, Nodes nodes, Agents agents) {
+    /** For wider jobs, encoding every share for every node would cost more than packing them. */
+    private static final int MOST_UNPACKED_NODES = 4;
+
+    /** An attempt's crew, as of so many changes of any node's address. */
+    record PackedCrew(Attempt attempt, long moves, Bytes bytes) {}
+
     public void send(Effect.Send send) {
         List<Order> orders = switch (send.message()) {
             case ToNode.AllOrders all -> all.orders();
@@ -67,6 +75,8 @@ public record Dispatcher(JobTable table, Site site, Nodes nodes, Agents agents) 
         var status = report.status();
         Start start = Objects.requireNonNull(status.start());
         Allocation allocation = start.allocation();
+        boolean wide = allocation.shares().size() > MOST_UNPACKED_NODES;
+        Crew shown = crewOf(wide ? new Allocation(List.of(allocation.first())) : allocation);
         var launch = new Launch(
                 order.attempt(),
                 definition.job().owner(),
@@ -74,8 +84,8 @@ public record Dispatcher(JobTable table, Site site, Nodes nodes, Agents agents) 
                 start.partition(),
                 site.spec().name(),
                 Views.withAssociation(definition.job().request().toMap(), start.association()),
-                allocation,
-                allocation.nodes().stream().collect(Collectors.toMap(node -> node, nodes::address)),
+                shown.allocation(),
+                shown.agents(),
                 start.timeLimit(),
                 site.killGrace(),
                 site.spec().maxProcessesPerJob(),
@@ -85,7 +95,25 @@ public record Dispatcher(JobTable table, Site site, Nodes nodes, Agents agents) 
                 definition.submitDir(),
                 nodes.switchesAbove(order.share().node()));
         return new ToAgent.Payload(
-                launch, order.want() == Order.Want.RUN ? definition.batch(table.entry(id).imported) : null, scripts());
+                launch,
+                wide ? packedCrew(order.attempt(), allocation) : null,
+                order.want() == Order.Want.RUN ? definition.batch(table.entry(id).imported) : null,
+                scripts());
+    }
+
+    private Crew crewOf(Allocation allocation) {
+        return new Crew(
+                allocation, allocation.nodes().stream().collect(Collectors.toMap(node -> node, nodes::address)));
+    }
+
+    private Bytes packedCrew(Attempt attempt, Allocation allocation) {
+        JobEntry entry = table.entry(attempt.job());
+        PackedCrew known = entry.crew;
+        if (known == null || !known.attempt().equals(attempt) || known.moves() != nodes.moves()) {
+            known = new PackedCrew(attempt, nodes.moves(), crewOf(allocation).pack());
+            entry.crew = known;
+        }
+        return known.bytes();
     }
 
     private @Nullable JobScripts scripts() {

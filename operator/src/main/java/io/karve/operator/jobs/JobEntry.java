@@ -77,6 +77,8 @@ final class JobEntry {
     /** The number of the last sweep that changed it, or 0. */
     long sweep;
 
+    Dispatcher.@Nullable PackedCrew crew;
+
     boolean deleted;
     /** Whether the record of its end is on its way, which no note of its earlier state may replace. */
     boolean closing;

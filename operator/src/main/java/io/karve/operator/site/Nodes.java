@@ -47,6 +47,7 @@ public final class Nodes {
     private BiConsumer<String, Holding> reported = (_, _) -> {};
     private Consumer<String> changed = _ -> {};
     private boolean agentsExpected = true;
+    private long moves;
 
     public Nodes(Loop loop, StatusWriter writer, Site site, Hosts hosts, Agents agents) {
         this.loop = loop;
@@ -196,6 +197,7 @@ public final class Nodes {
         } else {
             node.hardware = agent.hardware();
             node.address = agent.address();
+            moves++;
             review(node);
             node.publish(() -> stored.complete(true));
         }
@@ -312,6 +314,11 @@ public final class Nodes {
 
     public List<String> switchesAbove(String name) {
         return Topology.path(site, find(name).map(node -> node.selectable).orElse(Map.of()));
+    }
+
+    /** Grows whenever an address may have changed. */
+    public long moves() {
+        return moves;
     }
 
     public String address(String name) {

@@ -1,7 +1,9 @@
 package io.karve.protocol.agent;
 
 import io.karve.core.node.ToNode;
+import io.karve.jobspec.value.Bytes;
 import io.karve.protocol.launch.Batch;
+import io.karve.protocol.launch.Crew;
 import io.karve.protocol.launch.JobScripts;
 import io.karve.protocol.launch.Launch;
 import io.karve.protocol.link.Notice;
@@ -28,11 +30,18 @@ public sealed interface ToAgent extends Notice {
      */
     record Foretell(Payload payload) implements ToAgent {}
 
-    /** The batch comes only with an order to run, and the scripts only where the site has some. */
+    /** The batch comes only with an order to run, and the scripts only where the site has some. Where a packed {@link Crew} comes, the head names only the first node. */
     record Payload(
-            Launch launch, @Nullable Batch batch, @Nullable JobScripts scripts) {
+            Launch head,
+            @Nullable Bytes crew,
+            @Nullable Batch batch,
+            @Nullable JobScripts scripts) {
         public Payload(Launch launch, @Nullable Batch batch) {
-            this(launch, batch, null);
+            this(launch, null, batch, null);
+        }
+
+        public Launch launch() {
+            return crew == null ? head : head.with(Crew.unpack(crew));
         }
     }
 }

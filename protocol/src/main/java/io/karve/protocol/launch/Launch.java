@@ -48,6 +48,26 @@ public record Launch(
         return Boolean.parseBoolean(options.get(Field.INTERACTIVE.name()));
     }
 
+    public Launch with(Crew crew) {
+        return new Launch(
+                attempt,
+                owner,
+                name,
+                partition,
+                cluster,
+                options,
+                crew.allocation(),
+                crew.agents(),
+                timeLimit,
+                killGrace,
+                maxProcesses,
+                restarts,
+                files,
+                submitHost,
+                submitDir,
+                switches);
+    }
+
     public Stake stake() {
         String licenses = options.get(Field.LICENSES.name());
         return new Stake(

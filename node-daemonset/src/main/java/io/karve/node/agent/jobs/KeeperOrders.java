@@ -68,7 +68,7 @@ public final class KeeperOrders {
     }
 
     ToKeeper run(ToAgent.Payload payload) {
-        Attempt attempt = payload.launch().attempt();
+        Attempt attempt = payload.head().attempt();
         return new ToKeeper.Run(attempt, batchOf(payload, published.get(attempt)));
     }
 

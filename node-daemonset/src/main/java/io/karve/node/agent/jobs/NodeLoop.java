@@ -195,7 +195,7 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
 
     private static ToAgent.Payload payload(List<ToAgent.Payload> payloads, Attempt attempt) {
         return payloads.stream()
-                .filter(payload -> payload.launch().attempt().equals(attempt))
+                .filter(payload -> payload.head().attempt().equals(attempt))
                 .findFirst()
                 .orElseThrow(() -> new IllegalStateException("job " + attempt + ": the order came without its launch"));
     }
