@@ -8,7 +8,6 @@ import com.sun.net.httpserver.HttpServer;
 import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Phase;
-import io.karve.crds.job.KarveJob;
 import io.karve.jobspec.value.JobId;
 import io.karve.operator.accounting.JobRecords;
 import io.karve.operator.accounting.Posts;
@@ -100,12 +99,7 @@ class CompletionHookTest extends Rig {
         awaitEnd(id);
 
         operator.close();
-        api.client
-                .resources(KarveJob.class)
-                .inNamespace("karve-jobs")
-                .list()
-                .getItems()
-                .forEach(job -> api.client.resource(job).delete());
+        deleteAllJobs();
         Files.delete(database);
         Files.move(away, database);
         start();

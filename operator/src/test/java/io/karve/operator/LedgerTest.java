@@ -9,7 +9,6 @@ import io.karve.core.job.Phase;
 import io.karve.core.node.End;
 import io.karve.core.node.FromNode;
 import io.karve.core.node.Holding;
-import io.karve.crds.job.KarveJob;
 import io.karve.jobspec.value.ArraySpec;
 import io.karve.jobspec.value.ArrayTask;
 import io.karve.jobspec.value.JobId;
@@ -88,12 +87,7 @@ class LedgerTest extends Rig {
         assertRefused(CallException.Kind.UNAVAILABLE, "accounting is down", () -> history(child));
 
         operator.close();
-        api.client
-                .resources(KarveJob.class)
-                .inNamespace("karve-jobs")
-                .list()
-                .getItems()
-                .forEach(job -> api.client.resource(job).delete());
+        deleteAllJobs();
         start();
         Files.delete(obstacle);
         await().until(() -> spool().isEmpty());

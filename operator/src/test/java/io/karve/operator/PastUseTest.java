@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
-import io.karve.crds.job.KarveJob;
 import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.Charge;
 import io.karve.protocol.gateway.GatewayCall;
@@ -41,12 +40,7 @@ class PastUseTest extends Rig {
     @Test
     void useOutlivesTheOperatorAndCountsOnceWhenTheDatabaseIsBack() throws Exception {
         double gone = runForOverASecond();
-        api.client
-                .resources(KarveJob.class)
-                .inNamespace("karve-jobs")
-                .list()
-                .getItems()
-                .forEach(job -> api.client.resource(job).delete());
+        deleteAllJobs();
         double before = use();
         runForOverASecond();
         double kept = use() - before;

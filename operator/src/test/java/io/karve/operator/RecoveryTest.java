@@ -107,12 +107,7 @@ class RecoveryTest extends Rig {
         JobId id = n1.relay(ADA, submit).id();
         n1.exit(n1.awaitStart(id).launch().attempt(), Exit.SUCCESS);
         awaitEnd(id);
-        api.client
-                .resources(KarveJob.class)
-                .inNamespace("karve-jobs")
-                .list()
-                .getItems()
-                .forEach(job -> api.client.resource(job).delete());
+        deleteAllJobs();
         await().until(() -> n1.relay(ADA, new GatewayCall.ListJobs(JobFilter.ALL, false))
                 .jobs()
                 .isEmpty());

@@ -257,6 +257,15 @@ abstract class Rig {
                 .records();
     }
 
+    void deleteAllJobs() {
+        api.client
+                .resources(KarveJob.class)
+                .inNamespace("karve-jobs")
+                .list()
+                .getItems()
+                .forEach(job -> api.client.resource(job).delete());
+    }
+
     void awaitRecordedAsRunning(JobId id) throws IOException {
         try (var records = JobRecords.open(new Sqlite(data.resolve("db")), () -> {})) {
             await().until(() -> new Pages(records, 1)

@@ -120,7 +120,13 @@ public record JobCells(Dialect dialect, Instant now, ZoneId zone, MemoryUnit uni
 
     /** Empty for what belongs to the job alone. */
     public String text(JobColumn column, JobView job, JobRecord.Step step) {
-        long elapsed = JobFacts.seconds(step.started(), step.ended(), now);
+        long elapsed = Charge.secondsRun(
+                new JobView.Times(
+                        step.started(),
+                        step.started(),
+                        step.ended(),
+                        job.times().pauses()),
+                now);
         return switch (column) {
             case ID, RAW_ID -> text(column, job) + "." + step.id();
             case NAME -> step.name();

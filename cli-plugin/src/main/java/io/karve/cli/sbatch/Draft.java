@@ -64,6 +64,7 @@ record Draft(Submission submission, CommandLine flags, List<String> warnings) {
                 typed.operands().stream()
                         .findFirst()
                         .map(path -> path.startsWith("/") ? path : caller.workingDir() + "/" + path)
+                        .map(Draft::printable)
                         .orElse(null));
         return new Draft(submission, flags, script.warnings());
     }
@@ -99,7 +100,11 @@ record Draft(Submission submission, CommandLine flags, List<String> warnings) {
             return "wrap";
         }
         String path = typed.operands().isEmpty() ? STDIN_NAME : typed.operands().getFirst();
-        return path.substring(path.lastIndexOf('/') + 1).replaceAll("\\p{Cc}", "_");
+        return printable(path.substring(path.lastIndexOf('/') + 1));
+    }
+
+    private static String printable(String path) {
+        return path.replaceAll("\\p{Cc}", "_");
     }
 
     /** Slurm takes a timeout and a mode here. The node has its own timeout, and always makes a login's environment. */

@@ -123,6 +123,19 @@ class SacctTest {
     }
 
     @Test
+    void aStepsTimeLeavesOutItsJobsSuspensions() {
+        JobRecord record = new JobBuilder(11, "x")
+                .on("n1", 1)
+                .step("batch", "batch", 1, Phase.RUNNING, null)
+                .build();
+        var pause = new Pause(Site.START.plusSeconds(1), Site.START.plusSeconds(3));
+        site.jobs.add(new JobRecord(
+                record.job().during(new JobView.Times(Site.START, Site.START, null, List.of(pause))), record.steps()));
+
+        assertThat(sacct("-nPo", "jobid,elapsedraw", "-j11")).isEqualTo("11|3\n11.batch|3\n");
+    }
+
+    @Test
     void aJobBeingClearedAwayStillRuns() {
         site.jobs.add(new JobBuilder(11, "x")
                 .on("n1", 1)

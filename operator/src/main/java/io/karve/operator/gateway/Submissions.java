@@ -166,9 +166,7 @@ public record Submissions(
             throw new InvalidInputException(
                     "the submit folder must be an absolute path of at most " + LONGEST_PATH + " characters");
         }
-        if (submission.script() != null && submission.script().length() > 2 * LONGEST_PATH) {
-            throw new InvalidInputException("the script's path may have at most " + 2 * LONGEST_PATH + " characters");
-        }
+        Texts.requireLine("the script's path", Objects.requireNonNullElse(submission.script(), ""), 2 * LONGEST_PATH);
         int length = submission.batch().script().length();
         Definition.requireKind(request, length > 0);
         if (length > JobScript.MAX_BYTES) {
