@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A lab and, where Slurm is installed, a Slurm of the same shape. Both go down when this program ends. */
-record Peers(Path dir, Lab lab, Optional<Path> slurmEnvFile) {
+/** A lab and, where Slurm is installed, a Slurm of the same shape. Both go down when this is closed, or the program ends. */
+record Peers(Path dir, Lab lab, Optional<Path> slurmEnvFile) implements AutoCloseable {
     private static final String NODES = "4";
     private static final String CORES = "8";
     private static final String ROW = "%-34s %-34s %-34s %s%n";
@@ -63,10 +63,18 @@ record Peers(Path dir, Lab lab, Optional<Path> slurmEnvFile) {
                 title,
                 karve,
                 slurm == null ? "" : slurm,
-                slurm == null ? "" : String.format(Locale.ROOT, "%.1fx", slurm.medianMillis() / karve.medianMillis()));
+                slurm == null ? "" : String.format(Locale.ROOT, "%.2fx", slurm.medianMillis() / karve.medianMillis()));
+    }
+
+    @Override
+    public void close() {
+        cleanUp(dir, lab, dir.resolve("slurm"));
     }
 
     private static void cleanUp(Path dir, Lab lab, Path slurmDir) {
+        if (!Files.exists(dir)) {
+            return;
+        }
         try {
             lab.down();
             if (Files.exists(slurmDir)) {

@@ -78,7 +78,7 @@ public final class FleetBench {
     }
 
     private void memory() throws IOException, InterruptedException {
-        String pid = Long.toString(lab.operatorPid());
+        String pid = Long.toString(lab.pidOf("operator"));
         String jcmd =
                 Path.of(System.getProperty("java.home", ""), "bin", "jcmd").toString();
         String live = megabytes(Ran.of(jcmd, pid, "GC.class_histogram").orFail(), "(?m)^Total +\\d+ +(\\d+)$", 1);

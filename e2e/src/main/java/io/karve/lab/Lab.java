@@ -251,9 +251,9 @@ public final class Lab {
         operators.getFirst().awaitReady();
     }
 
-    public long operatorPid() throws IOException {
-        return Long.parseLong(
-                Files.readString(operators.getFirst().daemon().pidFile()).strip());
+    /** By the names that {@code ./dev kill} takes. */
+    public long pidOf(String name) throws IOException {
+        return Long.parseLong(Files.readString(daemon(name).pidFile()).strip());
     }
 
     public LabAccess access() throws IOException {
