@@ -33,8 +33,7 @@ class BordersTest {
         "io.karve.cli.kubeconfig",
         "io.karve.cli.warm",
         "io.karve.cli.install",
-        "io.karve.cli.forward",
-        "io.karve.cli.sbcast"
+        "io.karve.cli.forward"
     };
 
     static Stream<Arguments> modules() {

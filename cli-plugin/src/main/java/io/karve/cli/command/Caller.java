@@ -46,6 +46,9 @@ public interface Caller {
     /** A failure's message has the path and the system's reason. */
     InputStream open(String path) throws IOException;
 
+    /** Of what a link leads to. A failure's message has the path and the system's reason. */
+    FileFacts describe(String path) throws IOException;
+
     /** Opens a file for writing, and makes its folder if that is missing. */
     OutputStream create(String path, boolean append) throws IOException;
 

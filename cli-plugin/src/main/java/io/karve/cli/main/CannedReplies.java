@@ -7,11 +7,13 @@ import io.karve.core.job.Owner;
 import io.karve.core.job.Phase;
 import io.karve.core.site.PartitionConfig;
 import io.karve.jobspec.value.Bytes;
+import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.Resources;
 import io.karve.jobspec.value.TimeLimit;
+import io.karve.protocol.gateway.Allotment;
 import io.karve.protocol.gateway.ClusterView;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobRecord;
@@ -47,8 +49,11 @@ final class CannedReplies implements Receiver {
     static Object to(Call<?> call) {
         return switch (call) {
             case GatewayCall.Submit _ -> new GatewayCall.Submitted(JOB, List.of());
-            case GatewayCall.AwaitJob _ -> job();
+            case GatewayCall.AwaitJob _, GatewayCall.ReleaseAllocation _ -> job();
             case GatewayCall.ListJobs _ -> new GatewayCall.Jobs(Instant.now(), List.of(job()));
+            case GatewayCall.KeepAllocation keep
+            when keep.seen() == Allotment.Stage.NEW ->
+                new Allotment(Allotment.Stage.GRANTED, job(), Environment.of(Map.of("SLURM_JOB_ID", "1")));
             case GatewayCall.History _ ->
                 new GatewayCall.Records(Instant.now(), List.of(new JobRecord(job(), List.of())), null);
             case GatewayCall.ChangeJobs _ -> new GatewayCall.Changed(List.of());

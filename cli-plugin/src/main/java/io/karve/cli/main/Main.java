@@ -9,6 +9,7 @@ import io.karve.cli.gateway.SocketGateway;
 import io.karve.cli.kubeconfig.KubeChoice;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
+import io.karve.protocol.gateway.JobView;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Codec;
 import java.io.IOException;
@@ -89,7 +90,7 @@ public final class Main {
                 return command.run(args, caller, gateway);
             }
         }
-        Warmup.jackson(Codec::binary);
+        Warmup.jackson(Codec::binary, JobView.class);
         try (var gateway = new SocketGateway(socket.get())) {
             return command.run(args, caller, gateway);
         }

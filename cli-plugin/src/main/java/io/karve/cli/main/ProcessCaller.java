@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Console;
+import io.karve.cli.command.FileFacts;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.Signal;
 import io.karve.protocol.launch.ProcessLimits;
@@ -20,7 +21,10 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.ZoneId;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 
 /** The caller is this very process. */
@@ -87,6 +91,21 @@ final class ProcessCaller implements Caller {
     public InputStream open(String path) throws IOException {
         // FileInputStream.readNBytes seeks, which a pipe such as /dev/stdin refuses.
         return new BufferedInputStream(new FileInputStream(path));
+    }
+
+    @Override
+    public FileFacts describe(String path) throws IOException {
+        if (!Files.exists(Path.of(path))) {
+            // Opening it says why.
+            open(path).close();
+        }
+        var facts = Files.readAttributes(Path.of(path), "unix:mode,size,lastModifiedTime,lastAccessTime");
+        Function<String, Object> fact = name -> Objects.requireNonNull(facts.get(name));
+        return new FileFacts(
+                (int) fact.apply("mode"),
+                (long) fact.apply("size"),
+                ((FileTime) fact.apply("lastModifiedTime")).toInstant(),
+                ((FileTime) fact.apply("lastAccessTime")).toInstant());
     }
 
     @Override

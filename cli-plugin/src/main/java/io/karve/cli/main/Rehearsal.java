@@ -48,7 +48,7 @@ public final class Rehearsal {
             var lines = new ArrayList<>(BY_EITHER_WAY);
             lines.addFirst("sbatch --export=ALL --wait " + script);
             if (args[0].equals("socket")) {
-                lines.addAll(List.of("srun -n 1 --label true", "srun true"));
+                lines.addAll(List.of("srun -n 1 --label true", "srun true", "salloc -N 1 /bin/true"));
                 bySocket(lines, folder.resolve("socket"));
             } else {
                 try (var server = new CannedApiServer(folder)) {
@@ -90,6 +90,7 @@ public final class Rehearsal {
     private static void bySocket(List<String> lines, Path socket) throws IOException, InterruptedException {
         try (var _ = cannedAgent(socket, 0)) {
             run(lines, List.of(), Map.of("KARVE_SOCKET", socket.toString(), "SLURM_JOB_ID", "1"));
+            run(List.of("srun --pty true"), List.of(), Map.of("KARVE_SOCKET", socket.toString()));
         }
     }
 

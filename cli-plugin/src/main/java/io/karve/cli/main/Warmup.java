@@ -11,11 +11,14 @@ import java.util.function.Supplier;
 final class Warmup {
     private Warmup() {}
 
-    static void jackson(Supplier<Codec> codec) {
+    static void jackson(Supplier<Codec> codec, Class<?>... likely) {
         begin(() -> {
             var _ = codec.get();
             // Every parser needs this class, which starts by working out a table of huge powers.
             var _ = BigDecimal.ZERO;
+            for (Class<?> type : likely) {
+                codec.get().prepare(type);
+            }
         });
     }
 

@@ -59,6 +59,7 @@ public final class Sbcast extends PlainCommand {
             try chmod "$3" -- "$part"
             [ $# -lt 5 ] || { try touch -m -d "$4" -- "$part"; try touch -a -d "$5" -- "$part"; }
             try mv -fT -- "$part" "$file"
+            trap - EXIT
             """;
 
     public Sbcast() {
@@ -67,7 +68,6 @@ public final class Sbcast extends PlainCommand {
 
     @Override
     protected int perform(CommandLine line, Caller caller, Gateway gateway) throws IOException, InterruptedException {
-        caller.needOwnProcess();
         if (line.operands().size() != 2) {
             throw new InvalidInputException("name a file, and where it is to go on each node");
         }
@@ -83,9 +83,13 @@ public final class Sbcast extends PlainCommand {
             return 1;
         }
         List<String> copy = step(job, file, source.pattern(), RECEIVE);
-        copy.addAll(List.of(Long.toString(source.size()), Integer.toOctalString(source.mode())));
+        copy.addAll(List.of(
+                Long.toString(source.facts().size()),
+                Integer.toOctalString(source.facts().permissions())));
         if (line.has(PRESERVE)) {
-            copy.addAll(List.of(source.changed().toString(), source.accessed().toString()));
+            copy.addAll(List.of(
+                    source.facts().changed().toString(),
+                    source.facts().accessed().toString()));
         }
         return Srun.step(copy, caller, gateway) == 0 ? 0 : 1;
     }

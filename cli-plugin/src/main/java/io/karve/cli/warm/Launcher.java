@@ -101,7 +101,7 @@ final class Launcher {
         return new String(ask('z', ""), UTF_8);
     }
 
-    /** The kind is a stream's number, or r, w or a for a file. */
+    /** The kind is a stream's number, r, w or a for a file, or s for a file's facts. */
     Pump pump(char kind, String path) throws IOException {
         long id = LAST_PUMP.incrementAndGet();
         var arrival = new CompletableFuture<Wire>();

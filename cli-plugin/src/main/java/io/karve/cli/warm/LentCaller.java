@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Console;
+import io.karve.cli.command.FileFacts;
 import io.karve.jobspec.value.Environment;
 import io.karve.protocol.launch.ProcessLimits;
 import java.io.IOException;
@@ -11,6 +12,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -109,6 +112,21 @@ final class LentCaller implements Caller {
     }
 
     @Override
+    public FileFacts describe(String path) throws IOException {
+        Launcher.Pump pump = launcher.pump('s', path);
+        String said = said(pump);
+        if (launcher.await(pump) != 0) {
+            throw failure(path, said);
+        }
+        String[] facts = said.split(" ", -1);
+        return new FileFacts(Integer.parseInt(facts[0], 16), Long.parseLong(facts[1]), time(facts[2]), time(facts[3]));
+    }
+
+    private static Instant time(String seconds) {
+        return Instant.EPOCH.plus(Duration.parse("PT" + seconds + "S"));
+    }
+
+    @Override
     public OutputStream create(String path, boolean append) throws IOException {
         return new Sink(launcher, share, false, opened(append ? 'a' : 'w', path));
     }
@@ -119,9 +137,17 @@ final class LentCaller implements Caller {
         if (pump.wire().read() == 0) {
             return pump;
         }
-        String said = new String(pump.wire().readNBytes(LONGEST_REASON), UTF_8).strip();
+        String said = said(pump);
         launcher.await(pump);
-        throw new IOException(
+        throw failure(path, said);
+    }
+
+    private static String said(Launcher.Pump pump) throws IOException {
+        return new String(pump.wire().readNBytes(LONGEST_REASON), UTF_8).strip();
+    }
+
+    private static IOException failure(String path, String said) {
+        return new IOException(
                 path + " (" + said.substring(said.lastIndexOf(':') + 1).strip() + ")");
     }
 

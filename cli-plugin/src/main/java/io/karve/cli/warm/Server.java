@@ -123,7 +123,7 @@ public final class Server implements AutoCloseable {
                 return;
             }
             wire.send(user.proof());
-            var session = new Session(user, wire, program, agent);
+            var session = new Session(user, wire, program, agent, heap);
             if (count > User.COMMANDS) {
                 session.refuse("you have " + User.COMMANDS
                         + " commands running on this node, which is the limit; wait for some to end");

@@ -15,9 +15,11 @@ import java.nio.file.Path;
 final class VouchedGateway implements Gateway, AutoCloseable {
     private final long uid;
     private final Share share;
+    private final Heap heap;
     private final SocketGateway agent;
 
-    VouchedGateway(Path socket, long uid, Share share) {
+    VouchedGateway(Path socket, long uid, Share share, Heap heap) {
+        this.heap = heap;
         this.uid = uid;
         this.share = share;
         agent = new SocketGateway(socket, Thread.ofVirtual(), this::vouch);
@@ -25,7 +27,7 @@ final class VouchedGateway implements Gateway, AutoCloseable {
 
     @Override
     public <R> R call(GatewayCall<R> call) {
-        share.calls(call instanceof GatewayCall.ListJobs
+        begin(call instanceof GatewayCall.ListJobs
                 || call instanceof GatewayCall.History
                 || call instanceof GatewayCall.DescribeCluster
                 || call instanceof GatewayCall.WhoAmI);
@@ -34,14 +36,19 @@ final class VouchedGateway implements Gateway, AutoCloseable {
 
     @Override
     public <R> R callPatiently(GatewayCall<R> call) {
-        share.calls(false);
+        begin(false);
         return agent.callPatiently(call);
     }
 
     @Override
     public <R> R callStep(StepCall<R> call) {
-        share.calls(false);
+        begin(false);
         return agent.callStep(call);
+    }
+
+    private void begin(boolean listing) {
+        share.calls(listing);
+        heap.curb();
     }
 
     @Override

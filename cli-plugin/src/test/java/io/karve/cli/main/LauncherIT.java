@@ -4,15 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.karve.cli.command.Caller;
+import io.karve.cli.command.FileFacts;
 import io.karve.cli.warm.Server;
+import io.karve.jobspec.value.Environment;
 import io.karve.protocol.warm.WarmFolder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -138,6 +142,22 @@ class LauncherIT {
         assertThat(result.err().lines())
                 .startsWith("missing (No such file or directory)", "bin (Is a directory)", "bin (Is a directory)")
                 .endsWith("the file could not be written to its end");
+    }
+
+    @Test
+    void factsOfAFileAreThoseThatAProcessOfItsOwnWouldFind() throws Exception {
+        var seen = new CopyOnWriteArrayList<FileFacts>();
+        body = (words, caller) -> {
+            seen.add(caller.describe(words.getFirst()));
+            return 0;
+        };
+        assertThat(run("""
+                echo data >./-a; chmod 640 ./-a; ln -s ./-a link; touch -m -d @-1.25 ./-a; touch -a -d @1.000000001 ./-a
+                cmd -a; cmd link; cmd bin; cmd missing
+                """)).isEqualTo(new Shell.Result(9, "", "missing (No such file or directory)\n"));
+        var own = new ProcessCaller(Environment.EMPTY).describe(shell.folder() + "/link");
+        assertThat(own).isEqualTo(new FileFacts(0100640, 5, Instant.ofEpochMilli(-1250), Instant.ofEpochSecond(1, 1)));
+        assertThat(seen).startsWith(own, own).extracting(FileFacts::isRegular).containsExactly(true, true, false);
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Command;
 import io.karve.cli.command.Console;
+import io.karve.cli.command.FileFacts;
 import io.karve.cli.command.Gateway;
 import io.karve.jobspec.value.Environment;
 import io.karve.protocol.launch.ProcessLimits;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HashMap;
@@ -91,6 +93,11 @@ public final class Terminal implements Caller {
     @Override
     public ZoneId zone() {
         return ZoneOffset.UTC;
+    }
+
+    @Override
+    public FileFacts describe(String path) {
+        return new FileFacts(0100644, file(path).length, Instant.EPOCH, Instant.EPOCH);
     }
 
     @Override

@@ -2,12 +2,15 @@ package io.karve.jobspec.value;
 
 import java.util.OptionalInt;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 
 /** Which task of which array a job is, with the array's size, its lowest and highest index, and its step. */
 public record ArrayTask(JobId array, int index, int count, int min, int max, int step) {
 
+    private static final Pattern SEPARATOR = Pattern.compile("[_/:-]");
+
     public static ArrayTask parse(String text) {
-        String[] parts = text.split("[_/:-]", -1);
+        String[] parts = SEPARATOR.split(text, -1);
         if (parts.length != 6) {
             throw new InvalidInputException("expected ARRAY_INDEX/COUNT/MIN-MAX:STEP");
         }

@@ -1,9 +1,13 @@
 package io.karve.jobspec.value;
 
+import java.util.regex.Pattern;
+
 /** A job's number, never reused within a cluster. */
 public record JobId(long value) implements Comparable<JobId> {
+    private static final Pattern FORM = Pattern.compile("0*[1-9]\\d{0,17}");
+
     public static JobId parse(String text) {
-        if (!text.matches("0*[1-9]\\d{0,17}")) {
+        if (!FORM.matcher(text).matches()) {
             throw new InvalidInputException("Invalid job id: " + text);
         }
         return new JobId(Long.parseLong(text));

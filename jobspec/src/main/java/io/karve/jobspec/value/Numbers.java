@@ -8,16 +8,19 @@ public final class Numbers {
     private Numbers() {}
 
     public static int parse(String text, int least, int most) {
-        String expected = "expected a whole number from " + least + " to " + most;
         try {
             int number = Integer.parseInt(text.strip());
             if (number < least || number > most) {
-                throw new InvalidInputException(expected);
+                throw outside(least, most);
             }
             return number;
         } catch (NumberFormatException e) {
-            throw new InvalidInputException(expected);
+            throw outside(least, most);
         }
+    }
+
+    private static InvalidInputException outside(int least, int most) {
+        return new InvalidInputException("expected a whole number from " + least + " to " + most);
     }
 
     /** With leading zeros up to the width. */

@@ -9,6 +9,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
+import jdk.net.ExtendedSocketOptions;
 
 /** Joins each caller of the port that the keeper held to the library, which insists on opening a port of its own. */
 final class Relay {
@@ -49,7 +50,9 @@ final class Relay {
         try (from;
                 to) {
             to.setOption(StandardSocketOptions.TCP_NODELAY, true);
-            while (from.read(buffer.clear()) >= 0) {
+            // The library leaves Nagle's algorithm on, so a delayed acknowledgement would hold its next write for 40
+            // ms.
+            while (from.setOption(ExtendedSocketOptions.TCP_QUICKACK, true).read(buffer.clear()) >= 0) {
                 to.write(buffer.flip());
             }
         } catch (IOException e) {

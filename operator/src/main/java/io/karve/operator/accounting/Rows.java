@@ -1,7 +1,7 @@
 package io.karve.operator.accounting;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Owner;
 import io.karve.core.job.Phase;
@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 /** Records as rows, and back. */
 final class Rows {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final TypeReference<List<String>> NODES = new TypeReference<>() {};
-    private static final TypeReference<Map<String, String>> OPTIONS = new TypeReference<>() {};
+    private static final ObjectReader NODES = JSON.readerForListOf(String.class);
+    private static final ObjectReader OPTIONS = JSON.readerForMapOf(String.class);
 
     private Rows() {}
 
@@ -127,7 +127,7 @@ final class Rows {
                 row.getString("reason"),
                 row.getString("message"),
                 row.getLong("priority"),
-                JSON.readValue(row.getString("options"), OPTIONS),
+                OPTIONS.readValue(row.getString("options")),
                 new JobView.Size(
                         row.getInt("node_count"),
                         row.getInt("tasks"),
@@ -141,7 +141,7 @@ final class Rows {
                         timeOrNull(row, "started_at"),
                         timeOrNull(row, "ended_at"),
                         PauseText.parse(row.getString("pauses"))),
-                JSON.readValue(row.getString("nodes"), NODES),
+                NODES.readValue(row.getString("nodes")),
                 null,
                 exit(row, "exit_code", "exit_signal"),
                 row.getObject("cancelled_by") == null ? null : row.getLong("cancelled_by"),
@@ -171,7 +171,7 @@ final class Rows {
                 row.getString("step_id"),
                 row.getString("step_name"),
                 Phase.valueOf(row.getString("step_phase")),
-                JSON.readValue(row.getString("step_nodes"), NODES),
+                NODES.readValue(row.getString("step_nodes")),
                 row.getInt("step_tasks"),
                 row.getInt("step_cpus"),
                 time(row, "step_started_at"),

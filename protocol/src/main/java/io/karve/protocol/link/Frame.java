@@ -16,7 +16,10 @@ record Frame(byte kind, long id, String name, Payload body) {
 
     static Frame of(byte kind, long id, Object content) {
         return new Frame(
-                kind, id, content.getClass().getSimpleName(), Codec.binary().pack(content));
+                kind,
+                id,
+                content.getClass().getSimpleName(),
+                content instanceof Payload packed ? packed : Codec.binary().pack(content));
     }
 
     /** What precedes a body, and says what reading it will take. */

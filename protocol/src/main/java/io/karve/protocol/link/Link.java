@@ -47,6 +47,10 @@ public final class Link implements AutoCloseable {
     /** {@code gone} runs once, when the frame has been written or dropped. */
     private record Outgoing(Frame frame, Runnable gone) {}
 
+    private interface Reading<R> {
+        R of(Payload reply) throws IOException;
+    }
+
     /** How much the other end may make this one hold: bytes in a message, and calls that it has not had answered. */
     public record Limits(int messageBytes, int openCalls) {
         /** For an end that any local user can reach. */
@@ -105,6 +109,15 @@ public final class Link implements AutoCloseable {
 
     /** Gives nothing once not even a heartbeat has come for that long. The link stays open, since closing it ends steps. */
     public <R> Optional<R> callUnlessSilent(Call<R> call, Duration silence) {
+        return exchange(call, silence, body -> Codec.binary().unpackReply(body, call));
+    }
+
+    /** Gives the reply unread, as what a {@link Receiver} answers the same call with. */
+    public Object pass(Call<?> call) {
+        return exchange(call, ChronoUnit.FOREVER.getDuration(), body -> body).orElseThrow();
+    }
+
+    private <R> Optional<R> exchange(Call<?> call, Duration silence, Reading<R> reading) {
         long id = lastId.incrementAndGet();
         var reply = new CompletableFuture<Frame>();
         awaited.put(id, reply);
@@ -121,7 +134,7 @@ public final class Link implements AutoCloseable {
                 var problem = Codec.binary().unpack(frame.body(), CallException.Problem.class, null);
                 throw new CallException(problem.kind(), problem.message());
             }
-            return Optional.of(Codec.binary().unpackReply(frame.body(), call));
+            return Optional.of(reading.of(frame.body()));
         } catch (ExecutionException e) {
             throw lost();
         } catch (InterruptedException e) {

@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
@@ -27,12 +28,12 @@ final class ValueTypes extends SimpleModule {
     private static final int BYTES_PER_VARIABLE = 256;
 
     ValueTypes() {
-        carry(Instant.class, Long.class, Instant::toEpochMilli, Instant::ofEpochMilli);
-        carry(Duration.class, Long.class, Duration::toMillis, Duration::ofMillis);
-        carry(JobId.class, Long.class, JobId::value, JobId::new);
-        carry(Memory.class, Long.class, Memory::megabytes, Memory::new);
-        carry(Price.class, Long.class, Price::millionths, Price::new);
-        carry(TimeLimit.class, Long.class, TimeLimit::seconds, TimeLimit::new);
+        carryNumber(Instant.class, Instant::toEpochMilli, Instant::ofEpochMilli);
+        carryNumber(Duration.class, Duration::toMillis, Duration::ofMillis);
+        carryNumber(JobId.class, JobId::value, JobId::new);
+        carryNumber(Memory.class, Memory::megabytes, Memory::new);
+        carryNumber(Price.class, Price::millionths, Price::new);
+        carryNumber(TimeLimit.class, TimeLimit::seconds, TimeLimit::new);
         carry(IndexSet.class, String.class, IndexSet::toString, IndexSet::parse, ValueTypes::sizeOfSet);
         carryBytes();
         carry(
@@ -81,8 +82,20 @@ final class ValueTypes extends SimpleModule {
                         .count();
     }
 
-    private <T, W> void carry(Class<T> type, Class<W> wire, Function<T, W> write, Function<W, T> read) {
-        carry(type, wire, write, read, _ -> 0);
+    /** A listing has a dozen of these in each row, so no reader or writer is looked up for them. */
+    private <T> void carryNumber(Class<T> type, ToLongFunction<T> write, LongFunction<T> read) {
+        addSerializer(type, new JsonSerializer<T>() {
+            @Override
+            public void serialize(T value, JsonGenerator out, SerializerProvider provider) throws IOException {
+                out.writeNumber(write.applyAsLong(value));
+            }
+        });
+        addDeserializer(type, new JsonDeserializer<T>() {
+            @Override
+            public T deserialize(JsonParser in, DeserializationContext context) throws IOException {
+                return read.apply(in.getLongValue());
+            }
+        });
     }
 
     /** The size is the heap that the value takes, where that can be far more than on the wire. */

@@ -101,6 +101,29 @@ class LinkTest {
     }
 
     @Test
+    void replyThatIsPassedOnUnreadArrivesWhole(@TempDir Path dir) throws IOException {
+        var middle = new Receiver() {
+            @Override
+            public Vocabulary vocabulary() {
+                return new Vocabulary(StepCall.class);
+            }
+
+            @Override
+            public Object answer(Link link, Call<?> call) {
+                return client.pass(call);
+            }
+        };
+        var address = UnixDomainSocketAddress.of(dir.resolve("middle"));
+        try (var listener =
+                        ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(address);
+                var far = Link.open(Link.Streams.of(SocketChannel.open(address)), Link.Limits.TRUSTED, Receiver.NONE);
+                var _ = Link.open(Link.Streams.of(listener.accept()), Link.Limits.TRUSTED, middle)) {
+            assertThat(far.call(new ReadStep("n1", STEP, 3))).isEqualTo(EVENTS);
+            assertThatThrownBy(() -> far.call(new StepIo.CloseStep("n1", STEP))).hasMessage("not yours");
+        }
+    }
+
+    @Test
     void refusalKeepsItsKindAndWords() {
         assertThatThrownBy(() -> client.call(new StepIo.CloseStep("n1", STEP)))
                 .hasMessage("not yours")

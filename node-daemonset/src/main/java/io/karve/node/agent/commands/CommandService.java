@@ -112,12 +112,13 @@ public final class CommandService implements Listener.Service {
         private Object relay(GatewayCall<?> call) throws InterruptedException {
             if (!(call instanceof GatewayCall.ListJobs
                     || call instanceof GatewayCall.History
+                    || call instanceof GatewayCall.ListPriorities
                     || call instanceof GatewayCall.DescribeCluster)) {
                 return allocation.relay(call);
             }
             load.listings().acquire();
             try {
-                return uplink.relay(callers.user(uid), call);
+                return uplink.pass(callers.user(uid), call);
             } finally {
                 load.listings().release();
             }

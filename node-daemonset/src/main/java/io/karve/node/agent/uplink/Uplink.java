@@ -78,13 +78,22 @@ public final class Uplink implements AutoCloseable {
     }
 
     public <R> R relay(Owner caller, GatewayCall<R> call) {
+        return link().call(new ToOperator.Relay<>(caller, call));
+    }
+
+    /** The reply stays as it came, since a long listing would take several times its size to read and write again. */
+    public Object pass(Owner caller, GatewayCall<?> call) {
+        return link().pass(new ToOperator.Relay<>(caller, call));
+    }
+
+    private Link link() {
         Link link = registered;
         if (link == null) {
             throw new CallException(
                     CallException.Kind.UNAVAILABLE,
                     "this node cannot reach the operator at " + settings.address() + "; running jobs carry on");
         }
-        return link.call(new ToOperator.Relay<>(caller, call));
+        return link;
     }
 
     private void session() throws IOException, InterruptedException {
