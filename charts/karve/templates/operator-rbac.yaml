@@ -100,7 +100,7 @@ rules:
     resources: [leases]
     resourceNames: [karve-leader]
     verbs: [get, update]
-  # The records that wait while the database is down.
+  # The records that wait while the database is down, and changes to many jobs at once.
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [list, delete]

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -136,6 +137,24 @@ class RestartTest extends LabTest {
             sh.run(
                     "kubectl patch knode n2 --type merge -p '{\"spec\":{\"login\":true,\"reserved\":{\"cores\":0,\"memory\":0}}}'");
         }
+    }
+
+    @Test
+    @Tag("accept")
+    void aCancelOfManyOutlivesAnOperatorThatIsKilledAsItReturns() {
+        sh.out("seq 500 | xargs -P 4 -I {} sbatch --job-name=many --begin=now+1hour --wrap=true");
+        String operator = "$(<" + lab.labDir() + "/private/operator.pid)";
+
+        sh.out("scancel --name=many && kill -KILL " + operator);
+        assertThat(sh.out("kubectl get configmaps -A -l karve.io/sweep -o name"))
+                .isNotEmpty();
+        lab.dev("start operator").orFail();
+
+        assertThat(sh.out("squeue -h --name=many")).isEmpty();
+        assertThat(sh.out("sacct -Xn --name=many -o state").lines())
+                .hasSize(500)
+                .allMatch(line -> line.contains("CANCELLED"));
+        sh.awaitOutput("kubectl get configmaps -A -l karve.io/sweep -o name", "");
     }
 
     @Test
