@@ -201,12 +201,14 @@ spec:
                 default:
                   firstCome: false
                   halfLifeSeconds: 604800
+                  reservations: 1
                   weights:
                     age: 1
-                    fairShare: 20160
-                    size: 0
-                    partition: 1440
-                    qos: 1440
+                    fairShare: 40320
+                    size: 7200
+                    runTime: 14400
+                    partition: 20160
+                    qos: 20160
                 description: The order in which waiting jobs start.
                 properties:
                   firstCome:
@@ -219,13 +221,20 @@ spec:
                     maximum: 2.147483647E9
                     minimum: 0.0
                     type: integer
+                  reservations:
+                    default: 1
+                    description: How many waiting jobs of each partition hold a reserved start. More make for less backfill.
+                    maximum: 100.0
+                    minimum: 1.0
+                    type: integer
                   weights:
                     default:
                       age: 1
-                      fairShare: 20160
-                      size: 0
-                      partition: 1440
-                      qos: 1440
+                      fairShare: 40320
+                      size: 7200
+                      runTime: 14400
+                      partition: 20160
+                      qos: 20160
                     description: The points of priority that each factor gives.
                     properties:
                       age:
@@ -235,25 +244,31 @@ spec:
                         minimum: 1.0
                         type: integer
                       fairShare:
-                        default: 20160
+                        default: 40320
                         description: "For a fair-share of 1, which is the best."
                         maximum: 1.0E8
                         minimum: 0.0
                         type: integer
                       partition:
-                        default: 1440
+                        default: 20160
                         description: For each point of the partition's priority.
                         maximum: 1.0E8
                         minimum: 0.0
                         type: integer
                       qos:
-                        default: 1440
+                        default: 20160
                         description: For each point of the QOS's priority.
                         maximum: 1.0E8
                         minimum: 0.0
                         type: integer
+                      runTime:
+                        default: 14400
+                        description: "For a job that is predicted to be short and small. Where qos is not 0, it counts for less than that."
+                        maximum: 1.0E8
+                        minimum: 0.0
+                        type: integer
                       size:
-                        default: 0
+                        default: 7200
                         description: For a job that needs all of its partition's CPUs. Below 0 it favours small jobs.
                         maximum: 1.0E8
                         minimum: -1.0E8

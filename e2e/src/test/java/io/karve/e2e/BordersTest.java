@@ -46,7 +46,7 @@ class BordersTest {
                 Arguments.of(
                         "cli",
                         DATA
-                                + " io.karve.protocol.. io.fabric8.. org.snakeyaml.. com.fasterxml.jackson.. sun.misc.. jdk.net.."));
+                                + " io.karve.core.replay io.karve.protocol.. io.fabric8.. org.snakeyaml.. com.fasterxml.jackson.. sun.misc.. jdk.net.."));
     }
 
     @ParameterizedTest

@@ -9,11 +9,11 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** Asks for a page while the one before is dealt with, and for no more, so that any number of records fit in memory. */
-record HistoryPages(Gateway gateway, GatewayCall.Records first, GatewayCall.History call)
+public record HistoryPages(Gateway gateway, GatewayCall.Records first, GatewayCall.History call)
         implements Iterable<GatewayCall.Records> {
 
     /** Fetches the first page at once, so that a refusal comes before any header. */
-    HistoryPages(Gateway gateway, GatewayCall.History call) {
+    public HistoryPages(Gateway gateway, GatewayCall.History call) {
         this(gateway, gateway.call(call), call);
     }
 

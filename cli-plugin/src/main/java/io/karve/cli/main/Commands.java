@@ -25,6 +25,7 @@ import io.karve.cli.reports.Sdiag;
 import io.karve.cli.reports.Sreport;
 import io.karve.cli.sbatch.Sbatch;
 import io.karve.cli.sbcast.Sbcast;
+import io.karve.cli.simulate.Simulate;
 import io.karve.cli.srun.Sattach;
 import io.karve.cli.srun.Srun;
 import io.karve.jobspec.value.InvalidInputException;
@@ -56,6 +57,7 @@ enum Commands {
     LOGS("logs", false, "Print a job's output"),
     EXPLAIN("explain", false, "Say why a job waits, or why it failed"),
     PORT_FORWARD("port-forward", false, "Reach a port of your job from this machine"),
+    SIMULATE("simulate", false, "Replay a log or the site's history through the scheduler"),
     BACKUP("backup", false, "Copy the SQLite database of job records to standard output"),
     DOCTOR("doctor", false, "Check the cluster and its nodes, and name each fix"),
     INSTALL_COMMANDS("install-commands", false, "Put sbatch and the rest in a folder, with shell completion");
@@ -111,6 +113,7 @@ enum Commands {
             case SSTAT -> new Sstat();
             case SEFF -> new Seff();
             case JOBINFO -> new Jobinfo();
+            case SIMULATE -> new Simulate();
             case BACKUP -> new Backup();
             case SREPORT -> new Sreport();
             case SPRIO -> new Sprio();

@@ -29,6 +29,8 @@ enum PriorityColumn implements Column {
     FAIR_SHARE_FACTOR("f", "FAIRSHARE", Factor.FAIR_SHARE),
     SIZE_POINTS("J", "JOBSIZE", Factor.SIZE),
     SIZE_FACTOR("j", "JOBSIZE", Factor.SIZE),
+    RUN_TIME_POINTS("E", "RUNTIME", Factor.RUN_TIME),
+    RUN_TIME_FACTOR("e", "RUNTIME", Factor.RUN_TIME),
     PARTITION_POINTS("P", "PARTITION", Factor.PARTITION),
     PARTITION_FACTOR("p", "PARTITION", Factor.PARTITION),
     QOS_POINTS("Q", "QOS", Factor.QOS),

@@ -97,8 +97,8 @@ public final class Sprio extends PlainCommand {
         boolean points = !line.has(NORM) || line.has(WEIGHTS);
         if (line.has(LONG)) {
             return points
-                    ? "%.15i %9r %.8u %.10Y %.10S %.10A %.10B %.10F %.10J %.10P %.10Q %.11N %.20T"
-                    : "%.15i %9r %.8u %10y %10a %10b %10f %10j %10p %10q %20t";
+                    ? "%.15i %9r %.8u %.10Y %.10S %.10A %.10B %.10F %.10J %.10E %.10P %.10Q %.11N %.20T"
+                    : "%.15i %9r %.8u %10y %10a %10b %10f %10j %10e %10p %10q %20t";
         }
         return "%.15i %9r" + (line.has(USER) ? " %.8u" : "") + (points ? " %.10Y %.10S" : " %10y")
                 + PriorityColumn.ALL.stream()

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One user's waiting jobs of one shape. They fit, and are held back, together, and their order never changes. */
 final class Line {
-    record Key(Shape shape, Member member, long uid, Association association) {}
+    record Key(Shape shape, Member member, long uid, Association association, boolean overdue) {}
 
     final Key key;
     final Waiting.Lane lane;

@@ -28,7 +28,7 @@ public final class Scheduler {
     private static final JobId IMAGINED = new JobId(Long.MAX_VALUE);
 
     /** How soon a pass is repeated if fair-share, which moves while jobs run, could change its outcome. */
-    private static final Duration SECOND_LOOK = Duration.ofSeconds(30);
+    private static final Duration SECOND_LOOK = Duration.ofMinutes(5);
 
     private final Site site;
     private final Priorities priorities;
@@ -38,6 +38,7 @@ public final class Scheduler {
     private final Map<Waiting.Key, Reservation> reservations = new HashMap<>();
     private final Map<String, Optional<JobId>> firstByPartition = new HashMap<>();
     private WaitingJobs queue = new WaitingJobs();
+    private Instant overdueBefore = Instant.MIN;
     private Instant lastPass = Instant.EPOCH;
     private Ranking lastRanking = new Ranking(_ -> 0);
     private @Nullable Pass settled;
@@ -113,14 +114,15 @@ public final class Scheduler {
     /** A job that is already in the queue stays as it is. */
     public void add(Job job) {
         if (queue.entriesOf(job.id()).isEmpty()) {
-            for (Waiting entry : enqueue(job)) {
+            for (Waiting entry : enqueue(choicesOf(job))) {
                 queueChanged = queueChanged || settled == null || settled.mayChangeWith(entry);
             }
         }
     }
 
-    private List<Waiting> enqueue(Job job) {
-        List<Waiting> entries = Waiting.entriesOf(choicesOf(job), site, priorities, tenants.ranks(), queue);
+    private List<Waiting> enqueue(List<Job> choices) {
+        boolean overdue = choices.getFirst().submitted().isBefore(overdueBefore);
+        List<Waiting> entries = Waiting.entriesOf(choices, site, priorities, tenants.ranks(), queue, overdue);
         queue.add(entries);
         return entries;
     }
@@ -152,7 +154,22 @@ public final class Scheduler {
         return secondLook != null && queue.hasSeveralMembers() ? Optional.of(secondLook) : Optional.empty();
     }
 
+    /** Brings the queue up to date with the jobs that have ended, and with those that have become overdue. */
     private Ranking ranking(Instant now) {
+        for (String user : site.charges().runTimes().takeChanged()) {
+            queueChanged |= queue.rerank(
+                    user,
+                    job -> priorities.bonus(
+                            job.job(), job.demand(), job.line().key.overdue()));
+        }
+        if (Priorities.overdueBefore(now).isAfter(overdueBefore)) {
+            overdueBefore = Priorities.overdueBefore(now);
+            for (List<Waiting> entries : queue.newlyOverdue(overdueBefore)) {
+                queue.remove(entries.getFirst().id());
+                enqueue(entries.stream().map(Waiting::job).toList());
+                queueChanged = true;
+            }
+        }
         return new Ranking(priorities.boosts(now));
     }
 
@@ -268,7 +285,7 @@ public final class Scheduler {
     }
 
     public Optional<Estimate> forecast(Owner owner, JobRequest request, Instant now) {
-        enqueue(new Job(IMAGINED, owner, request, now, false));
+        enqueue(choicesOf(new Job(IMAGINED, owner, request, now, false)));
         try {
             // On a copy, so that a job which is only imagined moves no real reservation.
             return Optional.ofNullable(outlook(new HashMap<>(reservations), now)

@@ -35,7 +35,7 @@ record Waiting(Job job, Line line, Demand demand, int tier, double points, int c
 
     /** The choices are one job, once for each of its partitions. */
     static List<Waiting> entriesOf(
-            List<Job> choices, Site site, Priorities priorities, Ranks ranks, WaitingJobs queue) {
+            List<Job> choices, Site site, Priorities priorities, Ranks ranks, WaitingJobs queue, boolean overdue) {
         Job job = choices.getFirst();
         Association association = site.accounts().of(job);
         var member = new Member(association.account(), job.owner().name());
@@ -46,7 +46,9 @@ record Waiting(Job job, Line line, Demand demand, int tier, double points, int c
             entries.add(new Waiting(
                     choice,
                     queue.lineFor(
-                            new Line.Key(demand.shape(), member, job.owner().uid(), association), demand),
+                            new Line.Key(demand.shape(), member, job.owner().uid(), association, overdue),
+                            demand,
+                            () -> priorities.bonus(job, demand, overdue)),
                     demand,
                     ranks.tier(Rank.of(demand.shape().partition(), association)),
                     priorities.lasting(job, association, demand),

@@ -2,13 +2,18 @@ package io.karve.core.backfill;
 
 import io.karve.core.allocation.Demand;
 import io.karve.jobspec.value.JobId;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.DoubleSupplier;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 
 /**
  * The queue, kept in lines, so that a {@link Walk} passes over a whole line at the cost of its first job. Each member's
@@ -17,6 +22,7 @@ import java.util.function.Predicate;
 final class WaitingJobs {
     private final Map<JobId, List<Waiting>> byId = new HashMap<>();
     private final Map<Line.Key, Line> lines = new HashMap<>();
+    private final Map<String, Set<Line>> byUser = new HashMap<>();
     private final Map<Waiting.Lane, Lines> lanes = new LinkedHashMap<>();
 
     /** One for each of the job's partitions; none if it is not in the queue. */
@@ -33,6 +39,14 @@ final class WaitingJobs {
                     own.forEach(line -> line.jobs().forEach(job -> all.add(new Ranked(job, boost))));
                 }));
         return all;
+    }
+
+    /** The entries of each job that was submitted before then, and is not yet in a line of overdue ones. */
+    List<List<Waiting>> newlyOverdue(Instant before) {
+        return byId.values().stream()
+                .filter(entries -> !entries.getFirst().line().key.overdue()
+                        && entries.getFirst().job().submitted().isBefore(before))
+                .toList();
     }
 
     Map<Waiting.Lane, Lines> lanes() {
@@ -66,8 +80,27 @@ final class WaitingJobs {
     }
 
     /** For an entry that is about to be added. */
-    Line lineFor(Line.Key key, Demand demand) {
-        return lines.computeIfAbsent(key, _ -> new Line(key, demand));
+    Line lineFor(Line.Key key, Demand demand, DoubleSupplier bonus) {
+        return lines.computeIfAbsent(key, _ -> {
+            var line = new Line(key, demand);
+            line.bonus = bonus.getAsDouble();
+            byUser.computeIfAbsent(key.member().user(), _ -> new LinkedHashSet<>())
+                    .add(line);
+            return line;
+        });
+    }
+
+    /** Gives each of the user's lines the bonus of its first job, and says whether any has changed. */
+    boolean rerank(String user, ToDoubleFunction<Waiting> bonuses) {
+        boolean changed = false;
+        for (Line line : byUser.getOrDefault(user, Set.of())) {
+            double bonus = bonuses.applyAsDouble(line.first());
+            if (bonus != line.bonus) {
+                change(line, () -> line.bonus = bonus);
+                changed = true;
+            }
+        }
+        return changed;
     }
 
     /** The entries of one job. */
@@ -86,6 +119,8 @@ final class WaitingJobs {
         lane.change(line, change);
         if (line.isEmpty()) {
             lines.remove(line.key);
+            byUser.computeIfPresent(
+                    line.key.member().user(), (_, own) -> own.remove(line) && own.isEmpty() ? null : own);
         }
         if (lane.size() == 0) {
             lanes.remove(line.lane);

@@ -29,12 +29,17 @@ public final class Charges {
 
     private final List<Listener> listeners = new ArrayList<>();
     private final Map<JobId, List<Spell>> running = new HashMap<>();
+    private final RunTimes runTimes = new RunTimes();
     private Set<Unknown.Run> loadedWith = new HashSet<>();
     private @Nullable Instant loadedAt;
     private boolean recalled;
 
     public void listen(Listener listener) {
         listeners.add(listener);
+    }
+
+    public RunTimes runTimes() {
+        return runTimes;
     }
 
     public List<Spell> running() {
@@ -61,6 +66,10 @@ public final class Charges {
                 start == null || !status.phase().isCharged() ? List.of() : Spell.of(job.owner(), start, status.ended());
         List<Spell> before =
                 start == null || status.phase().isFinal() ? running.remove(job.id()) : running.put(job.id(), spells);
+        if (start != null && RunTimes.teaches(status.phase())) {
+            long seconds = spells.stream().mapToLong(Spell::seconds).sum();
+            runTimes.learn(new RunTimes.Sample(job.owner().name(), start.timeLimit(), seconds));
+        }
         for (Listener listener : listeners) {
             if (before != null) {
                 before.forEach(listener::takeBack);
@@ -83,10 +92,11 @@ public final class Charges {
                 .filter(now::isBefore);
     }
 
-    public void recall(List<Spell> past) {
+    public void recall(List<Spell> past, List<RunTimes.Sample> ends) {
         if (!recalled) {
             recalled = true;
             loadedWith = Set.of();
+            ends.forEach(runTimes::learn);
             listeners.forEach(listener -> past.forEach(listener::add));
         }
     }

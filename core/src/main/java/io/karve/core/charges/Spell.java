@@ -6,6 +6,7 @@ import io.karve.core.job.Pause;
 import io.karve.core.job.Price;
 import io.karve.core.job.Size;
 import io.karve.core.job.Start;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +40,11 @@ public record Spell(
                         pausedSince == null ? ended : pausedSince,
                         Rate.of(start.price(), size.cpus(), size.gpus()))
                 .without(start.pauses().over());
+    }
+
+    /** 0 while it lasts. */
+    long seconds() {
+        return until == null ? 0 : Duration.between(from, until).toSeconds();
     }
 
     /** What is left of it between these pauses, which are in order. */

@@ -169,7 +169,7 @@ public final class ClusterMachine {
             case Event.ChangeJob change -> jobs.change(change, null, now);
             case Event.ChangeTasks change -> jobs.change(change.command(), change.tasks(), now);
             case Event.UseRecalled recalled -> {
-                site.charges().recall(recalled.past());
+                site.charges().recall(recalled.past(), recalled.ends());
                 scheduler.reorder();
             }
             case Event.JobWritten written -> jobs.written(written.job());

@@ -1,6 +1,7 @@
 package io.karve.core.cluster;
 
 import io.karve.core.array.ArrayStatus;
+import io.karve.core.charges.RunTimes;
 import io.karve.core.charges.Spell;
 import io.karve.core.dependencies.Fate;
 import io.karve.core.job.Job;
@@ -155,8 +156,12 @@ public sealed interface Event {
     /** An admin's command. An {@link Effect.Answer} follows. */
     record ChangeNode(long ticket, String node, Turn turn) implements Event {}
 
-    /** Accounting's answer to {@link ClusterMachine#unknownUse}. Only the first counts. */
-    record UseRecalled(List<Spell> past) implements Event {}
+    /** Accounting's answer to {@link ClusterMachine#unknownUse}. Only the first counts. The ends come oldest first. */
+    record UseRecalled(List<Spell> past, List<RunTimes.Sample> ends) implements Event {
+        public UseRecalled(List<Spell> past) {
+            this(past, List.of());
+        }
+    }
 
     /** What was seen of a node's reboot or its checks. A boot comes before that stream's holdings. */
     record NodeTurned(String node, Turn turn) implements Event {}

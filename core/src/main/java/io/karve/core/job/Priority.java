@@ -15,6 +15,8 @@ public record Priority(String partition, Map<Factor, Double> factors, Map<Factor
         FAIR_SHARE,
         /** The job's part of its partition's CPUs, from 0 to 1. */
         SIZE,
+        /** From 1 for a job that is predicted to be short and small, to 0 for a long and wide one. */
+        RUN_TIME,
         /** The partition's priority. */
         PARTITION,
         /** The QOS's priority. */

@@ -15,7 +15,7 @@ final class Decaying {
     /** The lifetime is the seconds in which use fades to 1/e. */
     double at(long now, double lifetime) {
         double age = Math.max(0, now - asOf) / 1000.0;
-        return amount * Math.exp(-age / lifetime) + rate * accrued(age, lifetime);
+        return amount * Math.exp(-age / lifetime) + (rate == 0 ? 0 : rate * accrued(age, lifetime));
     }
 
     private static double accrued(double seconds, double lifetime) {

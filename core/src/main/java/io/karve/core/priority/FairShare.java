@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Everyone's decayed use, and how they stand by it. */
@@ -17,13 +18,16 @@ final class FairShare implements Charges.Listener {
     /** So that a burst of events pays for one look at all users. */
     private static final long FRESH_MILLIS = 1000;
 
+    private static final long FRESH_MILLIS_EACH = 100;
+
     private static final double FOREVER = 1e18;
 
     private final Site site;
     private final Map<Member, Decaying> use = new HashMap<>();
     private double lifetime = lifetimeOf(PriorityConfig.DEFAULT.halfLife());
     private @Nullable ShareTree tree;
-    private long treeAt;
+    private @Nullable ToDoubleFunction<Member> factors;
+    private long factorsAt;
     private long treeLayout;
 
     FairShare(Site site) {
@@ -45,29 +49,37 @@ final class FairShare implements Charges.Listener {
     }
 
     private Decaying useOf(Spell spell) {
-        return use.computeIfAbsent(new Member(spell.association().account(), spell.user()), _ -> new Decaying());
+        return use.computeIfAbsent(new Member(spell.association().account(), spell.user()), _ -> {
+            tree = null;
+            return new Decaying();
+        });
     }
 
-    void forgetTree() {
-        tree = null;
+    void forgetFactors() {
+        factors = null;
     }
 
-    ShareTree at(Instant now) {
-        if (tree == null || treeLayout != site.layout() || Math.abs(now.toEpochMilli() - treeAt) >= FRESH_MILLIS) {
-            tree = with(List.of(), now);
-            treeAt = now.toEpochMilli();
-            treeLayout = site.layout();
+    ToDoubleFunction<Member> at(Instant now) {
+        long time = now.toEpochMilli();
+        long fresh = Math.max(FRESH_MILLIS, FRESH_MILLIS_EACH * use.size());
+        if (factors == null || treeLayout != site.layout() || Math.abs(time - factorsAt) >= fresh) {
+            followHalfLife(time);
+            if (tree == null || treeLayout != site.layout()) {
+                tree = new ShareTree(site.accounts(), use);
+                treeLayout = site.layout();
+            }
+            factors = tree.factors(used -> used.at(time, lifetime));
+            factorsAt = time;
         }
-        return tree;
+        return factors;
     }
 
-    /** The tree has these members too, even if they have used nothing. */
-    ShareTree with(Collection<Member> others, Instant now) {
+    /** With these members too, even if they have used nothing. */
+    List<Standing> standings(Collection<Member> others, Instant now) {
         followHalfLife(now.toEpochMilli());
-        var amounts = new HashMap<Member, Double>();
-        others.forEach(member -> amounts.put(member, 0.0));
-        use.forEach((member, used) -> amounts.put(member, used.at(now.toEpochMilli(), lifetime)));
-        return new ShareTree(site.accounts(), amounts);
+        var all = new HashMap<>(use);
+        others.forEach(member -> all.putIfAbsent(member, new Decaying()));
+        return new ShareTree(site.accounts(), all).standings(used -> used.at(now.toEpochMilli(), lifetime));
     }
 
     /** A spell must be taken back with the half-life that it was added with. */

@@ -8,21 +8,45 @@ import io.karve.core.job.Job;
 import io.karve.core.job.Priority;
 import io.karve.core.job.Priority.Factor;
 import io.karve.core.site.QosConfig;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /**
- * The one priority function: the weighted sum of a job's factors, less its nice. All jobs age alike and a member's jobs
- * share one fair-share, so the queue keeps each member's jobs sorted by {@link #lasting} and only adds {@link #boosts}.
+ * The one priority function: the weighted sum of a job's factors, less its nice. All jobs age alike, a user's jobs
+ * of one shape share one prediction and a member's jobs one fair-share. So the queue keeps jobs sorted by {@link #lasting},
+ * and only adds {@link #bonus} and {@link #boosts}.
  */
 public final class Priorities {
     private static final double MINUTE = 60_000;
 
+    /** In seconds on a whole partition: the costs that give a run-time factor of 1 and of 0. */
+    private static final double CHEAPEST = 1;
+
+    private static final double DEAREST = 10_000;
+    private static final int STEPS = 100;
+
+    /** A job that has waited so long has at least this run-time factor, so that only truly short ones go on passing it. */
+    private static final Duration OVERDUE_AFTER = Duration.ofDays(2);
+
+    private static final double OVERDUE_FACTOR = 0.5;
+
+    private static final Boosts NO_BOOSTS = new Boosts(_ -> 0, 0);
+
+    private record Boosts(ToDoubleFunction<Member> factors, int weight) implements ToDoubleFunction<Member> {
+        @Override
+        public double applyAsDouble(Member member) {
+            return weight * factors.applyAsDouble(member);
+        }
+    }
+
     private final Site site;
     private final FairShare fairShare;
+    private Boosts boosts = NO_BOOSTS;
 
     public Priorities(Site site) {
         this.site = site;
@@ -34,16 +58,33 @@ public final class Priorities {
     public double lasting(Job job, Association association, Demand demand) {
         double sum = -job.request().nice();
         for (Factor factor : Factor.values()) {
-            sum += weight(factor) * value(factor, job, association, demand, Instant.EPOCH, 0);
+            if (factor != Factor.RUN_TIME) {
+                sum += weight(factor) * value(factor, job, association, demand, Instant.EPOCH, 0);
+            }
         }
         return sum;
     }
 
-    /** The points that fair-share gives each member's jobs now. */
+    /** The points that fair-share gives each member's jobs now: the same object for as long as they are the same. */
     public ToDoubleFunction<Member> boosts(Instant now) {
-        ShareTree tree = fairShare.at(now);
-        int weight = weight(Factor.FAIR_SHARE);
-        return member -> weight * tree.factor(member);
+        if (!changesWithUse()) {
+            return NO_BOOSTS;
+        }
+        ToDoubleFunction<Member> factors = fairShare.at(now);
+        if (!factors.equals(boosts.factors)) {
+            boosts = new Boosts(factors, weight(Factor.FAIR_SHARE));
+        }
+        return boosts;
+    }
+
+    /** The points that its predicted run time gives a job. They change only when a job of that user ends. */
+    public double bonus(Job job, Demand demand, boolean overdue) {
+        return weight(Factor.RUN_TIME) * brevity(job, demand, overdue);
+    }
+
+    /** Jobs that were submitted before this are overdue. It moves in steps, since each costs a look at the whole queue. */
+    public static Instant overdueBefore(Instant now) {
+        return now.truncatedTo(ChronoUnit.HOURS).minus(OVERDUE_AFTER);
     }
 
     public boolean changesWithUse() {
@@ -52,14 +93,14 @@ public final class Priorities {
 
     /** After a change that must count at once. */
     public void refresh() {
-        fairShare.forgetTree();
+        fairShare.forgetFactors();
     }
 
     /** The job's age is taken at one time, and its owner's fair-share at the other. */
     public Priority of(Job job, Association association, Demand demand, Instant aged, Instant now) {
         double share = fairShare
                 .at(now)
-                .factor(new Member(association.account(), job.owner().name()));
+                .applyAsDouble(new Member(association.account(), job.owner().name()));
         var factors = new EnumMap<Factor, Double>(Factor.class);
         var points = new EnumMap<Factor, Long>(Factor.class);
         for (Factor factor : Factor.values()) {
@@ -79,11 +120,21 @@ public final class Priorities {
         return switch (factor) {
             case AGE -> (at.toEpochMilli() - job.submitted().toEpochMilli()) / MINUTE;
             case FAIR_SHARE -> share;
+            case RUN_TIME -> brevity(job, demand, job.submitted().isBefore(overdueBefore(at)));
             case SIZE -> sizeOf(demand);
             case PARTITION -> demand.partition().priority();
             case QOS ->
                 site.accounts().qos(association.qos()).map(QosConfig::priority).orElse(0);
         };
+    }
+
+    /** Taking first the jobs that cost the others least gives the least mean slowdown. */
+    private double brevity(Job job, Demand demand, boolean overdue) {
+        double cost =
+                site.charges().runTimes().predict(job.owner().name(), demand.timeLimit()) * Math.sqrt(sizeOf(demand));
+        double factor = Math.log(DEAREST / cost) / Math.log(DEAREST / CHEAPEST);
+        // In steps, so that most ends of a steady user's jobs move nothing in the queue.
+        return Math.clamp(Math.rint(factor * STEPS) / STEPS, overdue ? OVERDUE_FACTOR : 0, 1);
     }
 
     private int weight(Factor factor) {
@@ -95,11 +146,11 @@ public final class Priorities {
         for (List<Host> kind : demand.pool().kinds()) {
             cpus += (double) kind.size() * kind.getFirst().offered().cores() * demand.cpusPerCore(kind.getFirst());
         }
-        return Math.min(1, demand.leastSize().cpus() / Math.max(1, cpus));
+        return Math.min(1, Math.max(1, demand.leastSize().cpus()) / Math.max(1, cpus));
     }
 
     /** The whole tree, with these members even if they have used nothing. */
     public List<Standing> standings(Collection<Member> members, Instant now) {
-        return fairShare.with(members, now).standings();
+        return fairShare.standings(members, now);
     }
 }

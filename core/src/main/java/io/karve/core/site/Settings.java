@@ -22,7 +22,7 @@ public record Settings(
             Duration.ofSeconds(30),
             Duration.ofSeconds(30),
             Duration.ofMinutes(5),
-            8,
+            1,
             PriorityConfig.DEFAULT,
             Licenses.NONE);
 
@@ -32,6 +32,10 @@ public record Settings(
 
     public Settings withPriority(PriorityConfig changed) {
         return new Settings(killGrace, reconnect, silence, reservations, changed, licenses);
+    }
+
+    public Settings withPlan(Duration grace, int reserved) {
+        return new Settings(grace, reconnect, silence, reserved, priority, licenses);
     }
 
     public Settings withLicenses(Licenses totals) {

@@ -11,6 +11,7 @@ import io.karve.core.allocation.Site;
 import io.karve.core.job.Job;
 import io.karve.core.job.Start;
 import io.karve.core.site.NodeConfig;
+import io.karve.core.site.PriorityConfig;
 import io.karve.core.site.Settings;
 import io.karve.core.site.Sites;
 import io.karve.jobspec.value.JobId;
@@ -41,7 +42,8 @@ class PlannerPropertyTest {
 
         World(long seed, int reservations) {
             random = new Random(seed * 7919);
-            site.put(new Settings(Duration.ofSeconds(1), Duration.ZERO, Duration.ZERO, reservations));
+            site.put(new Settings(Duration.ofSeconds(1), Duration.ZERO, Duration.ZERO, reservations)
+                    .withPriority(PriorityConfig.DEFAULT.firstCome()));
             for (int i = random.nextInt(2, 6); i > 0; i--) {
                 nodes.add(Sites.node("n" + i)
                         .cores(random.nextInt(2, 9))

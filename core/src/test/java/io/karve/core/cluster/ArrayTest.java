@@ -73,6 +73,7 @@ class ArrayTest {
 
     @Test
     void aWideTaskHoldsAReservationThatOnlyAShortJobMayUse() {
+        lab.firstCome();
         lab.submit("tasks=4 timeLimit=10");
         JobId array = lab.submit("array=0-99 nodes=2 exclusive=true timeLimit=10");
 

@@ -89,7 +89,7 @@ class BackfillTest {
     @ParameterizedTest
     @CsvSource({"3, 1", "4, 2", "6, 1"})
     void aWideJobIsNotKeptWaitingForEverByJobsThatNeverEnd(int nodes, int width) {
-        var lab = Scenario.lab(nodes);
+        var lab = Scenario.lab(nodes).firstCome();
         IntStream.rangeClosed(1, nodes - width).forEach(node -> lab.submit("nodeList=n" + node));
         var small = new ArrayList<JobId>();
         while (small.isEmpty() || lab.state(small.getLast()).equals("R")) {
@@ -163,7 +163,7 @@ class BackfillTest {
 
     @Test
     void aReservationSurvivesWhileNodesFindARestartedOperator() {
-        var lab = Scenario.lab(2);
+        var lab = Scenario.lab(2).firstCome();
         lab.submit("exclusive=true timeLimit=10");
         JobId wide = lab.submit("nodes=2");
         JobId behind = lab.submit("exclusive=true");
@@ -178,16 +178,17 @@ class BackfillTest {
     void partitionPriorityAndNiceDecideWhoIsFirstAndAgeOvercomesBoth() {
         var lab = Scenario.lab(1).put(partition("urgent", "n1").priority(1));
         JobId running = lab.submit("exclusive=true");
-        JobId old = lab.submit("exclusive=true");
-        lab.pass(Duration.ofHours(25).toSeconds());
-        JobId nice = lab.submit("exclusive=true nice=10");
-        JobId plain = lab.submit("exclusive=true");
-        JobId urgent = lab.submit("exclusive=true partition=urgent");
+        JobId old = lab.submit("exclusive=true timeLimit=1");
+        lab.pass(Duration.ofDays(15).toSeconds());
+        JobId nice = lab.submit("exclusive=true timeLimit=1 nice=10");
+        JobId plain = lab.submit("exclusive=true timeLimit=1");
+        JobId urgent = lab.submit("exclusive=true timeLimit=1 partition=urgent");
 
         List<JobId> order = List.of(old, urgent, plain, nice);
         assertThat(order)
-                .extracting(job -> lab.report(job).priority())
-                .containsExactly(21_580L, 21_520L, 20_080L, 20_070L);
+                .extracting(
+                        job -> lab.report(job).priority() - lab.report(plain).priority())
+                .containsExactly(21_600L, 20_160L, 0L, -10L);
         for (JobId next : order) {
             lab.finish(running, 0);
             assertThat(lab.state(next)).isEqualTo("R");
@@ -213,7 +214,7 @@ class BackfillTest {
 
     @Test
     void everyWaitingJobGetsAnEstimateAndAForecastChangesNothing() {
-        var lab = Scenario.lab(1);
+        var lab = Scenario.lab(1).firstCome();
         List<JobId> jobs = IntStream.range(0, 21)
                 .mapToObj(_ -> lab.submit("exclusive=true timeLimit=70s"))
                 .toList();
@@ -244,7 +245,7 @@ class BackfillTest {
     @ValueSource(booleans = {false, true})
     @Timeout(30)
     void aLongQueueDrainsInTimeThatGrowsWithItsLength(boolean eachOfItsOwnShape) {
-        var lab = Scenario.lab(4);
+        var lab = Scenario.lab(4).firstCome();
         List<JobId> jobs = IntStream.range(0, 10_000)
                 .mapToObj(i -> lab.submit("timeLimit=" + (eachOfItsOwnShape ? 60 + i : 60) + "s"))
                 .toList();

@@ -37,6 +37,8 @@ class PartitionListTest {
 
     @Test
     void ofFreeOnesItTakesTheHighestPriorityAndThenTheFirstNamed() {
+        // With one default time, since a shorter one is worth some priority.
+        lab.put(partition("a", "n1")).put(partition("b", "n2"));
         assertThat(placeOf(lab.submit("partition=b,a"))).isEqualTo("R b");
         assertThat(placeOf(lab.submit("partition=a,b"))).isEqualTo("R a");
         lab.put(partition("c", "n3").priority(1));

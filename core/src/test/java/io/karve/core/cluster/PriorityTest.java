@@ -122,8 +122,8 @@ class PriorityTest {
         run(CY, "tasks=1", 100);
 
         assertThat(Stream.of("cy", "bob", "ada").map(user -> standing(user).factor()))
-                .usingElementComparator(Comparator.comparingLong(factor -> Math.round(factor * 1e6)))
-                .containsExactly(0.875, 0.75, 0.375);
+                .usingElementComparator(Comparator.comparingLong(factor -> Math.round(factor * 1e7)))
+                .containsExactly(0.9640625, 0.928125, 0.6421875);
     }
 
     @Test
@@ -148,6 +148,8 @@ class PriorityTest {
                         500L,
                         Factor.SIZE,
                         -100L,
+                        Factor.RUN_TIME,
+                        0L,
                         Factor.PARTITION,
                         60L,
                         Factor.QOS,
@@ -197,7 +199,7 @@ class PriorityTest {
         assertThat(lab.state(small)).isEqualTo("PD Priority");
         assertThat(lab.all(Effect.class)).hasSize(effects);
 
-        lab.pass(100);
+        lab.pass(350);
         assertThat(lab.state(small)).isEqualTo("R");
     }
 

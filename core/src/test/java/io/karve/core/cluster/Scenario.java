@@ -23,6 +23,8 @@ import io.karve.core.node.ToNode;
 import io.karve.core.site.NodeConfig;
 import io.karve.core.site.Outage;
 import io.karve.core.site.PartitionConfig;
+import io.karve.core.site.PriorityConfig;
+import io.karve.core.site.Settings;
 import io.karve.core.site.Sites;
 import io.karve.jobspec.value.ArraySpec;
 import io.karve.jobspec.value.JobId;
@@ -71,6 +73,14 @@ public final class Scenario {
         return new Scenario(IntStream.rangeClosed(1, count)
                 .mapToObj(i -> Sites.node("n" + i).gpus("v100", "v100"))
                 .toArray(Sites.NodeBuilder[]::new));
+    }
+
+    /** For tests of what a given order leads to: jobs are taken as they came, and the first 8 hold reservations. */
+    public Scenario firstCome() {
+        configure(new Event.SettingsPut(Settings.DEFAULT
+                .withPriority(PriorityConfig.DEFAULT.firstCome())
+                .withPlan(Settings.DEFAULT.killGrace(), 8)));
+        return this;
     }
 
     public ClusterMachine machine() {

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ExplanationTest {
-    private final Scenario lab = Scenario.lab(2);
+    private final Scenario lab = Scenario.lab(2).firstCome();
 
     private List<String> explain(JobId job) {
         return lab.machine().explain(job, lab.now()).orElseThrow();

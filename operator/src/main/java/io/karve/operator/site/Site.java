@@ -141,10 +141,13 @@ public final class Site {
         var licenses = new HashMap<String, Integer>();
         Objects.requireNonNullElse(changed.licenses(), List.<License>of())
                 .forEach(license -> licenses.putIfAbsent(license.name(), license.count()));
-        loop.tell(new Event.SettingsPut(
-                new Settings(killGrace(), Settings.DEFAULT.reconnect(), silence, Settings.DEFAULT.reservations())
-                        .withPriority(priorityOf(changed.priority()))
-                        .withLicenses(new Licenses(licenses))));
+        loop.tell(new Event.SettingsPut(new Settings(
+                        killGrace(),
+                        Settings.DEFAULT.reconnect(),
+                        silence,
+                        changed.priority().reservations())
+                .withPriority(priorityOf(changed.priority()))
+                .withLicenses(new Licenses(licenses))));
         listeners.forEach(Runnable::run);
     }
 
@@ -158,6 +161,8 @@ public final class Site {
                         weights.fairShare(),
                         Factor.SIZE,
                         weights.size(),
+                        Factor.RUN_TIME,
+                        weights.runTime(),
                         Factor.PARTITION,
                         weights.partition(),
                         Factor.QOS,
