@@ -63,6 +63,7 @@ class RecoveryTest extends Rig {
                         .filter(write -> write.matches("PUT .*/jobs/.*"))
                         .count()
                 >= 2);
+        await().until(() -> n1.foretold.size() == 1);
         assertThat(n1.holdings).isEmpty();
 
         api.fault = MockApiServer.Fault.LOSE_ONE_JOB_REPLY;

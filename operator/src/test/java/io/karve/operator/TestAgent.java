@@ -146,7 +146,12 @@ final class TestAgent implements Receiver {
             }
             case ToAgent.Instruct(ToNode.AllOrders all, var payloads) ->
                 all.orders().forEach(order -> obey(order, payloads));
-            case ToAgent.Instruct(ToNode.OneOrder one, var payloads) -> obey(one.order(), payloads);
+            case ToAgent.Instruct(ToNode.OneOrder one, var payloads) ->
+                obey(
+                        one.order(),
+                        ((ToAgent.Instruct) notice)
+                                .after(foretold.isEmpty() ? null : foretold.getLast())
+                                .payloads());
             case ToAgent.Instruct(ToNode.Forget forget, var none) -> holdings.remove(forget.attempt());
         }
     }

@@ -12,18 +12,20 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** Each node's newest stream. Only the loop changes this; any thread may read it. */
 public final class Agents {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final int NODES_TRIED = 3;
 
-    private record Stream(Link link, boolean login) {}
+    private record Stream(Link link, boolean login, AtomicReference<@Nullable Object> foretold) {}
 
     private final Map<String, Stream> streams = new ConcurrentHashMap<>();
 
     public void put(String node, Link link, boolean login) {
-        streams.put(node, new Stream(link, login));
+        streams.put(node, new Stream(link, login, new AtomicReference<>()));
     }
 
     public void remove(String node) {
@@ -40,6 +42,21 @@ public final class Agents {
         if (stream != null) {
             stream.link().send(notice);
         }
+    }
+
+    /** The subject is whatever stands for the payload in {@link #wasLastTold}. */
+    public void foretell(String node, ToAgent.Foretell news, Object subject) {
+        var stream = streams.get(node);
+        if (stream != null) {
+            stream.foretold().set(subject);
+            stream.link().send(news);
+        }
+    }
+
+    /** Whether the node's present stream has had no other since. */
+    public boolean wasLastTold(String node, Object subject) {
+        var stream = streams.get(node);
+        return stream != null && subject.equals(stream.foretold().get());
     }
 
     /** Waits for as long as the agent is heard from. */

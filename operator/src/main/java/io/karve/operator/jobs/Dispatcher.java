@@ -4,6 +4,7 @@ import io.karve.core.cluster.Effect;
 import io.karve.core.hardware.Allocation;
 import io.karve.core.job.Attempt;
 import io.karve.core.job.JobReport;
+import io.karve.core.job.JobStatus;
 import io.karve.core.job.Start;
 import io.karve.core.node.Order;
 import io.karve.core.node.ToNode;
@@ -33,10 +34,12 @@ public record Dispatcher(JobTable table, Site site, Nodes nodes, Agents agents) 
     /** An attempt's crew, as of so many changes of any node's address. */
     record PackedCrew(Attempt attempt, long moves, Bytes bytes) {}
 
+    private record Subject(Attempt attempt, @Nullable JobStatus status) {}
+
     public void send(Effect.Send send) {
         List<Order> orders = switch (send.message()) {
             case ToNode.AllOrders all -> all.orders();
-            case ToNode.OneOrder one -> List.of(one.order());
+            case ToNode.OneOrder one -> wasForetold(one.order()) ? List.of() : List.of(one.order());
             case ToNode.Forget _ -> List.of();
         };
         var payloads = orders.stream()
@@ -65,7 +68,17 @@ public record Dispatcher(JobTable table, Site site, Nodes nodes, Agents agents) 
 
     /** Lets the node get ready while the start is being stored. */
     public void foretell(Order order) {
-        agents.send(order.share().node(), new ToAgent.Foretell(payload(order)));
+        agents.foretell(order.share().node(), new ToAgent.Foretell(payload(order)), subjectOf(order));
+    }
+
+    private boolean wasForetold(Order order) {
+        return order.want() == Order.Want.RUN
+                && scripts() == null
+                && agents.wasLastTold(order.share().node(), subjectOf(order));
+    }
+
+    private Subject subjectOf(Order order) {
+        return new Subject(order.attempt(), table.entry(order.attempt().job()).decided);
     }
 
     private ToAgent.Payload payload(Order order) {

@@ -21,12 +21,17 @@ public sealed interface ToAgent extends Notice {
     record Configure(List<String> mounts, List<String> admins, List<String> devices, boolean drained)
             implements ToAgent {}
 
-    /** A message of the core, with a payload for each of its orders to hold or run. */
-    record Instruct(ToNode message, List<Payload> payloads) implements ToAgent {}
+    /** A message of the core, with a payload for each of its orders to hold or run, unless that was the last foretold. */
+    record Instruct(ToNode message, List<Payload> payloads) implements ToAgent {
+        /** Takes the last payload that was foretold on the same stream. */
+        public Instruct after(@Nullable Payload foretold) {
+            return foretold != null && payloads.isEmpty() ? new Instruct(message, List.of(foretold)) : this;
+        }
+    }
 
     /**
      * The order to run a job on this node alone is likely to follow, once the start is stored. It gives no right to
-     * anything, and may be passed over.
+     * anything.
      */
     record Foretell(Payload payload) implements ToAgent {}
 

@@ -21,14 +21,18 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Fills the state machine's orders out with what a keeper needs, and keeps the held jobs in step with them. */
 public final class KeeperOrders {
+    private record Foretold(ToAgent.Payload payload, Batch batch) {}
+
     private final Confiner confiner;
     private final JobEnvironment environment;
     private final HeldJobs published;
     private Map<Attempt, HeldJob> jobs = new ConcurrentHashMap<>();
     private boolean enforced;
+    private @Nullable Foretold last;
 
     public KeeperOrders(Confiner confiner, JobEnvironment environment, HeldJobs published) {
         this.confiner = confiner;
@@ -62,14 +66,21 @@ public final class KeeperOrders {
     ToKeeper foretell(ToAgent.Payload payload) {
         Launch launch = payload.launch();
         Share share = launch.allocation().first();
-        return new ToKeeper.Foretell(
-                new ToKeeper.Hold(launch, share, confiner.confine(share)),
-                batchOf(payload, new HeldJob(launch, share, enforced)));
+        last = new Foretold(payload, batchOf(payload, new HeldJob(launch, share, enforced)));
+        return new ToKeeper.Foretell(new ToKeeper.Hold(launch, share, confiner.confine(share)), last.batch());
+    }
+
+    ToAgent.@Nullable Payload foretold() {
+        return last == null ? null : last.payload();
     }
 
     ToKeeper run(ToAgent.Payload payload) {
         Attempt attempt = payload.head().attempt();
-        return new ToKeeper.Run(attempt, batchOf(payload, published.get(attempt)));
+        return new ToKeeper.Run(
+                attempt,
+                last != null && last.payload().equals(payload)
+                        ? last.batch()
+                        : batchOf(payload, published.get(attempt)));
     }
 
     private Batch batchOf(ToAgent.Payload payload, HeldJob job) {

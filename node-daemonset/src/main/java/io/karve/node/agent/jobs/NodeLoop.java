@@ -117,15 +117,16 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
     public void instruct(Link link, ToAgent.Instruct instruct) {
         tasks.add(() -> {
             if (link.equals(operator)) {
-                apply(new NodeEvent.OperatorSaid(instruct.message()), instruct.payloads());
+                apply(
+                        new NodeEvent.OperatorSaid(instruct.message()),
+                        instruct.after(orders.foretold()).payloads());
             }
         });
     }
 
     public void foretell(Link link, ToAgent.Payload payload) {
         tasks.add(() -> {
-            if (link.equals(operator)
-                    && payload.launch().allocation().first().bootId().equals(bootId)) {
+            if (link.equals(operator)) {
                 order(orders.foretell(payload));
             }
         });

@@ -20,6 +20,8 @@ import java.util.Locale;
 enum Libc {
     ACCEPT4,
     BIND,
+    CAPGET,
+    CAPSET,
     CLOSE,
     DUP2,
     EPOLL_CREATE1,

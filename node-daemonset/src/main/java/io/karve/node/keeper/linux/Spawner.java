@@ -28,6 +28,7 @@ public final class Spawner {
     private static final int MS_NOSUID_NODEV = 6;
     private static final int MS_RECURSIVE_SLAVE = 0x4000 | 0x80000;
     private static final int NEW_SESSION_AND_DEFAULT_SIGNALS = 0x80 | 0x08 | 0x04;
+    private static final int CAPABILITIES_VERSION_3 = 0x20080522;
     private static final int OPAQUE_BYTES = 1024;
     private static final String OWN_MOUNTS = "/proc/thread-self/ns/mnt";
 
@@ -50,7 +51,10 @@ public final class Spawner {
             List<? extends @Nullable Descriptor> descriptors,
             @Nullable Descriptor mounts)
             throws IOException {
-        Work<Integer> spawn = () -> posixSpawn(command, environment, descriptors);
+        Work<Integer> spawn = () -> {
+            passOnNoCapabilities();
+            return posixSpawn(command, environment, descriptors);
+        };
         return new Child(onThread(
                 mounts == null
                         ? spawn
@@ -99,6 +103,22 @@ public final class Spawner {
                 return elsewhere.run();
             } finally {
                 home.enterNamespace();
+            }
+        }
+    }
+
+    /** Empties this thread's inheritable set, which alone outlasts a change of user. */
+    private static void passOnNoCapabilities() throws IOException {
+        try (var arena = Arena.ofConfined()) {
+            long header =
+                    arena.allocateFrom(JAVA_INT, CAPABILITIES_VERSION_3, 0).address();
+            // Effective, permitted and inheritable, for the lower 32 capabilities and then for the upper.
+            MemorySegment sets = arena.allocate(JAVA_INT, 6);
+            Libc.CAPGET.call(header, sets.address());
+            if ((sets.getAtIndex(JAVA_INT, 2) | sets.getAtIndex(JAVA_INT, 5)) != 0) {
+                sets.setAtIndex(JAVA_INT, 2, 0);
+                sets.setAtIndex(JAVA_INT, 5, 0);
+                Libc.CAPSET.call(header, sets.address());
             }
         }
     }
