@@ -132,7 +132,10 @@ final class Reports {
         JobStatus status = entry.status;
         if (status.phase() == Phase.PENDING) {
             Why why = whyWaiting(entry);
-            return status.why().reason() == Reason.PREEMPTED && !why.reason().isRefusal()
+            Reason stored = status.why().reason();
+            boolean tellsWhyItIsBack =
+                    stored == Reason.PREEMPTED || (stored == Reason.JOB_LAUNCH_FAILURE && status.hold() != Hold.NONE);
+            return tellsWhyItIsBack && !why.reason().isRefusal()
                     ? new Why(why.reason(), (status.why().message() + " " + why.message()).strip())
                     : why;
         }

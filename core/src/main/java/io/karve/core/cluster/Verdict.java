@@ -2,6 +2,7 @@ package io.karve.core.cluster;
 
 import io.karve.core.explain.PreemptionNotes;
 import io.karve.core.job.Exit;
+import io.karve.core.job.Hold;
 import io.karve.core.job.Job;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Phase;
@@ -28,6 +29,8 @@ final class Verdict {
         }
     }
 
+    private static final int MOST_PLACEMENTS = 3;
+
     private final Job job;
     private final JobStatus status;
     private final Run run;
@@ -52,7 +55,13 @@ final class Verdict {
     Closing closing() {
         Optional<Result> regardless = stoppedFor(Phase.CANCELLED).or(this::launchFailure);
         if (regardless.isEmpty() && run.neverBegan()) {
-            return new Closing(null, status.unplaced());
+            return new Closing(
+                    null,
+                    tooManyNodeFaults()
+                            .map(why -> status.unplaced()
+                                    .shownAs(Phase.PENDING, why)
+                                    .withHold(Hold.USER))
+                            .orElseGet(status::unplaced));
         }
         Result result = regardless
                 .or(() -> stoppedFor(Phase.REQUEUED))
@@ -72,6 +81,22 @@ final class Verdict {
         boolean again = (status.outcome() == Phase.REQUEUED)
                 || (result.phase() == Phase.NODE_FAIL && job.request().requeue().orElse(false));
         return new Closing(ended, again ? ended.requeued() : ended);
+    }
+
+    /** Each such fault drains a node, and a prolog can fail for something in the job. An array numbers all its tasks' attempts together. */
+    private Optional<Why> tooManyNodeFaults() {
+        if (job.request().arrayTask().isPresent() || status.attempt() - status.restarts() < MOST_PLACEMENTS) {
+            return Optional.empty();
+        }
+        return on(
+                        End.Cause.NODE_FAULT,
+                        (part, end) -> new Result(
+                                Phase.PENDING,
+                                Reason.JOB_LAUNCH_FAILURE,
+                                "It has been placed " + (status.attempt() - status.restarts())
+                                        + " times without starting, last on " + part.share.node() + ": " + end.message()
+                                        + "."))
+                .map(Result::why);
     }
 
     private @Nullable Exit exit() {

@@ -176,17 +176,16 @@ class LaunchTest {
 
     @Test
     void launchThatWaitsForNssCanBeStopped() throws Exception {
-        keeper.inItsNamespace(
-                "mkfifo " + keeper.root + "/silent && mount --bind " + keeper.root + "/silent /etc/group");
-        TestJob hung = keeper.job("touch ran").start();
-        try {
-            TestKeeper.eventually(() -> keeper.process
+        // One that does not remember the user's groups.
+        try (var fresh = new TestKeeper().start()) {
+            fresh.inItsNamespace(
+                    "mkfifo " + fresh.root + "/silent && mount --bind " + fresh.root + "/silent /etc/group");
+            TestJob hung = fresh.job("touch ran").start();
+            TestKeeper.eventually(() -> fresh.process
                     .children()
                     .anyMatch(child -> child.info().command().orElse("").endsWith("/setpriv")));
             assertThat(hung.stop().end()).extracting(End::cause, End::started).containsExactly(End.Cause.STOPPED, null);
             assertThat(hung.folder).isEmptyDirectory();
-        } finally {
-            keeper.inItsNamespace("umount --lazy /etc/group");
         }
     }
 

@@ -45,8 +45,10 @@ final class RecentGroups {
     private static void learn(long uid) {
         long asked = System.nanoTime();
         try {
-            var script = ShellScript.asKeeper().line("exec id -G -- %s", "+" + uid);
-            Errand answer = Errand.run(Place.BESIDE_KEEPER, script, KEPT, "looking up groups");
+            // Its own limit, since it would outlive a keeper that leaves while NSS hangs.
+            var script =
+                    ShellScript.asKeeper().line("exec timeout -s KILL " + KEPT.toSeconds() + " id -G -- %s", "+" + uid);
+            Errand answer = Errand.run(Place.BESIDE_KEEPER, script, KEPT.multipliedBy(2), "looking up groups");
             String numbers = answer.output().text().strip();
             if (answer.exit().isSuccess() && numbers.length() <= MOST_CHARS && numbers.matches("\\d[\\d ]*")) {
                 KNOWN.put(uid, new Known("+" + numbers.replace(" ", ",+"), asked));
