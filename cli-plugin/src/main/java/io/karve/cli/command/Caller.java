@@ -54,6 +54,11 @@ public interface Caller {
 
     InputStream in();
 
+    /** False where the input is known to be /dev/null, as in a batch job. */
+    default boolean hasInput() {
+        return true;
+    }
+
     /** Buffered, in UTF-8, and flushed when the command ends. */
     PrintStream out();
 

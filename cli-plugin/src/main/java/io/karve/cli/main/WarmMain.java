@@ -2,6 +2,7 @@ package io.karve.cli.main;
 
 import io.karve.cli.warm.Residence;
 import io.karve.jobspec.value.Environment;
+import io.karve.protocol.heap.Heap;
 import io.karve.protocol.warm.WarmFolder;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -22,6 +23,9 @@ public final class WarmMain {
         } catch (IOException e) {
             System.err.println("the first commands will be slow, since their rehearsal failed: " + e);
         }
+        // Its size at rest is measured without what the rehearsal left.
+        System.gc();
+        Heap.keepSmall();
         residence.awaitEnd();
     }
 }

@@ -18,6 +18,7 @@ final class WarmRehearsal {
             printf '#!/bin/sh\\n#SBATCH -n 1 -t 5 --mem=1G\\ntrue\\n' >job.sh
             for name in {1..100}; do export "VARIABLE_$name=$PWD"; done
             sacct; scancel 1; scontrol show job 1; sbatch --parsable --wrap true
+            scontrol show node; karve explain 1; karve logs 1; srun true
             for _ in {1..12}; do sbatch job.sh; squeue; sinfo; SLURM_JOB_ID=1 srun true; done
             """;
 

@@ -45,7 +45,7 @@ final class Routes {
         this.layout = layout;
         this.caller = caller;
         allRanks = IndexSet.of(layout.parts().stream().flatMapToInt(part -> part.ranks().stream()));
-        input = route(wish.request().input().orElse("all"));
+        input = route(wish.request().input().orElse(caller.hasInput() ? "all" : "none"));
         output = route(wish.request().output().orElse("all"));
         error = wish.request().error().map(this::route).orElse(output);
     }

@@ -65,18 +65,23 @@ public final class Srun implements Command {
         if (line.has(JobOption.PTY.flag()) && !wish.hasTerminal()) {
             caller.err().println("srun: error: Not using a pseudo-terminal, disregarding --pty option");
         }
+        StepNodes nodes;
+        Exit exit;
         try (var hold = StepHold.await(wish, gateway, caller.err())) {
-            return run(wish, hold, ownsJob, caller, gateway);
+            nodes = new StepNodes(hold.layout(), wish.terms().treeWidth(), gateway);
+            exit = run(wish, hold, nodes, ownsJob, caller, gateway);
         }
+        nodes.awaitClosed();
+        return exit;
     }
 
-    private static Exit run(StepWish wish, StepHold hold, boolean ownsJob, Caller caller, Gateway gateway)
+    private static Exit run(
+            StepWish wish, StepHold hold, StepNodes nodes, boolean ownsJob, Caller caller, Gateway gateway)
             throws IOException, InterruptedException {
         StepCall.Layout layout = hold.layout();
         var routes = new Routes(wish, layout, caller);
         try (var input = routes.openInput();
                 var output = routes.openOutput()) {
-            var nodes = new StepNodes(layout, wish.terms().treeWidth(), gateway);
             var signals = new StepSignals(nodes, caller.err(), ownsJob || wish.hasTerminal());
             caller.forwardSignals(signals);
             try (var terminal =
@@ -84,13 +89,15 @@ public final class Srun implements Command {
                 nodes.start(routes::start);
                 hold.keep(nodes);
                 var feeder = new Feeder(input, nodes.branchesOf(routes.fedNodes()), layout.step(), gateway);
-                Thread.ofPlatform().daemon().name("stdin").start(() -> {
-                    feeder.run();
-                    // A terminal that closes does not send HUP to every process that reads it.
-                    if (wish.hasTerminal() && caller.console().window().isEmpty()) {
-                        signals.accept(Signal.HUP.number());
-                    }
-                });
+                if (!feeder.nodes().isEmpty()) {
+                    Thread.ofPlatform().daemon().name("stdin").start(() -> {
+                        feeder.run();
+                        // A terminal that closes does not send HUP to every process that reads it.
+                        if (wish.hasTerminal() && caller.console().window().isEmpty()) {
+                            signals.accept(Signal.HUP.number());
+                        }
+                    });
+                }
                 return new StepWatch(wish, nodes, output, terminal.err()).untilEnd();
             }
         }

@@ -16,9 +16,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -43,6 +45,8 @@ final class StepNodes {
     private final Map<String, Part> parts;
     private final List<Branch> branches;
     private final CompletableFuture<Boolean> started = new CompletableFuture<>();
+
+    private final Queue<Thread> closings = new ConcurrentLinkedQueue<>();
 
     // A reader waits here while srun's own output is slow, and so acknowledges nothing, which in turn stalls the tasks.
     private final BlockingQueue<News> news = new LinkedBlockingQueue<>(1);
@@ -80,6 +84,13 @@ final class StepNodes {
         }
         started.complete(true);
         branches.forEach(branch -> Thread.ofVirtual().start(() -> read(branch)));
+    }
+
+    /** A node's last word means that no process is left there, so closing it need not hold up the step's release. */
+    void awaitClosed() throws InterruptedException {
+        for (Thread closing : closings) {
+            closing.join();
+        }
     }
 
     News next() throws InterruptedException {
@@ -148,7 +159,7 @@ final class StepNodes {
                     if (report.events().last()) {
                         seen.remove(node);
                         if (seen.isEmpty() && report.lost() == null) {
-                            close(branch);
+                            closings.add(Thread.startVirtualThread(() -> close(branch)));
                         }
                         news.put(
                                 report.lost() == null

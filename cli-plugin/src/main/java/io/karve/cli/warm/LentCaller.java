@@ -157,6 +157,11 @@ final class LentCaller implements Caller {
     }
 
     @Override
+    public boolean hasInput() {
+        return !introduction.noInput();
+    }
+
+    @Override
     public PrintStream out() {
         return out;
     }

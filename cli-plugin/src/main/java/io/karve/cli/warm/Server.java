@@ -30,7 +30,6 @@ public final class Server implements AutoCloseable {
     private final Path agent;
     private final Users users;
     private final SequencedSet<Wire> strangers = new LinkedHashSet<>();
-    private final Heap heap = new Heap();
     private int sessions;
 
     /** Serves from now on. The agent's socket takes the commands' calls, and the publisher puts keys in their places. */
@@ -123,7 +122,7 @@ public final class Server implements AutoCloseable {
                 return;
             }
             wire.send(user.proof());
-            var session = new Session(user, wire, program, agent, heap);
+            var session = new Session(user, wire, program, agent);
             if (count > User.COMMANDS) {
                 session.refuse("you have " + User.COMMANDS
                         + " commands running on this node, which is the limit; wait for some to end");
@@ -133,7 +132,6 @@ public final class Server implements AutoCloseable {
         } finally {
             user.commands().decrementAndGet();
             leave();
-            heap.shrinkSoon();
         }
     }
 

@@ -7,7 +7,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 
 /** One command, from its launcher's introduction until both have ended. */
-record Session(User user, Wire control, Program program, Path agent, Heap heap) {
+record Session(User user, Wire control, Program program, Path agent) {
     void run() throws IOException, InterruptedException {
         var launcher = new Launcher(control, user.expectedPumps());
         try (var share = new Share(user.memory())) {
@@ -37,7 +37,7 @@ record Session(User user, Wire control, Program program, Path agent, Heap heap) 
     private void serve(Introduction introduction, Launcher launcher, Share share)
             throws IOException, InterruptedException {
         var caller = new LentCaller(user.uid(), introduction, launcher, share);
-        var gateway = new VouchedGateway(agent, user.uid(), share, heap);
+        var gateway = new VouchedGateway(agent, user.uid(), share);
         // A platform thread, so that one which formats a long listing keeps nobody else from the CPU.
         Thread command = Thread.ofPlatform().daemon().name("command").start(() -> {
             try {

@@ -3,6 +3,7 @@ package io.karve.cli.warm;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.gateway.SocketGateway;
 import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.heap.Heap;
 import io.karve.protocol.link.Link;
 import io.karve.protocol.step.StepCall;
 import java.io.FilterInputStream;
@@ -15,11 +16,9 @@ import java.nio.file.Path;
 final class VouchedGateway implements Gateway, AutoCloseable {
     private final long uid;
     private final Share share;
-    private final Heap heap;
     private final SocketGateway agent;
 
-    VouchedGateway(Path socket, long uid, Share share, Heap heap) {
-        this.heap = heap;
+    VouchedGateway(Path socket, long uid, Share share) {
         this.uid = uid;
         this.share = share;
         agent = new SocketGateway(socket, Thread.ofVirtual(), this::vouch);
@@ -48,7 +47,7 @@ final class VouchedGateway implements Gateway, AutoCloseable {
 
     private void begin(boolean listing) {
         share.calls(listing);
-        heap.curb();
+        Heap.curb();
     }
 
     @Override

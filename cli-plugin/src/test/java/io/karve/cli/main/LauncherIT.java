@@ -168,6 +168,12 @@ class LauncherIT {
     }
 
     @Test
+    void onlyDevNullIsKnownToBeNoInput() throws Exception {
+        body = (_, caller) -> caller.hasInput() ? 1 : 0;
+        assertThat(run("cmd </dev/null; echo $?; : | cmd; echo $?")).isEqualTo(printed("0\n1\n"));
+    }
+
+    @Test
     void outputAndErrorsKeepTheirOrderInOneFile() throws Exception {
         body = (_, caller) -> {
             for (int line = 1; line <= 20_000; line++) {

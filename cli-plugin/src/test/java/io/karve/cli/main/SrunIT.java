@@ -277,7 +277,7 @@ class SrunIT {
     void takesWhatMpiLaunchersAndScriptsPass(String options, String placement, String fed) throws Exception {
         allSucceed();
 
-        assertThat(shell.run(IN_JOB + "SLURM_CPU_BIND=none srun " + options + " daemon -mca x --help")
+        assertThat(shell.run(IN_JOB + ": | SLURM_CPU_BIND=none srun " + options + " daemon -mca x --help")
                         .code())
                 .isZero();
         assertThat(new TreeMap<>(agent.got(StepTurn.PlaceStep.class).getFirst().options()))

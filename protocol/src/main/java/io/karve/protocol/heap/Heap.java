@@ -9,7 +9,31 @@ public final class Heap {
 
     private static final long SLACK = 4 << 20;
 
+    private static final long SMALL = 24 << 20;
+
+    private static volatile long collected = SMALL;
+
     private Heap() {}
+
+    /** For work that goes on: collects once the heap has doubled, since old garbage stays until the heap is at its limit. */
+    public static void curb() {
+        if (hasDoubled()) {
+            synchronized (Heap.class) {
+                if (hasDoubled()) {
+                    collect();
+                }
+            }
+        }
+    }
+
+    private static boolean hasDoubled() {
+        return Runtime.getRuntime().totalMemory() > 2 * collected;
+    }
+
+    private static void collect() {
+        System.gc();
+        collected = Math.max(SMALL, Runtime.getRuntime().totalMemory());
+    }
 
     /** From now on a full collection follows whenever the heap is larger than it is now. */
     public static void keepSmall() {
@@ -22,7 +46,7 @@ public final class Heap {
                     return;
                 }
                 if (Runtime.getRuntime().totalMemory() > resting) {
-                    System.gc();
+                    collect();
                 }
                 // What is left is in use, and looking again soon would only cost CPU.
                 pauses = Runtime.getRuntime().totalMemory() > resting ? 6 : 1;

@@ -16,6 +16,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,7 @@ public final class Codec {
     private static final int BUFFERS = 16;
 
     private final ObjectMapper mapper;
+    private final Map<Class<?>, JavaType> replyTypes = new ConcurrentHashMap<>();
 
     private Codec(JsonFactory format) {
         // The usual pool is one for each thread, which is of no use where each call has a thread of its own.
@@ -142,7 +145,8 @@ public final class Codec {
 
     private JavaType replyType(Call<?> call) {
         Call<?> inner = call instanceof Call.Wrapper<?> wrapper ? wrapper.call() : call;
-        var type = mapper.constructType(inner.getClass());
-        return mapper.getTypeFactory().findTypeParameters(type, Call.class)[0];
+        return replyTypes.computeIfAbsent(
+                inner.getClass(),
+                type -> mapper.getTypeFactory().findTypeParameters(mapper.constructType(type), Call.class)[0]);
     }
 }

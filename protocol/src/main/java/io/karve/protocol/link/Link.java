@@ -18,7 +18,6 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -35,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls and notices in both directions over one connection. Sending never waits for the other end. */
 public final class Link implements AutoCloseable {
-    /** A link that has been idle this long sends a heartbeat, so a socket's read timeout can detect silence. */
+    /** A link with nothing else to send sends a heartbeat this often, so a socket's read timeout can detect silence. */
     public static final Duration HEARTBEAT = Duration.ofSeconds(5);
 
     private static final Outgoing BEAT = new Outgoing(new Frame(Frame.HEARTBEAT, 0, "", Payload.EMPTY), () -> {});
@@ -97,6 +96,7 @@ public final class Link implements AutoCloseable {
     /** With the given kind of thread to read and write. */
     public static Link open(Streams streams, Limits limits, Receiver receiver, Thread.Builder threads) {
         var link = new Link(streams, limits, receiver);
+        Heartbeats.LINKS.add(link);
         threads.name("link-read").start(link::readAll);
         threads.name("link-write").start(link::writeAll);
         return link;
@@ -185,10 +185,9 @@ public final class Link implements AutoCloseable {
         if (closed.getAndSet(true)) {
             return;
         }
+        Heartbeats.LINKS.remove(this);
         awaited.values().forEach(reply -> reply.completeExceptionally(new EOFException()));
         dropUnsent();
-        // Lets the writing thread end now, or its buffer would stay until the next heartbeat.
-        outbox.add(BEAT);
         // The writing thread may be stuck on a dead peer, and closing a TLS socket waits for it.
         Thread.ofVirtual().start(() -> {
             try {
@@ -323,18 +322,25 @@ public final class Link implements AutoCloseable {
         }
     }
 
+    void beat() {
+        if (outbox.isEmpty()) {
+            outbox.add(BEAT);
+        }
+    }
+
     private void dropUnsent() {
         for (Outgoing unsent = outbox.poll(); unsent != null; unsent = outbox.poll()) {
             unsent.gone().run();
         }
+        // Wakes the writing thread, so that it ends.
+        outbox.add(BEAT);
     }
 
     private void writeAll() {
         try {
             var out = new DataOutputStream(new BufferedOutputStream(streams.out(), BUFFER));
             while (!closed.get()) {
-                Outgoing next =
-                        Objects.requireNonNullElse(outbox.poll(HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS), BEAT);
+                Outgoing next = outbox.take();
                 try {
                     next.frame().write(out);
                 } finally {

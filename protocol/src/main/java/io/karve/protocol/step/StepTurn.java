@@ -33,7 +33,7 @@ public sealed interface StepTurn<R> extends StepCall<R> {
         }
     }
 
-    /** Frees what a step holds, once it is closed on all of its nodes. */
+    /** Frees what a step holds, once it has no process left on any of its nodes. */
     record ReleaseStep(StepId step) implements StepTurn<Call.Done> {
         @Override
         public JobId job() {

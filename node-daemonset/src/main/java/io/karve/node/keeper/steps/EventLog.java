@@ -4,6 +4,7 @@ import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.step.StepIo;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -14,6 +15,9 @@ final class EventLog {
     private static final int CAPACITY = 512 << 10;
     private static final int EVENT_OVERHEAD = 64;
 
+    /** How long the last events wait for the end, which usually follows at once, to go in the same answer. */
+    private static final Duration BEFORE_END = Duration.ofMillis(20);
+
     private final Deque<StepIo.Event> events = new ArrayDeque<>();
     private final Backlog backlog;
     private final Tap tap;
@@ -21,6 +25,7 @@ final class EventLog {
     private long bytes;
     private boolean complete;
     private boolean dropped;
+    private long endDue = System.nanoTime();
 
     EventLog(Backlog backlog, Tap tap) {
         this.tap = tap;
@@ -55,6 +60,11 @@ final class EventLog {
         notifyAll();
     }
 
+    /** Every task has exited. */
+    synchronized void expectEnd() {
+        endDue = System.nanoTime() + BEFORE_END.toNanos();
+    }
+
     /** No event follows. */
     synchronized void complete() {
         complete = true;
@@ -79,6 +89,9 @@ final class EventLog {
         long deadline = System.nanoTime() + Call.LONGEST_WAIT.toNanos();
         while (events.isEmpty() && !complete && !dropped && deadline - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+        }
+        while (!complete && !dropped && bytes < backlog.share(CAPACITY) && endDue - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, endDue - System.nanoTime());
         }
         if (dropped) {
             throw new CallException(CallException.Kind.NOT_FOUND, "the step has been closed");

@@ -125,6 +125,7 @@ final class Step {
                 .map(CompletableFuture::join)
                 .max(Comparator.comparingInt(Exit::shellStatus))
                 .orElse(Exit.SUCCESS);
+        events.expectEnd();
         Optional.ofNullable(pmi).ifPresent(StepPmi::close);
         files.forEach(file -> Waits.forAny(Waits.NEVER, file));
         enclosure.clear();
