@@ -29,6 +29,7 @@ import io.karve.node.agent.steps.StepRouter;
 import io.karve.node.agent.uplink.Inspector;
 import io.karve.node.agent.uplink.Uplink;
 import io.karve.node.agent.warm.WarmKeeping;
+import io.karve.node.log.LogLine;
 import io.karve.protocol.heap.Heap;
 import io.karve.protocol.warm.WarmFolder;
 import java.io.IOException;
@@ -53,7 +54,7 @@ public final class Agent implements AutoCloseable {
     private Agent() {}
 
     public static void main(String[] args) throws InterruptedException {
-        System.setProperty("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT.%1$tL%1$tz %4$s %5$s%6$s%n");
+        LogLine.install();
         Heap.keepSmall();
         try (var _ = start(System.getenv())) {
             Thread.currentThread().join();

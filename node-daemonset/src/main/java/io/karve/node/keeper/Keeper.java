@@ -12,6 +12,7 @@ import io.karve.node.keeper.linux.Trees;
 import io.karve.node.keeper.pmi.StepPmi;
 import io.karve.node.keeper.steps.Backlog;
 import io.karve.node.keeper.steps.Steps;
+import io.karve.node.log.LogLine;
 import io.karve.protocol.heap.Heap;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
@@ -49,7 +50,7 @@ public final class Keeper {
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        System.setProperty("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT %4$s %5$s%6$s%n");
+        LogLine.install();
         Path stateDir = Files.createDirectories(Path.of(setting("KARVE_STATE_DIR", "/var/lib/karve")))
                 .toRealPath();
         ThisProcess.detach(stateDir.resolve("keeper.log"));

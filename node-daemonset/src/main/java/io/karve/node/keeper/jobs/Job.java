@@ -204,8 +204,8 @@ final class Job {
                     .map(vacancy::resume)
                     .orElseGet(() ->
                             Script.adopt(enclosure.part(Group.SCRIPT), history.first(Entry.Started.class), held.at()));
-        } else if (stageOnRecord() == Stage.HELD && run.isDone()) {
-            reports.mention(launch, holding(Stage.HELD, null));
+        } else if (stageOnRecord() == Stage.HELD && run.isDone() && held.order().scripts() == null) {
+            reports.list(launch, holding(Stage.HELD, null));
         } else if (stageOnRecord() == Stage.HELD) {
             announce(Stage.HELD);
         }
