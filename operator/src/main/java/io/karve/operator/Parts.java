@@ -178,13 +178,13 @@ final class Parts implements AutoCloseable {
         switch (effect) {
             case Effect.WriteJob write -> {
                 var expected = dispatcher.orderAfter(write);
-                jobs.write(write);
+                jobs.writes().write(write);
                 expected.ifPresent(dispatcher::foretell);
             }
-            case Effect.WriteArray write -> jobs.write(write);
-            case Effect.ShowReason show -> jobs.show(show);
-            case Effect.StoreRecord store -> jobs.record(store);
-            case Effect.Ended ended -> jobs.ended(ended.report());
+            case Effect.WriteArray write -> jobs.writes().write(write);
+            case Effect.ShowReason show -> jobs.writes().show(show);
+            case Effect.StoreRecord store -> jobs.writes().record(store);
+            case Effect.Ended ended -> jobs.writes().ended(ended.report());
             case Effect.RecallJob recall -> recalls.recall(recall);
             case Effect.SendMail mail ->
                 mailer.post(
