@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -20,12 +22,12 @@ final class JsonSheet<C extends Datum> implements Sheet<C> {
             .build();
 
     private final PrintStream out;
-    private final List<C> columns;
+    private final Map<C, String> keys = new LinkedHashMap<>();
     private final JsonGenerator json;
 
     JsonSheet(PrintStream out, String name, List<C> columns) {
         this.out = out;
-        this.columns = columns;
+        columns.forEach(column -> keys.put(column, column.key()));
         out.print("{\"" + name + "\":[\n");
         try {
             json = FACTORY.createGenerator(out);
@@ -38,8 +40,9 @@ final class JsonSheet<C extends Datum> implements Sheet<C> {
     public void row(Function<C, ? extends @Nullable Object> cells) {
         try {
             json.writeStartObject();
-            for (C column : columns) {
-                json.writeFieldName(column.key());
+            for (var entry : keys.entrySet()) {
+                C column = entry.getKey();
+                json.writeFieldName(entry.getValue());
                 write(Export.plain(column, cells.apply(column)));
             }
             json.writeEndObject();
