@@ -16,5 +16,12 @@
       <groupId>io.karve</groupId>
       <artifactId>karve-jobspec</artifactId>
     </dependency>
+    <!-- With JMH itself. Only e2e/scripts/bench-scheduler runs it as a processor. -->
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-generator-annprocess</artifactId>
+      <version>1.37</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -8,6 +8,7 @@ import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.Resources;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToLongBiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -154,6 +156,17 @@ public final class Host {
             profileUntil = profile.changeAfter(now);
         }
         return profile;
+    }
+
+    /** One of its own, in which each job leaves at the time given for it. */
+    public Profile profileIf(ToLongBiFunction<JobId, Tenancy> leaves, long now) {
+        var moved = new ArrayList<Tenancy>();
+        tenancies
+                .byJob()
+                .forEach((job, held) ->
+                        moved.add(new Tenancy(held.share(), held.room(), held.since(), leaves.applyAsLong(job, held))));
+        moved.sort(Tenancies.BY_END);
+        return Profile.of(offered, moved, service == Service.OPEN, now);
     }
 
     public Room offered() {

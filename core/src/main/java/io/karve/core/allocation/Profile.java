@@ -102,9 +102,17 @@ public final class Profile {
         }
     }
 
+    /** Most questions are about now, or about the end of what is planned. */
     private int stepAt(long time) {
-        int low = 0;
-        int high = time < time(1) ? 0 : size - 1;
+        if (rising && time < time(1)) {
+            return 0;
+        }
+        int high = size - 1;
+        int low = high;
+        for (int stride = 1; time(low) > time; stride *= 2) {
+            high = low - 1;
+            low = Math.max(0, low - stride);
+        }
         while (low < high) {
             int middle = (low + high + 1) >>> 1;
             if (time(middle) <= time) {

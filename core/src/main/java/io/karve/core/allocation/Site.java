@@ -180,16 +180,21 @@ public final class Site {
         host.bootId = Objects.requireNonNullElse(bootId, "");
     }
 
-    /** Enters a job's shares in the ledgers, or a new end for them. */
-    public void occupy(JobId job, Start start) {
+    /** When a job will have left at the latest, in a plan's time. */
+    public long endOf(JobId job, Start start) {
         // Nobody knows when a suspended job will go on.
         TimeLimit limit = start.pauses().isPaused() ? TimeLimit.UNLIMITED : start.timeLimit();
         long until = Horizon.end(
                 job, start.at().plus(start.pauses().past()).toEpochMilli(), Horizon.span(limit, settings.killGrace()));
         Preemption preemption = start.preemption();
-        if (preemption != null && !preemption.lends()) {
-            until = Math.min(until, preemption.due().plus(settings.killGrace()).toEpochMilli());
-        }
+        return preemption == null || preemption.lends()
+                ? until
+                : Math.min(until, preemption.due().plus(settings.killGrace()).toEpochMilli());
+    }
+
+    /** Enters a job's shares in the ledgers, or a new end for them. */
+    public void occupy(JobId job, Start start) {
+        long until = endOf(job, start);
         licenses.hold(job, start.licenses(), until);
         roomChanges++;
         for (Share share : start.allocation().shares()) {

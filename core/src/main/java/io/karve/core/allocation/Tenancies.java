@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The jobs on one node. What a pass asks of them is kept up to date, since a node may have thousands. */
 final class Tenancies {
-    private static final Comparator<Host.Tenancy> BY_END = Comparator.comparingLong(Host.Tenancy::until);
+    static final Comparator<Host.Tenancy> BY_END = Comparator.comparingLong(Host.Tenancy::until);
 
     // Shares may overlap after a restart, until the node has reported the end of the earlier one.
     private final Map<JobId, Host.Tenancy> byJob = new LinkedHashMap<>();

@@ -7,6 +7,7 @@ import io.karve.core.allocation.Room;
 import io.karve.jobspec.value.Resources;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +29,7 @@ final class Gaps {
     private static final int MEASURES = 4;
 
     /** So few are not worth sorting out. */
-    private static final int FEW = 8;
+    static final int FEW = 8;
 
     private final List<Gap> gaps;
     private final int measure;
@@ -47,6 +48,14 @@ final class Gaps {
 
     boolean isEmpty() {
         return gaps.isEmpty();
+    }
+
+    int size() {
+        return gaps.size();
+    }
+
+    Sieve sieve() {
+        return new Sieve(gaps);
     }
 
     private long measureOf(long cores, long megabytes, long gpus, long length) {
@@ -136,11 +145,20 @@ final class Gaps {
         return false;
     }
 
-    /** The nodes that may be of use to such a job, in the order given. */
+    /** In the order given. */
+    List<Host> hosts() {
+        return hostsOf(gaps, _ -> true);
+    }
+
+    /** Those that may be of use to such a job. */
     List<Host> hostsFor(Need need) {
+        return hostsOf(near(need.least(), need.window()), gap -> gap.holds(need.least(), need.window()));
+    }
+
+    private static List<Host> hostsOf(List<Gap> some, Predicate<Gap> wanted) {
         var hosts = new ArrayList<Host>();
-        for (Gap gap : near(need.least(), need.window())) {
-            if (gap.holds(need.least(), need.window()) && (hosts.isEmpty() || !gap.host.equals(hosts.getLast()))) {
+        for (Gap gap : some) {
+            if (wanted.test(gap) && (hosts.isEmpty() || !gap.host.equals(hosts.getLast()))) {
                 hosts.add(gap.host);
             }
         }

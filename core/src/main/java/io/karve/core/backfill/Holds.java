@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The reservations of one pass. They are worked out only once a job behind them could use what is free. */
 final class Holds {
     private final Map<Waiting.Key, Reservation> reservations;
+    private final Restraints restraints;
     private final long now;
     private final Supplier<Plan> emptyPlan;
     private final List<Waiting> owed = new ArrayList<>();
@@ -28,8 +29,9 @@ final class Holds {
     private int reserved;
 
     /** The reservations are those of earlier passes, and are brought up to date. */
-    Holds(Map<Waiting.Key, Reservation> reservations, Instant now, Supplier<Plan> emptyPlan) {
+    Holds(Map<Waiting.Key, Reservation> reservations, Restraints restraints, Instant now, Supplier<Plan> emptyPlan) {
         this.reservations = reservations;
+        this.restraints = restraints;
         this.now = now.toEpochMilli();
         this.emptyPlan = emptyPlan;
         plan = emptyPlan.get();
@@ -96,9 +98,12 @@ final class Holds {
         makeThoseAheadOf(job);
         return made.stream()
                 .filter(ahead -> !ahead.id().equals(job.id()))
-                .map(ahead ->
-                        Objects.requireNonNull(reservations.get(ahead.key())).slot())
-                .flatMap(slot -> slot.claims().stream().map(claim -> new Due(slot.start(), claim)))
+                .map(ahead -> {
+                    Slot slot = Objects.requireNonNull(reservations.get(ahead.key()))
+                            .slot();
+                    return new Due(
+                            slot.start(), slot.claims(), ahead.demand().shape().licenses());
+                })
                 .toList();
     }
 
@@ -107,19 +112,13 @@ final class Holds {
         while (others > 0 && owed.get(others - 1).id().equals(job.id())) {
             others--;
         }
-        make(owed.subList(0, others));
-    }
-
-    void makeAll() {
-        make(owed);
-    }
-
-    private void make(List<Waiting> due) {
+        List<Waiting> due = owed.subList(0, others);
         for (Waiting ahead : due) {
             Reservation.make(plan, ahead, reservations.get(ahead.key()), now).ifPresent(reservation -> {
                 reservations.put(ahead.key(), reservation);
                 made.add(ahead);
                 reserved++;
+                restraints.reserve(ahead, reservation.slot());
             });
         }
         due.clear();

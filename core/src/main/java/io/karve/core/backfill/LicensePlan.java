@@ -26,7 +26,7 @@ final class LicensePlan {
         this.now = now;
     }
 
-    NavigableMap<Long, Long> stepsOf(String name) {
+    private NavigableMap<Long, Long> stepsOf(String name) {
         return free.computeIfAbsent(name, _ -> {
             var steps = new TreeMap<>(Map.of(now, pool.free(name)));
             for (LicensePool.Held held : pool.holders().values()) {

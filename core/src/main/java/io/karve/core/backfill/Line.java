@@ -6,6 +6,7 @@ import io.karve.core.allocation.Shape;
 import io.karve.core.job.Association;
 import io.karve.core.priority.Member;
 import java.util.Collection;
+import java.util.List;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.TreeSet;
@@ -23,6 +24,9 @@ final class Line {
 
     /** The points that all its jobs have in common, as of when they were last asked for. */
     double bonus;
+
+    /** Its place in its lane's {@link Lines}. */
+    int row = -1;
 
     Line(Key key, Demand demand) {
         this.key = key;
@@ -43,8 +47,9 @@ final class Line {
         return jobs.higher(job);
     }
 
-    Collection<Waiting> jobs() {
-        return jobs;
+    /** Those behind the first. */
+    Collection<Waiting> others() {
+        return jobs.size() == 1 ? List.of() : jobs.tailSet(first(), false);
     }
 
     void add(Waiting job) {

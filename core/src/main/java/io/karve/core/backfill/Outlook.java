@@ -1,16 +1,15 @@
 package io.karve.core.backfill;
 
-import io.karve.core.allocation.Demand;
-import io.karve.core.allocation.Shape;
 import io.karve.core.allocation.Site;
 import io.karve.jobspec.value.JobId;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.function.Predicate;
 
@@ -19,31 +18,27 @@ import java.util.function.Predicate;
  * It is made in slices of a few milliseconds, on the machine's thread, which may take in events between them.
  */
 public final class Outlook {
-    /** So many jobs get the earliest slot there is, and the rest that of the {@link Skyline}. */
-    private static final int PLANNED_EXACTLY = 200;
 
-    /** In nodes that jobs are placed on. */
+    /** In jobs, and nodes that they are placed on. */
     private static final int SLICE = 2000;
-
-    /** A sweep looks at so many nodes in the time that placing a job on one takes. */
-    private static final int NODES_SWEPT_FOR_EACH = 32;
 
     private final Site site;
     private final long layout;
     private final Restraints restraints;
     private final Ranking ranking;
     private final Instant now;
-    private final Plan plan;
-    private final Skyline skyline;
+    private final Plan reserved;
+    private final Foresight foresight;
+
     private final Map<JobId, Estimate> estimates = new HashMap<>();
 
     /** The entries of each job with several partitions, until its turn, and the soonest start that it has so far. */
     private final Map<JobId, List<Waiting>> choices = new HashMap<>();
 
     private final Map<JobId, Long> starts = new HashMap<>();
-    private final Map<Shape, Long> latestOfShape = new HashMap<>();
+
     private PriorityQueue<Ranked> rest = new PriorityQueue<>();
-    private int work;
+    private final Deque<Runnable> firstSteps = new ArrayDeque<>();
 
     /** The reservations are brought up to date, since a start that is shown as reserved is kept only with the same claims. */
     Outlook(
@@ -59,10 +54,12 @@ public final class Outlook {
         this.ranking = ranking;
         this.now = now;
         layout = site.layout();
-        plan = Plan.detached(site, now.toEpochMilli());
-        skyline = new Skyline(plan, now.toEpochMilli());
+        reserved = new Plan(site, now.toEpochMilli());
+        foresight = new Foresight(site, now.toEpochMilli());
+        site.hosts().forEach(host -> firstSteps.add(() -> foresight.lookAt(host)));
         pledges.forEach(now, (job, slot) -> {
-            plan.take(job.id(), slot, job.demand());
+            reserved.take(job.id(), slot, job.demand());
+            firstSteps.add(() -> foresight.enter(job, slot));
             note(job, slot, true);
         });
         var counts = new HashMap<Waiting.Lane, Integer>();
@@ -82,9 +79,10 @@ public final class Outlook {
     }
 
     private void reserve(Waiting job, Map<Waiting.Key, Reservation> reservations) {
-        Reservation.make(plan, job, reservations.get(job.key()), now.toEpochMilli())
+        Reservation.make(reserved, job, reservations.get(job.key()), now.toEpochMilli())
                 .ifPresent(made -> {
                     reservations.put(job.key(), made);
+                    firstSteps.add(() -> foresight.bringForward(job, made.slot()));
                     note(job, made.slot(), true);
                 });
     }
@@ -99,11 +97,12 @@ public final class Outlook {
         for (Waiting job : entries) {
             if (!estimates.containsKey(id)) {
                 // Only reservations keep a job from starting now; mere estimates do not.
-                plan.at(now.toEpochMilli(), job.demand(), job.demand().candidates(), null)
-                        .ifPresent(slot -> enter(job, slot));
+                reserved.at(now.toEpochMilli(), job.demand(), job.demand().candidates(), null)
+                        .ifPresent(slot -> note(job, slot, false));
             }
         }
         if (entries.isEmpty() || (entries.size() == 1 && estimates.containsKey(id))) {
+            firstSteps.clear();
             return this;
         }
         Ranked last = ranking.rank(entries.getLast());
@@ -122,20 +121,25 @@ public final class Outlook {
 
     /** Plans one more slice, and says whether any is left. A change of the site's layout ends it where it is. */
     public boolean advance() {
-        work = 0;
-        while (work < SLICE && !rest.isEmpty() && layout == site.layout()) {
-            work++;
-            Waiting job = rest.remove().job();
-            if (!isPlanned(job)) {
-                continue;
-            }
-            if (job.hasOthers()) {
-                enterSoonest(planned(Objects.requireNonNullElse(choices.remove(job.id()), List.of())));
-            } else if (!estimates.containsKey(job.id())) {
-                earliest(job).ifPresent(slot -> enter(job, slot));
+        long until = foresight.work() + SLICE;
+        for (int steps = 0; foresight.work() + steps < until; steps++) {
+            if (layout != site.layout() || (firstSteps.isEmpty() && rest.isEmpty())) {
+                return false;
+            } else if (!firstSteps.isEmpty()) {
+                firstSteps.remove().run();
+            } else {
+                plan(rest.remove().job());
             }
         }
-        return work >= SLICE;
+        return true;
+    }
+
+    private void plan(Waiting job) {
+        if (job.hasOthers()) {
+            enterSoonest(planned(Objects.requireNonNullElse(choices.remove(job.id()), List.of())));
+        } else if (!estimates.containsKey(job.id()) && isPlanned(job)) {
+            foresight.earliest(job).ifPresent(slot -> enter(job, slot));
+        }
     }
 
     /** Plans all that is left. A job that is held, or lacks nodes in service, has no estimate. */
@@ -158,37 +162,21 @@ public final class Outlook {
     private void enterSoonest(List<Waiting> entries) {
         record Option(Waiting job, Slot slot) {}
         entries.stream()
-                .flatMap(job -> earliest(job).map(slot -> new Option(job, slot)).stream())
+                .flatMap(job -> foresight.earliest(job).map(slot -> new Option(job, slot)).stream())
                 .min(Comparator.comparingLong(option -> option.slot.start()))
                 .filter(best -> best.slot.start() < starts.getOrDefault(best.job.id(), Long.MAX_VALUE))
                 .ifPresent(best -> enter(best.job, best.slot));
     }
 
-    private Optional<Slot> earliest(Waiting job) {
-        work += job.line().need.nodes();
-        return estimates.size() < PLANNED_EXACTLY
-                ? sweep(job.demand())
-                : skyline.next(job).or(() -> sweep(job.demand()));
-    }
-
-    /** The plan only fills up, so no job starts before an earlier one of its shape. */
-    private Optional<Slot> sweep(Demand demand) {
-        work += demand.candidates().size() / NODES_SWEPT_FOR_EACH;
-        Optional<Slot> slot =
-                plan.earliest(latestOfShape.getOrDefault(demand.shape(), now.toEpochMilli()), demand, null);
-        slot.ifPresent(found -> latestOfShape.put(demand.shape(), found.start()));
-        return slot;
-    }
-
     private void enter(Waiting job, Slot slot) {
-        plan.take(job.id(), slot, job.demand());
+        foresight.enter(job, slot);
         note(job, slot, false);
     }
 
     /** Of a job's partitions, the one with the soonest start is shown. */
-    private void note(Waiting job, Slot slot, boolean reserved) {
+    private void note(Waiting job, Slot slot, boolean binding) {
         if (!job.hasOthers() || starts.merge(job.id(), slot.start(), Math::min) == slot.start()) {
-            estimates.put(job.id(), Estimate.of(job, slot, reserved, now));
+            estimates.put(job.id(), Estimate.of(job, slot, binding, now));
         }
     }
 }

@@ -7,6 +7,7 @@ import io.karve.core.allocation.Locality;
 import io.karve.core.allocation.Shape;
 import io.karve.core.allocation.Site;
 import io.karve.core.job.Start;
+import io.karve.core.job.Why;
 import io.karve.jobspec.request.Field;
 import io.karve.jobspec.value.JobId;
 import java.time.Instant;
@@ -30,16 +31,12 @@ final class Pass {
         OTHER_LANES
     }
 
-    /** Sifting a lane costs about as much as passing over this many of its lines, and one more for each so many. */
-    private static final int MISSES_BEFORE_SIFTING = 16;
-
-    private static final int LINES_FOR_EACH_MISS = 256;
-
     private final Site site;
     private final Restraints restraints;
     private final WaitingJobs queue;
     private final Ranking ranking;
     private final Instant now;
+    private final boolean isNewOperator;
     private final Holds holds;
     private final Pledges pledges;
     private final Map<Waiting.Lane, Vacancies> vacancies = new HashMap<>();
@@ -54,10 +51,11 @@ final class Pass {
 
     private final Map<JobId, Start> started = new LinkedHashMap<>();
 
-    /** Jobs that fit now, but only in more than they are allowed. */
-    private final Set<Waiting.Key> tooWide = new HashSet<>();
+    /** Lines whose job fits now, but only in more than it is allowed, or in what is kept for a job ahead. */
+    private final Map<Line, Why> disallowed = new HashMap<>();
 
     private boolean freedRoom;
+    private boolean awaitedFacts;
 
     /** The reservations are those of earlier passes, and are brought up to date. */
     Pass(
@@ -73,8 +71,9 @@ final class Pass {
         this.queue = queue;
         this.ranking = ranking;
         this.now = now;
+        isNewOperator = site.charges().newUntil(now).isPresent();
         this.pledges = pledges;
-        holds = new Holds(reservations, now, () -> pledges.enterIn(new Plan(site, now.toEpochMilli())));
+        holds = new Holds(reservations, restraints, now, () -> pledges.enterIn(new Plan(site, now.toEpochMilli())));
     }
 
     /** The listener may queue jobs of the same shape behind the one that has started, and they are visited too. */
@@ -98,13 +97,10 @@ final class Pass {
         return started;
     }
 
-    /** Where many jobs fit the next is soon found in order, and where few do it is found by its need. */
+    /** Once the rest of a lane can neither reserve nor preempt, only those count that might start. */
     private void missed(Waiting job, Walk walk) {
-        if (!mayReserve(job)
-                && !pledges.mayPreempt(job)
-                && vacanciesOf(job).isTimeToSift(MISSES_BEFORE_SIFTING + walk.linesInLane() / LINES_FOR_EACH_MISS)) {
-            Gaps gaps = vacanciesOf(job).forSifting();
-            walk.sift(gaps::mayHold, holds.linesWithOwnIn(job.lane(), queue));
+        if (!mayReserve(job) && !pledges.mayPreempt(job)) {
+            walk.narrowLane(rest -> rest.nextWithin(vacanciesOf(job).exact(), holds.linesWithOwnIn(job.lane(), queue)));
         }
     }
 
@@ -115,7 +111,17 @@ final class Pass {
 
     /** Whether reservations stood between a job and free room, so that another order might start more. */
     boolean hingedOnOrder() {
-        return holds.madeSoFar() > 0;
+        return holds.madeSoFar() > 0 || !disallowed.isEmpty();
+    }
+
+    /** Whether a job held a reservation only because the operator is new. */
+    boolean awaitedFacts() {
+        return awaitedFacts;
+    }
+
+    /** Why the job did not start though there was room for it. */
+    Optional<Why> objectionTo(Waiting job) {
+        return Optional.ofNullable(disallowed.get(job.line()));
     }
 
     Effort effort() {
@@ -165,7 +171,7 @@ final class Pass {
                     : Next.OTHER_SHAPES;
         }
         if (restraints.against(job, now).isPresent()) {
-            return Next.OTHER_SHAPES;
+            return passOver(job, mayReserve);
         }
         if (worthTrying && tryToStart(job)) {
             return Next.SAME_SHAPE_TOO;
@@ -176,7 +182,7 @@ final class Pass {
         if (pledges.has(job.id())) {
             return Next.SAME_SHAPE_TOO;
         }
-        if (tooWide.contains(job.key())) {
+        if (disallowed.containsKey(job.line())) {
             return Next.OTHER_SHAPES;
         }
         Pledges.Outcome preempting = mayPreempt ? pledges.preemptFor(job, holds) : Pledges.Outcome.NONE;
@@ -189,6 +195,20 @@ final class Pass {
         }
         holds.owe(job);
         return Next.SAME_SHAPE_TOO;
+    }
+
+    /** For a job that is held back. A restart must cost it no reservation. */
+    private Next passOver(Waiting job, boolean mayReserve) {
+        if (site.standing(job.demand()).isPresent()) {
+            return Next.OTHER_SHAPES;
+        }
+        if (mayReserve && isNewOperator && restraints.awaitFacts(job, now)) {
+            awaitedFacts = true;
+            holds.owe(job);
+            return Next.SAME_SHAPE_TOO;
+        }
+        restraints.keepPlace(job);
+        return Next.OTHER_SHAPES;
     }
 
     private boolean isWorthTrying(Waiting job) {
@@ -219,14 +239,15 @@ final class Pass {
         }
         Plan plan = holds.planFor(job);
         Optional<Slot> found = plan.at(now.toEpochMilli(), demand, hosts, holds.lastSlotOf(job));
-        if (found.isPresent() && !restraints.allow(job, found.get(), now)) {
+        Optional<Why> objection = found.flatMap(slot -> restraints.against(job, slot, now));
+        if (objection.isPresent()) {
             found = new Narrowing(
                             demand,
                             some -> plan.at(now.toEpochMilli(), demand, some, null),
                             slot -> restraints.allow(job, slot, now))
                     .among(hosts);
             if (found.isEmpty()) {
-                tooWide.add(job.key());
+                disallowed.put(job.line(), objection.get());
                 return false;
             }
         }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongFunction;
+import java.util.function.ToLongBiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The running jobs and the reservations made so far, over time. It copies only the nodes that it plans something on. */
@@ -31,12 +32,9 @@ final class Plan {
         changed = new Profile[site.hosts().size()];
     }
 
-    /** One that stays as it is while jobs start and end. */
-    static Plan detached(Site site, long now) {
-        var plan = new Plan(site, now);
-        site.hosts().forEach(plan::own);
-        site.settings().licenses().counts().keySet().forEach(plan.licenses::stepsOf);
-        return plan;
+    /** From here on the node is planned with as these ends have it, whatever starts and ends there. */
+    void foresee(Host host, ToLongBiFunction<JobId, Host.Tenancy> leaves) {
+        changed[host.number()] = host.profileIf(leaves, now);
     }
 
     /** The nodes that a job can be planned on. */
@@ -46,11 +44,7 @@ final class Plan {
                 .toList();
     }
 
-    LicensePlan licenses() {
-        return licenses;
-    }
-
-    private Profile profile(Host host) {
+    Profile profile(Host host) {
         Profile own = changed[host.number()];
         return own != null ? own : host.profile(now);
     }
@@ -179,12 +173,15 @@ final class Plan {
 
     /** For a job that starts, this comes before its shares are entered in the ledgers. */
     void take(JobId job, Slot slot, Demand demand) {
-        licenses.take(demand.shape().licenses(), slot.start(), slot.end(job, demand));
-        takeNodes(job, slot, demand);
+        take(slot, demand, slot.end(job, demand));
     }
 
-    void takeNodes(JobId job, Slot slot, Demand demand) {
-        long until = slot.end(job, demand);
+    void take(Slot slot, Demand demand, long until) {
+        licenses.take(demand.shape().licenses(), slot.start(), until);
+        takeNodes(slot, until);
+    }
+
+    void takeNodes(Slot slot, long until) {
         for (Claim claim : slot.claims()) {
             own(claim.host()).take(claim.room(), slot.start(), until);
         }

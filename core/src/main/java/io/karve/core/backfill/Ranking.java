@@ -6,6 +6,8 @@ import java.util.function.ToDoubleFunction;
 
 /** The order of the whole queue at one moment. The lesser is ahead. */
 record Ranking(ToDoubleFunction<Member> boosts) implements Comparator<Waiting> {
+    static final Ranking FLAT = new Ranking(_ -> 0);
+
     Ranked rank(Waiting job) {
         return new Ranked(job, boosts.applyAsDouble(job.line().key.member()));
     }

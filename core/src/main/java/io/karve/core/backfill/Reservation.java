@@ -36,7 +36,7 @@ record Reservation(Slot slot, long since, long overtaken) {
         plan.take(job.id(), slot, job.demand());
         if (overtaken > 0 && !Horizon.isKnown(slot.start(), now)) {
             spares(plan, job.demand(), Plan.hostsFor(job.demand()))
-                    .forEach(spare -> plan.takeNodes(job.id(), spare, job.demand()));
+                    .forEach(spare -> plan.takeNodes(spare, spare.end(job.id(), job.demand())));
         }
     }
 

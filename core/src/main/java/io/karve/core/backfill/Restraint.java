@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Something other than room that can keep a waiting job from starting. A job that is held back takes no reservation and
- * delays nobody. Jobs of one shape, owner, account and QOS must get the same answer, since a pass asks only the first.
+ * Something other than room that can keep a waiting job from starting. A job that is held back takes no reservation of
+ * nodes. Jobs of one shape, owner, account and QOS must get the same answer, since a pass asks only the first.
  */
 public interface Restraint {
     /** Why the job may not start now, even at its least size. */
@@ -27,14 +27,26 @@ public interface Restraint {
         return job;
     }
 
-    /** Whether a job that may start may also have these claims, which can be more than its least size. */
-    default boolean allows(Job job, Demand demand, List<Claim> claims, Instant now) {
-        return true;
+    /** Why a job that may start may not have these claims, which can be more than its least size, behind those so far. */
+    default Optional<Why> against(Job job, Demand demand, List<Claim> claims, Instant now) {
+        return Optional.empty();
     }
+
+    /** Whether it is held back only for want of facts that a new operator is still gathering. */
+    default boolean awaitsFacts(Job job, Demand demand) {
+        return false;
+    }
+
+    /** The job has a reserved start. For the rest of the pass, what it will then count for is kept for it. */
+    default void reserve(Job job, Demand demand, List<Claim> claims, long start) {}
+
+    /** The job is held back. For the rest of the pass, no job behind it may make it wait longer for that. */
+    default void keepPlace(Job job, Demand demand) {}
 
     /** The job is to start with these claims once others have made way. What it will count for is kept for it. */
     default void expect(Job job, Demand demand, List<Claim> claims) {}
 
+    /** Comes before each pass, and drops all that is kept for any job. */
     default void expectNone() {}
 
     /** Within the pass, before the next job is asked about. */

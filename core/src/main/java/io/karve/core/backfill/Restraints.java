@@ -43,7 +43,32 @@ final class Restraints {
     }
 
     boolean allow(Waiting job, Slot slot, Instant now) {
-        return all.stream().allMatch(restraint -> restraint.allows(job.job(), job.demand(), slot.claims(), now));
+        return against(job, slot, now).isEmpty();
+    }
+
+    Optional<Why> against(Waiting job, Slot slot, Instant now) {
+        for (Restraint restraint : all) {
+            Optional<Why> why = restraint.against(job.job(), job.demand(), slot.claims(), now);
+            if (why.isPresent()) {
+                return why;
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Whether all that hold it back only lack facts. */
+    boolean awaitFacts(Waiting job, Instant now) {
+        return all.stream()
+                .allMatch(restraint -> restraint.awaitsFacts(job.job(), job.demand())
+                        || restraint.against(job.job(), job.demand(), now).isEmpty());
+    }
+
+    void reserve(Waiting job, Slot slot) {
+        all.forEach(restraint -> restraint.reserve(job.job(), job.demand(), slot.claims(), slot.start()));
+    }
+
+    void keepPlace(Waiting job) {
+        all.forEach(restraint -> restraint.keepPlace(job.job(), job.demand()));
     }
 
     void expect(Waiting job, List<Claim> claims) {

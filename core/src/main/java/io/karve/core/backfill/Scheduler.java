@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds the jobs that may start, and decides which of them do. */
 public final class Scheduler {
-    private static final JobId IMAGINED = new JobId(Long.MAX_VALUE);
+    public static final JobId IMAGINED = new JobId(Long.MAX_VALUE);
 
     /** How soon a pass is repeated if fair-share, which moves while jobs run, could change its outcome. */
     private static final Duration SECOND_LOOK = Duration.ofMinutes(5);
@@ -40,9 +40,10 @@ public final class Scheduler {
     private WaitingJobs queue = new WaitingJobs();
     private Instant overdueBefore = Instant.MIN;
     private Instant lastPass = Instant.EPOCH;
-    private Ranking lastRanking = new Ranking(_ -> 0);
+    private Ranking lastRanking = Ranking.FLAT;
     private @Nullable Pass settled;
     private @Nullable Instant secondLook;
+    private @Nullable Instant patienceEnds;
     private Effort effort = Effort.NONE;
     private boolean queueChanged;
     private long roomChanges;
@@ -89,9 +90,15 @@ public final class Scheduler {
     public Optional<Why> heldBack(JobId id) {
         List<Optional<Why>> answers = queue.entriesOf(id).stream()
                 .filter(job -> !job.hasOthers() || site.standing(job.demand()).isEmpty())
-                .map(job -> restraints.against(job, lastPass))
+                .map(this::objectionTo)
                 .toList();
         return unanimous(answers);
+    }
+
+    private Optional<Why> objectionTo(Waiting job) {
+        return restraints
+                .against(job, lastPass)
+                .or(() -> settled == null ? Optional.empty() : settled.objectionTo(job));
     }
 
     /** Why a job that fits some of its partitions would be held back in each of those for ever. */
@@ -151,7 +158,9 @@ public final class Scheduler {
 
     /** When a pass is due even if nothing happens. */
     public Optional<Instant> nextAlarm() {
-        return secondLook != null && queue.hasSeveralMembers() ? Optional.of(secondLook) : Optional.empty();
+        Instant drift = secondLook != null && queue.hasSeveralMembers() ? secondLook : null;
+        return Optional.ofNullable(
+                patienceEnds == null || (drift != null && drift.isBefore(patienceEnds)) ? drift : patienceEnds);
     }
 
     /** Brings the queue up to date with the jobs that have ended, and with those that have become overdue. */
@@ -184,10 +193,7 @@ public final class Scheduler {
                 || easings != restraints.easings()
                 || tenantChanges != tenants.changes();
         // Under one order, time alone never lets a job start: it only shortens the gaps before reservations.
-        if (!changed
-                && (secondLook == null
-                        || now.isBefore(secondLook)
-                        || nextAlarm().isEmpty())) {
+        if (!changed && nextAlarm().filter(due -> !now.isBefore(due)).isEmpty()) {
             return Map.of();
         }
         settled = null;
@@ -213,6 +219,7 @@ public final class Scheduler {
             lastPass = now;
         }
         secondLook = pass.hingedOnOrder() && priorities.changesWithUse() ? now.plus(SECOND_LOOK) : null;
+        patienceEnds = pass.awaitedFacts() ? site.charges().newUntil(now).orElse(null) : null;
         settled = pass;
         queueChanged = false;
         unneededLenders = pledges.unneededLenders();
@@ -277,21 +284,17 @@ public final class Scheduler {
         return outlook(reservations, now).ofAll(queue);
     }
 
-    public Optional<Estimate> estimate(JobId id, Instant now) {
-        return queue.entriesOf(id).isEmpty()
-                ? Optional.empty()
-                : Optional.ofNullable(
-                        outlook(reservations, now).of(id, queue).estimates().get(id));
+    /** Goes only as far as this job needs. */
+    public Outlook outlookOf(JobId id, Instant now) {
+        return outlook(reservations, now).of(id, queue);
     }
 
-    public Optional<Estimate> forecast(Owner owner, JobRequest request, Instant now) {
+    /** The same for a job that is only imagined, as {@link #IMAGINED}. */
+    public Outlook forecast(Owner owner, JobRequest request, Instant now) {
         enqueue(choicesOf(new Job(IMAGINED, owner, request, now, false)));
         try {
-            // On a copy, so that a job which is only imagined moves no real reservation.
-            return Optional.ofNullable(outlook(new HashMap<>(reservations), now)
-                    .of(IMAGINED, queue)
-                    .estimates()
-                    .get(IMAGINED));
+            // On a copy, so that it moves no real reservation.
+            return outlook(new HashMap<>(reservations), now).of(IMAGINED, queue);
         } finally {
             queue.remove(IMAGINED);
         }

@@ -13,8 +13,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.PriorityQueue;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Places jobs deep in the queue at a cost that does not grow with the nodes. Each sort of job keeps the nodes in the order
@@ -23,19 +23,30 @@ import java.util.stream.IntStream;
  */
 final class Skyline {
     /** Jobs that can use the same kinds of node, and are of about one size. */
-    private record Sort(Waiting.Lane lane, BitSet kinds, boolean gpus, int width, int size) {}
+    private record Sort(Waiting.Lane lane, BitSet kinds, boolean gpus, boolean wide, int size) {}
 
     private static final class Front {
-        final List<Host> hosts = new ArrayList<>();
-        final PriorityQueue<Opening> openings = new PriorityQueue<>();
+        final List<Host> hosts;
+        final Profile[] profiles;
+        final Openings openings = new Openings();
+
+        Front(List<Host> hosts, Plan plan, long now) {
+            this.hosts = hosts;
+            profiles = hosts.stream().map(plan::profile).toArray(Profile[]::new);
+            IntStream.range(0, hosts.size()).forEach(index -> openings.add(now, index));
+        }
     }
 
     private record Pick(int index, long time, Gang.Offer offer) {}
 
+    private static final int WIDE = 8;
+
     private final Plan plan;
     private final long now;
     private final Map<Sort, Front> fronts = new HashMap<>();
+    private @Nullable Search last;
 
+    /** The plan must have a profile of its own for each node by the time of the first search. */
     Skyline(Plan plan, long now) {
         this.plan = plan;
         this.now = now;
@@ -51,7 +62,13 @@ final class Skyline {
         int each = (int) Math.ceilDiv(demand.leastUnits(), nodes);
         Portion portion = Need.portion(demand, each);
         Front front = frontFor(job, each, portion);
-        return plan.withLicenses(now, demand, from -> new Search(front, demand, portion, each).first(from, nodes));
+        return plan.withLicenses(now, demand, from -> {
+            if (last != null) {
+                last.putBack();
+            }
+            last = new Search(front, demand, portion, each);
+            return last.first(from, nodes);
+        });
     }
 
     private Front frontFor(Waiting job, int each, Portion portion) {
@@ -61,19 +78,20 @@ final class Skyline {
         for (int kind = 0; kind < kinds.size(); kind++) {
             usable.set(kind, demand.mostUnitsOn(kinds.get(kind).getFirst()) >= each);
         }
-        var sort = new Sort(
-                job.lane(), usable, portion.gpus() > 0, scale(demand.need().nodes()), scale(portion.cores()));
-        return fronts.computeIfAbsent(sort, _ -> {
-            var front = new Front();
-            usable.stream().forEach(kind -> front.hosts.addAll(kinds.get(kind)));
-            IntStream.range(0, front.hosts.size()).forEach(index -> front.openings.add(new Opening(now, index)));
-            return front;
-        });
-    }
-
-    /** 1, up to 8, up to 64, and so on. */
-    private static int scale(int count) {
-        return Math.ceilDiv(Integer.SIZE - Integer.numberOfLeadingZeros(count - 1), 3);
+        // Up to a sixteenth of a node, up to half, or more.
+        long sixteenths = Math.ceilDiv(
+                16L * portion.cores(),
+                Math.max(1, kinds.getFirst().getFirst().offered().cores()));
+        int size = sixteenths <= 1 ? 0 : sixteenths <= 8 ? 1 : 2;
+        return fronts.computeIfAbsent(
+                new Sort(job.lane(), usable, portion.gpus() > 0, demand.need().nodes() > WIDE, size),
+                _ -> new Front(
+                        usable.stream()
+                                .mapToObj(kinds::get)
+                                .flatMap(List::stream)
+                                .toList(),
+                        plan,
+                        now));
     }
 
     /** For one job's nodes, each of which must take so many units. */
@@ -82,37 +100,41 @@ final class Skyline {
         private final Demand demand;
         private final Portion portion;
         private final int each;
+        private final long window;
+        private final List<Pick> picks = new ArrayList<>();
 
         /** Nodes that are of no use to this job, and may be to the next. */
-        private final List<Opening> passed = new ArrayList<>();
+        private final List<Integer> passed = new ArrayList<>();
 
         Search(Front front, Demand demand, Portion portion, int each) {
             this.front = front;
             this.demand = demand;
             this.portion = portion;
             this.each = each;
+            window = demand.need().window();
         }
 
         Optional<Slot> first(long from, int nodes) {
-            var picks = new ArrayList<Pick>(nodes);
+
             long time = from;
             while (picks.size() < nodes && !front.openings.isEmpty()) {
-                Opening opening = front.openings.remove();
-                time = Math.max(time, opening.time());
-                offer(opening.index(), time, picks);
+                time = Math.max(time, front.openings.firstTime());
+                offer(front.openings.removeFirst(), time);
                 if (picks.size() == nodes && picks.getFirst().time() < time) {
                     // Those that opened earlier may by now run into something that is planned.
                     List<Pick> earlier = List.copyOf(picks);
                     picks.clear();
                     for (Pick pick : earlier) {
-                        offer(pick.index(), time, picks);
+                        if (pick.time() == time) {
+                            picks.add(pick);
+                        } else {
+                            offer(pick.index(), time);
+                        }
                     }
                 }
             }
-            for (Pick pick : picks) {
-                front.openings.add(new Opening(pick.time(), pick.index()));
-            }
-            front.openings.addAll(passed);
+
+            passed.forEach(index -> front.openings.add(from, index));
             return picks.size() < nodes
                     ? Optional.empty()
                     : Optional.of(new Slot(
@@ -120,10 +142,20 @@ final class Skyline {
                             Gang.over(demand, picks.stream().map(Pick::offer).toList())));
         }
 
+        /** Comes once the job is in the plan, when it is known how soon its nodes have room for another like it. */
+        void putBack() {
+            for (Pick pick : picks) {
+                long next = front.profiles[pick.index()].firstFit(portion, 1, pick.time(), Profile.NEVER);
+                front.openings.add(next == Profile.NEVER ? pick.time() : next, pick.index());
+            }
+        }
+
         /** Picks the node if it has room at that time, and else puts it back for when it may. */
-        private void offer(int index, long time, List<Pick> picks) {
+        private void offer(int index, long time) {
             Host host = front.hosts.get(index);
-            long next = plan.opening(host, demand, portion, time, Profile.NEVER);
+            // Most nodes are known to be busy without a look at the node itself.
+            long next = front.profiles[index].firstFit(portion, window, time, Profile.NEVER);
+            next = next == time ? plan.opening(host, demand, portion, time, Profile.NEVER) : next;
             if (next == time) {
                 Room room = plan.room(host, demand, time);
                 if (demand.holds(host, room, each)) {
@@ -133,9 +165,9 @@ final class Skyline {
                 next = plan.changeAfter(host, demand, time);
             }
             if (next != Profile.NEVER) {
-                front.openings.add(new Opening(next, index));
+                front.openings.add(next, index);
             } else if (host.service() != Host.Service.OUT) {
-                passed.add(new Opening(time, index));
+                passed.add(index);
             }
         }
     }

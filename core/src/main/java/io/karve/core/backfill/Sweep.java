@@ -4,10 +4,8 @@ import io.karve.core.allocation.Demand;
 import io.karve.core.allocation.Host;
 import io.karve.core.allocation.Need;
 import io.karve.core.allocation.Profile;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.PriorityQueue;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +22,7 @@ final class Sweep {
     private final Bounds bounds;
 
     /** The next of each node, but for those whose bound can rise no further. */
-    private final PriorityQueue<Opening> openings;
+    private final Openings openings = new Openings();
 
     /** Over the times from one until before the other. */
     Sweep(Plan plan, Demand demand, List<Host> hosts, long from, long before) {
@@ -34,21 +32,20 @@ final class Sweep {
         this.before = before;
         need = demand.need();
         bounds = new Bounds(demand, hosts);
-        var first = new ArrayList<Opening>();
+
         for (int index = 0; index < hosts.size(); index++) {
             long time = plan.opening(hosts.get(index), demand, need.least(), from, before);
             if (time != Profile.NEVER) {
-                first.add(new Opening(time, index));
+                openings.add(time, index);
             }
         }
-        openings = new PriorityQueue<>(first);
     }
 
     Optional<Slot> firstSlot(@Nullable Slot kept) {
         while (!openings.isEmpty()) {
-            long time = openings.element().time();
-            while (!openings.isEmpty() && openings.element().time() == time) {
-                int index = openings.remove().index();
+            long time = openings.firstTime();
+            while (!openings.isEmpty() && openings.firstTime() == time) {
+                int index = openings.removeFirst();
                 measure(index, time);
                 follow(index, time);
             }
@@ -82,7 +79,7 @@ final class Sweep {
         if (!isAtMost(index) && (bounds.of(index) > 0 || demand.suits(host))) {
             long next = plan.opening(host, demand, need.least(), plan.changeAfter(host, demand, time), before);
             if (next != Profile.NEVER) {
-                openings.add(new Opening(next, index));
+                openings.add(next, index);
             }
         }
     }

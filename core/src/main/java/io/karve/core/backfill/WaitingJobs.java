@@ -15,11 +15,12 @@ import java.util.function.DoubleSupplier;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
-/**
- * The queue, kept in lines, so that a {@link Walk} passes over a whole line at the cost of its first job. Each member's
- * lines are kept in order, and a walk merges the members, so a change of fair-share sorts nothing.
- */
+/** The queue, kept in lines, so that a {@link Walk} passes over a whole line at the cost of its first job. */
 final class WaitingJobs {
+    /** A user with more is reranked only every so many times, or each end of a job would cost as much as all that wait. */
+    private static final int LINES_RERANKED_EACH_TIME = 500;
+
+    private final Map<String, Integer> putOff = new HashMap<>();
     private final Map<JobId, List<Waiting>> byId = new HashMap<>();
     private final Map<Line.Key, Line> lines = new HashMap<>();
     private final Map<String, Set<Line>> byUser = new HashMap<>();
@@ -33,11 +34,16 @@ final class WaitingJobs {
     /** Every entry, in no order. */
     List<Ranked> ranked(Ranking order) {
         var all = new ArrayList<Ranked>(byId.size());
-        lanes.values()
-                .forEach(lane -> lane.byMember().forEach((member, own) -> {
-                    double boost = order.boosts().applyAsDouble(member);
-                    own.forEach(line -> line.jobs().forEach(job -> all.add(new Ranked(job, boost))));
-                }));
+        for (Lines lane : lanes.values()) {
+            lane.rankBy(order);
+            for (int row = 0; row < lane.size(); row++) {
+                Ranked first = lane.ranked(row);
+                all.add(first);
+                for (Waiting job : lane.line(row).others()) {
+                    all.add(new Ranked(job, first.boost()));
+                }
+            }
+        }
         return all;
     }
 
@@ -63,7 +69,7 @@ final class WaitingJobs {
 
     boolean hasSeveralMembers() {
         return lanes.values().stream()
-                        .flatMap(lane -> lane.byMember().keySet().stream().limit(2))
+                        .flatMap(lane -> lane.members().stream().limit(2))
                         .distinct()
                         .count()
                 > 1;
@@ -92,8 +98,13 @@ final class WaitingJobs {
 
     /** Gives each of the user's lines the bonus of its first job, and says whether any has changed. */
     boolean rerank(String user, ToDoubleFunction<Waiting> bonuses) {
+        Set<Line> own = byUser.getOrDefault(user, Set.of());
+        if (putOff.merge(user, 1, Integer::sum) * LINES_RERANKED_EACH_TIME < own.size()) {
+            return false;
+        }
+        putOff.remove(user);
         boolean changed = false;
-        for (Line line : byUser.getOrDefault(user, Set.of())) {
+        for (Line line : own) {
             double bonus = bonuses.applyAsDouble(line.first());
             if (bonus != line.bonus) {
                 change(line, () -> line.bonus = bonus);
@@ -116,7 +127,8 @@ final class WaitingJobs {
 
     private void change(Line line, Runnable change) {
         Lines lane = lanes.computeIfAbsent(line.lane, _ -> new Lines());
-        lane.change(line, change);
+        change.run();
+        lane.update(line);
         if (line.isEmpty()) {
             lines.remove(line.key);
             byUser.computeIfPresent(

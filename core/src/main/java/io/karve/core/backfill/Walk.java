@@ -1,12 +1,11 @@
 package io.karve.core.backfill;
 
-import io.karve.core.allocation.Need;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
-import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -17,32 +16,32 @@ import org.jspecify.annotations.Nullable;
 final class Walk {
     /** What is left of one lane. */
     private static final class Rest {
-        final Lines lines;
-        PriorityQueue<Ranked> jobs;
+        final Batches batches;
+        final PriorityQueue<Ranked> jobs = new PriorityQueue<>();
+        Function<Batches, Collection<Ranked>> take = Batches::next;
 
-        /** Until then it holds only the next line of each member. */
-        boolean sifted;
+        Rest(Lines lines) {
+            batches = new Batches(lines);
+        }
 
-        Rest(Lines lines, List<Ranked> jobs) {
-            this.lines = lines;
-            this.jobs = new PriorityQueue<>(jobs);
+        @Nullable
+        Ranked peek() {
+            while (!batches.havePassed(jobs.peek())) {
+                jobs.addAll(take.apply(batches));
+            }
+            return jobs.peek();
         }
     }
 
-    private final Ranking order;
     private final List<Rest> rests = new ArrayList<>();
     private @Nullable Rest lane;
     private @Nullable Ranked present;
 
     Walk(WaitingJobs queue, Ranking order, Predicate<Waiting.Lane> wanted) {
-        this.order = order;
         queue.lanes().forEach((name, lines) -> {
             if (wanted.test(name)) {
-                var firsts = new ArrayList<Ranked>(lines.byMember().size());
-                lines.byMember()
-                        .forEach((member, own) -> firsts.add(
-                                new Ranked(own.first().first(), order.boosts().applyAsDouble(member))));
-                rests.add(new Rest(lines, firsts));
+                lines.rankBy(order);
+                rests.add(new Rest(lines));
             }
         });
     }
@@ -50,27 +49,15 @@ final class Walk {
     /** Absent at the end. */
     @Nullable
     Waiting next() {
-        Rest best = null;
+        present = null;
         for (Rest rest : rests) {
-            if (!rest.jobs.isEmpty() && (best == null || rest.jobs.element().compareTo(best.jobs.element()) < 0)) {
-                best = rest;
+            Ranked first = rest.peek();
+            if (first != null && (present == null || first.compareTo(present) < 0)) {
+                present = first;
+                lane = rest;
             }
         }
-        if (best == null) {
-            return null;
-        }
-        lane = best;
-        present = best.jobs.remove();
-        Waiting job = present.job();
-        if (!best.sifted && job.isFirst()) {
-            Line later = Objects.requireNonNull(
-                            best.lines.byMember().get(job.line().key.member()))
-                    .higher(job.line());
-            if (later != null) {
-                best.jobs.add(new Ranked(later.first(), present.boost()));
-            }
-        }
-        return job;
+        return present == null ? null : lane().jobs.remove().job();
     }
 
     private Rest lane() {
@@ -90,31 +77,8 @@ final class Walk {
         rests.remove(lane());
     }
 
-    int linesInLane() {
-        return lane().lines.size();
-    }
-
-    /** In the present lane, comes only to the lines whose need passes the test, and to these others. */
-    void sift(Predicate<Need> wanted, Set<Line> others) {
-        Rest rest = lane();
-        var kept = new ArrayList<Ranked>();
-        for (Ranked ranked : rest.jobs) {
-            Line line = ranked.job().line();
-            if ((rest.sifted || !ranked.job().isFirst()) && (wanted.test(line.need) || others.contains(line))) {
-                kept.add(ranked);
-            }
-        }
-        if (!rest.sifted) {
-            Consumer<Line> keep = line -> {
-                Ranked first = order.rank(line.first());
-                if (first.compareTo(Objects.requireNonNull(present)) > 0) {
-                    kept.add(first);
-                }
-            };
-            rest.lines.forEachWith(wanted, keep);
-            others.stream().filter(line -> !wanted.test(line.need)).forEach(keep);
-        }
-        rest.sifted = true;
-        rest.jobs = new PriorityQueue<>(kept);
+    /** The present lane's further lines are taken in this way, which may leave some out. */
+    void narrowLane(Function<Batches, Collection<Ranked>> take) {
+        lane().take = take;
     }
 }

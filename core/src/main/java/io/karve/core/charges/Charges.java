@@ -4,6 +4,7 @@ import io.karve.core.job.Job;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Start;
 import io.karve.jobspec.value.JobId;
+import io.karve.jobspec.value.TimeLimit;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,10 +26,13 @@ public final class Charges {
         void takeBack(Spell spell);
     }
 
+    private record Begun(String user, Start start) {}
+
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     private final List<Listener> listeners = new ArrayList<>();
     private final Map<JobId, List<Spell>> running = new HashMap<>();
+    private final Map<JobId, Begun> begun = new HashMap<>();
     private final RunTimes runTimes = new RunTimes();
     private Set<Unknown.Run> loadedWith = new HashSet<>();
     private @Nullable Instant loadedAt;
@@ -70,6 +74,11 @@ public final class Charges {
             long seconds = spells.stream().mapToLong(Spell::seconds).sum();
             runTimes.learn(new RunTimes.Sample(job.owner().name(), start.timeLimit(), seconds));
         }
+        begun.compute(
+                job.id(),
+                (_, _) -> start == null || status.phase().isFinal()
+                        ? null
+                        : new Begun(job.owner().name(), start));
         for (Listener listener : listeners) {
             if (before != null) {
                 before.forEach(listener::takeBack);
@@ -85,11 +94,26 @@ public final class Charges {
                 : Optional.of(new Unknown(loadedAt, Set.copyOf(loadedWith)));
     }
 
+    /** When a running job should end, going by its owner's others; empty if only its limit says. */
+    public Optional<Instant> usualEnd(JobId id) {
+        Begun job = begun.get(id);
+        if (job == null || job.start.pauses().isPaused()) {
+            return Optional.empty();
+        }
+        TimeLimit usual = runTimes.usual(job.user, job.start.timeLimit());
+        return usual.equals(job.start.timeLimit())
+                ? Optional.empty()
+                : job.start.withTimeLimit(usual).limitReached();
+    }
+
     /** Until when it is worth waiting for accounting's answer; empty once that has come or is overdue. */
     public Optional<Instant> awaitedUntil(Instant now) {
-        return Optional.ofNullable(recalled ? null : loadedAt)
-                .map(time -> time.plus(PATIENCE))
-                .filter(now::isBefore);
+        return recalled ? Optional.empty() : newUntil(now);
+    }
+
+    /** Until when the operator counts as new, and may lack facts that its predecessor had. */
+    public Optional<Instant> newUntil(Instant now) {
+        return Optional.ofNullable(loadedAt).map(time -> time.plus(PATIENCE)).filter(now::isBefore);
     }
 
     public void recall(List<Spell> past, List<RunTimes.Sample> ends) {

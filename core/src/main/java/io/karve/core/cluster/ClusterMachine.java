@@ -7,6 +7,7 @@ import io.karve.core.array.ArrayStatus;
 import io.karve.core.array.Fold;
 import io.karve.core.backfill.Effort;
 import io.karve.core.backfill.Estimate;
+import io.karve.core.backfill.Outlook;
 import io.karve.core.backfill.Scheduler;
 import io.karve.core.charges.Unknown;
 import io.karve.core.explain.EndExplanation;
@@ -198,8 +199,8 @@ public final class ClusterMachine {
         return spending;
     }
 
-    /** Where a job submitted now would start; empty if its partition or too many of its nodes are out of service. */
-    public Optional<Estimate> forecast(Owner owner, JobRequest request, Instant now) {
+    /** Where a job submitted now would start; it has no estimate if its partition or too many of its nodes are out of service. */
+    public Outlook forecast(Owner owner, JobRequest request, Instant now) {
         return scheduler.forecast(
                 owner,
                 quotas.timed(new Job(new JobId(0), owner, request, now, false)).request(),
@@ -225,9 +226,17 @@ public final class ClusterMachine {
         return site.charges().unknown();
     }
 
-    /** Plans the whole queue. A job that is held, or lacks nodes in service, has no estimate. */
-    public Map<JobId, Estimate> estimates(Instant now) {
-        return scheduler.outlook(now).estimates();
+    /** For the whole queue. */
+    public Outlook outlook(Instant now) {
+        return scheduler.outlook(now);
+    }
+
+    /** For as much of the queue as explaining this job takes; empty if it does not wait. */
+    public Optional<Outlook> outlookOf(JobId id, Instant now) {
+        if (jobs.arrays().find(id).filter(array -> array.tally.waiting() > 0).isPresent()) {
+            return Optional.of(outlook(now));
+        }
+        return jobs.find(id).filter(JobEntry::mayStart).map(_ -> scheduler.outlookOf(id, now));
     }
 
     public Optional<JobReport> job(JobId id, Instant now) {
@@ -289,18 +298,18 @@ public final class ClusterMachine {
         return site.licenses();
     }
 
-    /** Whole sentences. For a job that only accounting knows, see {@link EndExplanation}. */
-    public Optional<List<String>> explain(JobId id, Instant now) {
+    /** Whole sentences, given the estimates of {@link #outlookOf}. For a job that only accounting knows, see {@link EndExplanation}. */
+    public Optional<List<String>> explain(JobId id, Map<JobId, Estimate> estimates, Instant now) {
         return job(id, now).map(report -> {
             JobStatus status = report.status();
             Optional<ArrayEntry> array =
                     jobs.arrays().find(id).filter(_ -> !status.phase().isFinal());
             if (array.isPresent()) {
                 return new ArrayReports(array.get(), reports)
-                        .explain(task -> explain(task, now).orElse(List.of()));
+                        .explain(task -> explain(task, estimates, now).orElse(List.of()));
             }
             if (status.phase() == Phase.PENDING) {
-                return WaitExplanation.of(report, site, scheduler, now);
+                return WaitExplanation.of(report, site, scheduler, estimates.get(id), now);
             }
             return status.phase().isFinal()
                     ? EndExplanation.of(id, status.phase(), status.why().message(), status.exit(), report.nodes())

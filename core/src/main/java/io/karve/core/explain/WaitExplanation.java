@@ -20,9 +20,11 @@ import io.karve.jobspec.value.Resources;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Why a job waits: what it needs, what is free, who is ahead, when it should start, and what would help. */
 public final class WaitExplanation {
@@ -37,11 +39,12 @@ public final class WaitExplanation {
         suitable = demand.pool().hosts().stream().filter(demand::suits).toList();
     }
 
-    public static List<String> of(JobReport report, Site site, Scheduler scheduler, Instant now) {
-        return new WaitExplanation(report, site.demand(report.job().request())).tell(site, scheduler, now);
+    public static List<String> of(
+            JobReport report, Site site, Scheduler scheduler, @Nullable Estimate planned, Instant now) {
+        return new WaitExplanation(report, site.demand(report.job().request())).tell(site, scheduler, planned, now);
     }
 
-    private List<String> tell(Site site, Scheduler scheduler, Instant now) {
+    private List<String> tell(Site site, Scheduler scheduler, @Nullable Estimate planned, Instant now) {
         JobId id = report.job().id();
         Why why = report.status().why();
         lines.add("Job " + id + " has been waiting for "
@@ -74,7 +77,7 @@ public final class WaitExplanation {
         }
         var placement = new Placement(demand, now);
         lines.addAll(placement.lines(suitable, site.settings().killGrace()));
-        scheduler.estimate(id, now).ifPresent(estimate -> {
+        Optional.ofNullable(planned).ifPresent(estimate -> {
             if (scheduler.victimsOf(id).isPresent()) {
                 tellWhen(estimate, now);
                 return;

@@ -8,6 +8,11 @@ import io.karve.jobspec.value.TimeLimit;
 
 /** One number that a circle of jobs may not pass, and how to say so. */
 record Limit(Circle circle, Measure measure, long most) {
+    /** Whether it is on what several jobs have at once while they run. */
+    boolean isOnRunningJobs() {
+        return circle.scope() != Circle.Scope.JOB && measure != Measure.SUBMITTED_JOBS && measure != Measure.SECONDS;
+    }
+
     /** For a job that is over it on its own. */
     Why refusal(long asked) {
         String what = measure == Measure.SECONDS
@@ -27,6 +32,13 @@ record Limit(Circle circle, Measure measure, long most) {
                 "The limit for " + circle + " is " + counted(most) + " at once"
                         + (jobs ? "" : ", and this job needs " + asked)
                         + ". It can start when others there have ended.");
+    }
+
+    Why kept() {
+        return new Why(
+                reason(),
+                "The limit for " + circle + " is " + counted(most)
+                        + " at once, and what is left of that is kept for a job ahead.");
     }
 
     String overflow(long held, long asked) {

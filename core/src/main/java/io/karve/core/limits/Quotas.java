@@ -3,6 +3,7 @@ package io.karve.core.limits;
 import io.karve.core.allocation.Choices;
 import io.karve.core.allocation.Claim;
 import io.karve.core.allocation.Demand;
+import io.karve.core.allocation.Horizon;
 import io.karve.core.allocation.Site;
 import io.karve.core.backfill.Restraint;
 import io.karve.core.job.Job;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Holds jobs to their limits and budgets: at the door, in the queue, and in what they get. */
 public final class Quotas implements Restraint {
@@ -34,6 +36,7 @@ public final class Quotas implements Restraint {
     private final Spending spending;
     private Books books = new Books();
     private Books expected = new Books();
+    private Earmarks earmarks = new Earmarks();
     private long changes;
 
     public Quotas(Site site, Spending spending) {
@@ -64,13 +67,17 @@ public final class Quotas implements Restraint {
 
     /** It stands for so many waiting jobs: itself, an array's tasks, or none. */
     public void countWaiting(Job job, long jobs) {
-        enter(job.id(), submittedUnder(job), Amount.submitted(jobs));
+        enter(job.id(), submittedUnder(job), Amount.submitted(jobs), 0);
     }
 
     @Override
     public void started(Job job, Start start) {
         if (!isIdle()) {
-            enter(job.id(), rulebook.of(job, start), Amount.running(Size.of(start.allocation()), start.timeLimit()));
+            enter(
+                    job.id(),
+                    rulebook.of(job, start),
+                    Amount.running(Size.of(start.allocation()), start.timeLimit()),
+                    site.endOf(job.id(), start));
         }
     }
 
@@ -78,7 +85,7 @@ public final class Quotas implements Restraint {
     public void countStray(Stake stake) {
         Size size = stake.size();
         Terms terms = rulebook.of(stake.user(), stake.association(), stake.partition());
-        enter(stake.attempt().job(), terms, new Amount(1, 0, size.cpus(), size.gpus(), size.nodes(), 0));
+        enter(stake.attempt().job(), terms, new Amount(1, 0, size.cpus(), size.gpus(), size.nodes(), 0), 0);
     }
 
     public void forgetStray(JobId job) {
@@ -87,12 +94,39 @@ public final class Quotas implements Restraint {
 
     @Override
     public void expect(Job job, Demand demand, List<Claim> claims) {
-        expected.enter(job.id(), rulebook.of(job, demand), Amount.running(demand.sizeOf(claims), demand.timeLimit()));
+        expected.enter(job.id(), rulebook.of(job, demand), amountOf(demand, claims), 0);
+    }
+
+    private static Amount amountOf(Demand demand, List<Claim> claims) {
+        return Amount.running(demand.sizeOf(claims), demand.timeLimit());
     }
 
     @Override
     public void expectNone() {
         expected = new Books();
+        earmarks = new Earmarks();
+    }
+
+    @Override
+    public void reserve(Job job, Demand demand, List<Claim> claims, long start) {
+        if (!isIdle()) {
+            earmarks.keep(job.id(), rulebook.of(job, demand), amountOf(demand, claims), start, start + demand.span());
+        }
+    }
+
+    @Override
+    public void keepPlace(Job job, Demand demand) {
+        Terms terms = rulebook.of(job, demand);
+        if (refusal(terms, least(demand)).isEmpty()) {
+            earmarks.await(job.id(), inTheWay(terms, least(demand)).toList(), least(demand), demand.span(), books);
+        }
+    }
+
+    @Override
+    public boolean awaitsFacts(Job job, Demand demand) {
+        return against(job, demand, site.now())
+                .filter(why -> why.reason() == Reason.ACCOUNTING_POLICY)
+                .isPresent();
     }
 
     /** With several partitions, the terms of each where it could run. */
@@ -115,8 +149,8 @@ public final class Quotas implements Restraint {
                 && refusal(termsOf(job), least(site.demand(job.request()))).isEmpty();
     }
 
-    private void enter(JobId job, Terms terms, Amount amount) {
-        changes += books.enter(job, terms, amount) ? 1 : 0;
+    private void enter(JobId job, Terms terms, Amount amount, long end) {
+        changes += books.enter(job, terms, amount, end) ? 1 : 0;
     }
 
     @Override
@@ -185,10 +219,17 @@ public final class Quotas implements Restraint {
     }
 
     @Override
-    public boolean allows(Job job, Demand demand, List<Claim> claims, Instant now) {
-        return isIdle()
-                || against(rulebook.of(job, demand), Amount.running(demand.sizeOf(claims), demand.timeLimit()))
-                        .isEmpty();
+    public Optional<Why> against(Job job, Demand demand, List<Claim> claims, Instant now) {
+        if (isIdle()) {
+            return Optional.empty();
+        }
+        Terms terms = rulebook.of(job, demand);
+        Amount amount = amountOf(demand, claims);
+        long end = now.toEpochMilli() + Horizon.window(demand.leeway().spanFrom(now.toEpochMilli()));
+        return against(terms, amount)
+                .or(() -> earmarks.against(job.id(), terms, amount, end, books).map(Limit::kept))
+                .or(() -> shortfall(
+                        terms, amount, holder -> promisedBy(holder).plus(earmarks.keptFrom(job.id(), holder))));
     }
 
     private Optional<Why> against(Terms terms, Amount amount) {
@@ -199,17 +240,26 @@ public final class Quotas implements Restraint {
         if (!terms.purses.isEmpty() && awaitsPastUseUntil().isPresent()) {
             return Optional.of(PAST_USE_AWAITED);
         }
-        for (Limit limit : terms.limits) {
-            long asked = limit.measure() == Measure.SUBMITTED_JOBS ? 0 : amount.of(limit.measure());
-            if (asked > 0
-                    && asked
-                            > limit.most()
-                                    - books.heldBy(limit.circle()).of(limit.measure())
-                                    - expected.heldBy(limit.circle()).of(limit.measure())) {
-                return Optional.of(limit.waiting(asked));
-            }
-        }
-        return shortfall(terms, amount, holder -> books.promisedBy(holder).plus(expected.promisedBy(holder)));
+        return inTheWay(terms, amount)
+                .findFirst()
+                .map(limit -> limit.waiting(amount.of(limit.measure())))
+                .or(() -> shortfall(terms, amount, this::promisedBy));
+    }
+
+    private Stream<Limit> inTheWay(Terms terms, Amount amount) {
+        return terms.limits.stream()
+                .filter(limit -> limit.isOnRunningJobs()
+                        && amount.of(limit.measure())
+                                > Math.max(
+                                        0,
+                                        limit.most()
+                                                - books.heldBy(limit.circle()).of(limit.measure())
+                                                - expected.heldBy(limit.circle())
+                                                        .of(limit.measure())));
+    }
+
+    private Hours promisedBy(Holder holder) {
+        return books.promisedBy(holder).plus(expected.promisedBy(holder));
     }
 
     /**

@@ -1,6 +1,8 @@
 package io.karve.core.preemption;
 
 import io.karve.core.allocation.Claim;
+import io.karve.jobspec.value.Licenses;
+import java.util.List;
 
-/** Room on a node that a job further up the queue is planned to have from this time on. */
-public record Due(long from, Claim claim) {}
+/** What a job further up the queue is planned to have from this time on. */
+public record Due(long from, List<Claim> claims, Licenses licenses) {}

@@ -8,6 +8,7 @@ import io.karve.core.allocation.LicensePool;
 import io.karve.core.allocation.Room;
 import io.karve.core.allocation.Site;
 import io.karve.jobspec.value.JobId;
+import io.karve.jobspec.value.Licenses;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,11 +17,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The cluster as it will be when the jobs that are ending have gone, and those that room was made for have started. */
 public final class Prospect {
+    private record Part(long from, Room room) {}
+
     private final Site site;
     private final Tenants tenants;
     private final Instant now;
@@ -29,7 +33,7 @@ public final class Prospect {
     private final Set<JobId> lenders = new HashSet<>();
 
     /** Those that the job of the present search could delay. */
-    private Map<Host, List<Due>> dues = Map.of();
+    private Map<Host, List<Part>> dues = Map.of();
 
     public Prospect(Site site, Tenants tenants, Instant now) {
         this.site = site;
@@ -48,11 +52,34 @@ public final class Prospect {
             Demand demand, Rank rank, List<Claim> before, List<Due> ahead, Predicate<List<Claim>> allowed) {
         List<Victim> candidates = tenants.victimsFor(rank, now);
         long end = goneBy(candidates) + Horizon.window(demand.leeway().spanFrom(now.toEpochMilli()));
-        dues = ahead.stream()
-                .filter(due -> due.from() < end)
-                .collect(Collectors.groupingBy(due -> due.claim().host()));
+        List<Due> near = ahead.stream().filter(due -> due.from() < end).toList();
+        dues = new HashMap<>();
+        near.forEach(due -> due.claims()
+                .forEach(claim -> dues.computeIfAbsent(claim.host(), _ -> new ArrayList<>())
+                        .add(new Part(due.from(), claim.room()))));
         var search = new Search(this, demand, candidates, now.toEpochMilli());
-        return search.keeping(before).filter(way -> allowed.test(way.claims())).or(() -> search.best(allowed));
+        Predicate<Way> fair = way ->
+                allowed.test(way.claims()) && leavesLicenses(demand.shape().licenses(), way, near);
+        return search.keeping(before).filter(fair).or(() -> search.best(fair));
+    }
+
+    /** Whether each job ahead still has its licences when it is due. */
+    private boolean leavesLicenses(Licenses wanted, Way way, List<Due> ahead) {
+        Set<JobId> victims = way.victims().stream()
+                .filter(victim -> !victim.lends())
+                .map(Victim::id)
+                .collect(Collectors.toSet());
+        return wanted.counts().keySet().stream()
+                .allMatch(name -> ahead.stream()
+                        .filter(due -> due.licenses().of(name) > 0)
+                        .allMatch(due ->
+                                licenses(name, (job, held) -> victims.contains(job) || held.until() <= due.from())
+                                                - wanted.of(name)
+                                        >= ahead.stream()
+                                                .filter(other -> other.from() <= due.from())
+                                                .mapToLong(other ->
+                                                        other.licenses().of(name))
+                                                .sum()));
     }
 
     /** When the last of these will have made way, if they are told now. */
@@ -95,21 +122,26 @@ public final class Prospect {
         for (Room taken : pledged.getOrDefault(host, List.of())) {
             room = room.minus(taken);
         }
-        List<Due> here = dues.getOrDefault(host, List.of());
-        for (Due due : here) {
+        List<Part> here = dues.getOrDefault(host, List.of());
+        for (Part due : here) {
             room = room.meet(here.stream()
                     .filter(other -> other.from() <= due.from())
-                    .map(other -> other.claim().room())
+                    .map(Part::room)
                     .reduce(host.freeIf(gone.or(job -> host.leavesBy(job) <= due.from()), lending), Room::minus));
         }
         return room;
     }
 
     long licenses(String name) {
+        return licenses(name, (_, _) -> false);
+    }
+
+    /** With these holders gone too. */
+    private long licenses(String name, BiPredicate<JobId, LicensePool.Held> gone) {
         long free = site.licenses().free(name) - pledgedLicenses.getOrDefault(name, 0L);
         for (Map.Entry<JobId, LicensePool.Held> holder :
                 site.licenses().holders().entrySet()) {
-            free += tenants.leaves(holder.getKey())
+            free += tenants.leaves(holder.getKey()) || gone.test(holder.getKey(), holder.getValue())
                     ? holder.getValue().licenses().of(name)
                     : 0;
         }

@@ -47,13 +47,13 @@ final class Search {
                 : wayTo(unitsOf(before)).filter(way -> way.victims().stream().allMatch(Victim::isFree));
     }
 
-    Optional<Way> best(Predicate<List<Claim>> allowed) {
+    Optional<Way> best(Predicate<Way> allowed) {
         if (!Gang.fits(demand, hosts, without(candidates))) {
             return Optional.empty();
         }
         return Stream.of(evenly(), afterTheLargest())
                 .flatMap(units -> wayTo(units).stream())
-                .filter(way -> isInTime(way) && allowed.test(way.claims()))
+                .filter(way -> isInTime(way) && allowed.test(way))
                 .min(Way.BEST_FIRST);
     }
 

@@ -39,6 +39,16 @@ public record Doorkeeper(Site site) implements Restraint {
         return tooLittleTime(own, demand, now);
     }
 
+    @Override
+    public boolean awaitsFacts(Job job, Demand demand) {
+        return demand.leeway()
+                        .own()
+                        .map(own -> own.config().guests())
+                        .filter(guests -> !guests.groups().isEmpty() && !admits(guests, job))
+                        .isPresent()
+                && site.accounts().groupsOf(job.owner().name()).isEmpty();
+    }
+
     private static Optional<Why> invalid(String problem) {
         return Optional.of(new Why(Reason.RESERVATION_INVALID, "Requested reservation is invalid: " + problem));
     }

@@ -1,6 +1,8 @@
 package io.karve.core.simulation;
 
 import io.karve.core.array.ArrayStatus;
+import io.karve.core.backfill.Estimate;
+import io.karve.core.backfill.Outlook;
 import io.karve.core.cluster.ClusterMachine;
 import io.karve.core.cluster.Effect;
 import io.karve.core.cluster.Event;
@@ -98,7 +100,9 @@ final class SimulatedOperator {
     }
 
     void askAbout(JobId job) {
-        machine.explain(job, timeline.now()).ifPresent(lines -> promises.explained(job, lines));
+        Map<JobId, Estimate> estimates =
+                machine.outlookOf(job, timeline.now()).map(Outlook::estimates).orElse(Map.of());
+        machine.explain(job, estimates, timeline.now()).ifPresent(lines -> promises.explained(job, lines));
     }
 
     private void turn() {

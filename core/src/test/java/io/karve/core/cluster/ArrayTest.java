@@ -79,8 +79,7 @@ class ArrayTest {
 
         assertThat(lab.state(lab.submit("timeLimit=60"))).isEqualTo("PD Priority");
         assertThat(lab.state(lab.submit("timeLimit=5"))).isEqualTo("R");
-        assertThat(lab.machine().estimates(lab.now()).get(task(array, 1)).reserved())
-                .isTrue();
+        assertThat(lab.estimates().get(task(array, 1)).reserved()).isTrue();
     }
 
     @Test

@@ -6,6 +6,7 @@ import static io.karve.core.site.Sites.request;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.karve.core.backfill.Estimate;
+import io.karve.core.backfill.Outlook;
 import io.karve.core.job.Job;
 import io.karve.core.site.PartitionConfig;
 import io.karve.core.site.Sites;
@@ -47,7 +48,7 @@ class BackfillTest {
         assertThat(List.of(wide, longer, shorter))
                 .extracting(lab::state)
                 .containsExactly("PD Resources", "PD Priority", "R");
-        assertThat(lab.machine().estimates(lab.now()))
+        assertThat(lab.estimates())
                 .containsEntry(wide, new Estimate(lab.now().plusSeconds(630), "main", List.of("n1", "n2"), 16, true));
         lab.pass(630);
         lab.finish(running, 0);
@@ -127,7 +128,7 @@ class BackfillTest {
                 .mapToObj(_ -> lab.submit("exclusive=true timeLimit=70s"))
                 .toList();
 
-        Map<JobId, Estimate> estimates = lab.machine().estimates(lab.now());
+        Map<JobId, Estimate> estimates = lab.estimates();
         for (int i = 100; i < jobs.size(); i++) {
             Instant exact = lab.now().plusSeconds(i / 100 * 100L);
             assertThat(estimates.get(jobs.get(i)).start()).isBetween(exact, exact.plusSeconds(100 + i / 10));
@@ -219,9 +220,9 @@ class BackfillTest {
                 .mapToObj(_ -> lab.submit("exclusive=true timeLimit=70s"))
                 .toList();
 
-        assertThat(lab.machine().forecast(Sites.ADA, request(""), lab.now()))
+        assertThat(lab.forecast(""))
                 .contains(new Estimate(lab.now().plusSeconds(2100), "main", List.of("n1"), 1, false));
-        Map<JobId, Estimate> estimates = lab.machine().estimates(lab.now());
+        Map<JobId, Estimate> estimates = lab.estimates();
         assertThat(estimates).hasSize(20);
         for (int i = 1; i <= 20; i++) {
             assertThat(estimates)
@@ -232,12 +233,53 @@ class BackfillTest {
     }
 
     @Test
+    void estimatesGoByUsualRunTimesAndReservedStartsByLimits() {
+        var lab = Scenario.lab(1);
+        JobId earlier = lab.submit("exclusive=true timeLimit=60");
+        lab.pass(600);
+        lab.finish(earlier, 0);
+        List<JobId> jobs = IntStream.range(0, 12)
+                .mapToObj(_ -> lab.submit("exclusive=true timeLimit=60"))
+                .toList();
+
+        assertThat(lab.estimates().get(jobs.get(1)).start()).isEqualTo(lab.now().plusSeconds(3630));
+        assertThat(lab.estimates().get(jobs.get(11)).start())
+                .isEqualTo(lab.now().plusSeconds(11 * 600));
+    }
+
+    @Test
+    void jobsStartAndEndBetweenTheSlicesOfAnOutlook() {
+        var lab = Scenario.lab(4);
+        List<JobId> jobs = IntStream.range(0, 2500)
+                .mapToObj(_ -> lab.submit("exclusive=true timeLimit=10"))
+                .toList();
+        Map<JobId, Estimate> whole = lab.estimates();
+        Outlook sliced = lab.machine().outlook(lab.now());
+
+        assertThat(sliced.advance()).isTrue();
+        lab.finish(jobs.getFirst(), 0);
+        lab.command(jobs.getLast(), Event.JobChange.CANCEL);
+        assertThat(lab.state(jobs.get(4))).isEqualTo("R");
+        assertThat(sliced.estimates()).containsOnlyKeys(whole.keySet());
+    }
+
+    @Test
+    void aSubmissionOrCancellationThatCannotMatterBringsOnNoPass() {
+        var lab = Scenario.lab(1).firstCome();
+        IntStream.range(0, 10).forEach(_ -> lab.submit("tasks=7 timeLimit=10"));
+        long passes = lab.machine().effort().passes();
+
+        lab.command(lab.submit("cpusPerTask=2 timeLimit=5"), Event.JobChange.CANCEL);
+        assertThat(lab.machine().effort().passes()).isEqualTo(passes);
+        assertThat(lab.state(lab.submit("timeLimit=5"))).isEqualTo("R");
+    }
+
+    @Test
     void aStartBehindAJobWithoutALimitIsNotKnown() {
         var lab = Scenario.lab(1);
         lab.submit("exclusive=true");
 
-        assertThat(lab.machine().forecast(Sites.ADA, request(""), lab.now()))
-                .contains(new Estimate(null, "main", List.of("n1"), 1, true));
+        assertThat(lab.forecast("")).contains(new Estimate(null, "main", List.of("n1"), 1, true));
     }
 
     /** Walking the whole queue for each of these events would take minutes. */
@@ -250,7 +292,7 @@ class BackfillTest {
                 .mapToObj(i -> lab.submit("timeLimit=" + (eachOfItsOwnShape ? 60 + i : 60) + "s"))
                 .toList();
 
-        assertThat(lab.machine().estimates(lab.now())).hasSize(10_000 - 32);
+        assertThat(lab.estimates()).hasSize(10_000 - 32);
         jobs.forEach(job -> lab.finish(job, 0));
         assertThat(lab.all(Effect.WriteJob.class)).hasSize(20_000);
     }

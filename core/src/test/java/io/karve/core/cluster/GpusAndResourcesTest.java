@@ -96,7 +96,7 @@ class GpusAndResourcesTest {
         JobId whole = site.submit("gres=scratch:100G timeLimit=10");
         assertThat(site.state(site.submit("gres=scratch:40G timeLimit=60"))).startsWith("PD");
         assertThat(site.state(site.submit("gres=scratch:30G timeLimit=5"))).isEqualTo("R");
-        assertThat(String.join("\n", site.machine().explain(whole, site.now()).orElseThrow()))
+        assertThat(String.join("\n", site.explain(whole)))
                 .contains("scratch:100G on each node", "is free on one of them is 10G", "It is short of scratch.");
     }
 

@@ -29,8 +29,7 @@ class LicensesTest {
         JobId first = lab.submit("licenses=cfd:3");
         JobId second = lab.submit("licenses=cfd:2,fem");
         assertThat(lab.state(second)).isEqualTo("PD Licenses");
-        assertThat(lab.machine().explain(second, lab.now()).orElseThrow())
-                .anyMatch(line -> line.contains("licences of cfd"));
+        assertThat(lab.explain(second)).anyMatch(line -> line.contains("licences of cfd"));
         assertThat(lab.state(lab.submit("tasks=8"))).isEqualTo("R");
 
         lab.finish(first, 0);
@@ -79,7 +78,7 @@ class LicensesTest {
         JobId brief = lab.submit("licenses=cfd timeLimit=30");
         assertThat(Stream.of(longer, endless, brief).map(lab::state))
                 .containsExactly("PD Priority", "PD Priority", "R");
-        Map<JobId, Estimate> estimates = lab.machine().estimates(lab.now());
+        Map<JobId, Estimate> estimates = lab.estimates();
         assertThat(estimates.get(greedy).start()).isEqualTo(lab.now().plusSeconds(3630));
         assertThat(estimates.get(longer).start()).isEqualTo(lab.now().plusSeconds(3630 + 630));
 

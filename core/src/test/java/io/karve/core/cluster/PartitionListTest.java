@@ -26,7 +26,7 @@ class PartitionListTest {
         JobId inB = lab.submit("partition=b tasks=8 timeLimit=5");
         JobId job = lab.submit("partition=a,b");
         assertThat(placeOf(job)).isEqualTo("PD Resources a,b");
-        assertThat(lab.machine().estimates(lab.now()).get(job).partition()).isEqualTo("b");
+        assertThat(lab.estimates().get(job).partition()).isEqualTo("b");
 
         lab.finish(inB, 0);
 

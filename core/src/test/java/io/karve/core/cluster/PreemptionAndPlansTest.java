@@ -25,13 +25,13 @@ class PreemptionAndPlansTest {
     void aJobPreemptsOnlyWhereItDelaysNoReservedStart(int tasksAhead, int minutes, String victim) {
         lab.submit("partition=high nodeList=n1 tasks=8 timeLimit=60");
         JobId ahead = lab.submit("partition=high timeLimit=60 tasks=" + tasksAhead);
-        Instant reserved = lab.machine().estimates(lab.now()).get(ahead).start();
+        Instant reserved = lab.estimates().get(ahead).start();
         JobId backfilled = lab.submit("tasks=8 timeLimit=50");
 
         lab.submit("partition=high timeLimit=" + minutes);
 
         assertThat(lab.state(backfilled)).isEqualTo(victim);
-        assertThat(lab.machine().estimates(lab.now()).get(ahead).start()).isEqualTo(reserved);
+        assertThat(lab.estimates().get(ahead).start()).isEqualTo(reserved);
     }
 
     @ParameterizedTest

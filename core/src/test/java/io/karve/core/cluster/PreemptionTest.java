@@ -62,7 +62,7 @@ class PreemptionTest {
     }
 
     private String explain(JobId job) {
-        return String.join("\n", lab.machine().explain(job, lab.now()).orElseThrow());
+        return String.join("\n", lab.explain(job));
     }
 
     @ParameterizedTest
@@ -153,8 +153,8 @@ class PreemptionTest {
         high("licenses=cfd");
         assertThat(low).extracting(lab::state).containsOnly("R");
 
-        high("");
-        high("");
+        high("timeLimit=10");
+        high("timeLimit=10");
         assertThat(low).extracting(lab::state).containsExactly("R", "R", "R Preempted");
     }
 
@@ -167,8 +167,7 @@ class PreemptionTest {
                 .filteredOn(order -> order.timing() != null && order.timing().yields() == Timing.Yield.AFTER_GRACE)
                 .hasSize(2);
         assertThat(explain(low.getFirst())).contains("It must make way for job " + urgent);
-        assertThat(lab.machine().estimates(lab.now()).get(urgent).start())
-                .isEqualTo(lab.now().plusSeconds(150));
+        assertThat(lab.estimates().get(urgent).start()).isEqualTo(lab.now().plusSeconds(150));
 
         lab.pass(119);
         lab.finish(low.getFirst(), 0);

@@ -128,8 +128,8 @@ class QuotasTest {
                 account("b").limits("perUser.RUNNING_JOBS=2").put(),
                 account("vip").limits("perUser.RUNNING_JOBS=3").put());
 
-        assertThat(Stream.of("a", "a", "b", "vip").map(name -> lab.state(lab.submit("account=" + name))))
-                .containsExactly("R", "R", "PD AssocMaxJobsLimit", "R");
+        assertThat(Stream.of("a", "a", "vip", "b").map(name -> lab.state(lab.submit("account=" + name))))
+                .containsExactly("R", "R", "R", "PD AssocMaxJobsLimit");
     }
 
     @Test

@@ -42,11 +42,11 @@ class ReservationsTest {
     }
 
     private String explain(JobId job) {
-        return String.join("\n", lab.machine().explain(job, lab.now()).orElseThrow());
+        return String.join("\n", lab.explain(job));
     }
 
     private Instant estimate(JobId job) {
-        return lab.machine().estimates(lab.now()).get(job).start();
+        return lab.estimates().get(job).start();
     }
 
     @Test

@@ -1,6 +1,9 @@
 package io.karve.core.cluster;
 
 import io.karve.core.array.ArrayStatus;
+import io.karve.core.backfill.Estimate;
+import io.karve.core.backfill.Outlook;
+import io.karve.core.backfill.Scheduler;
 import io.karve.core.hardware.Share;
 import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
@@ -300,6 +303,22 @@ public final class Scenario {
 
     public JobReport report(JobId job) {
         return machine.job(job, now).orElseThrow();
+    }
+
+    public Map<JobId, Estimate> estimates() {
+        return machine.outlook(now).estimates();
+    }
+
+    public Optional<Estimate> forecast(String fields) {
+        return Optional.ofNullable(machine.forecast(Sites.ADA, Sites.request(fields), now)
+                .estimates()
+                .get(Scheduler.IMAGINED));
+    }
+
+    public List<String> explain(JobId job) {
+        return machine.explain(
+                        job, machine.outlookOf(job, now).map(Outlook::estimates).orElse(Map.of()), now)
+                .orElseThrow();
     }
 
     /** As squeue would put it: "R", or "PD Resources". */

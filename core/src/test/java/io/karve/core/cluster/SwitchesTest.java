@@ -53,8 +53,7 @@ class SwitchesTest {
         JobId job = lab.submit("nodes=3 switches=1@2:00:00");
 
         assertThat(lab.state(job)).isEqualTo("PD Resources");
-        assertThat(lab.machine().explain(job, lab.now()).orElseThrow())
-                .anyMatch(line -> line.contains("under too many switches"));
+        assertThat(lab.explain(job)).anyMatch(line -> line.contains("under too many switches"));
         lab.finish(blocker, 0);
         assertThat(nodesOf(job)).isEqualTo("n[1-3]");
     }

@@ -13,7 +13,7 @@ class ExplanationTest {
     private final Scenario lab = Scenario.lab(2).firstCome();
 
     private List<String> explain(JobId job) {
-        return lab.machine().explain(job, lab.now()).orElseThrow();
+        return lab.explain(job);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.karve.operator.gateway;
 
+import io.karve.core.backfill.Estimate;
 import io.karve.core.explain.EndExplanation;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.value.Dependency;
@@ -36,8 +37,10 @@ public record JobQueries(Loop loop, JobTable table, Ledger ledger) {
         if (call.brief() && !call.estimates() && filter.ids().isEmpty() && !filter.readsOptions()) {
             return listBriefly(filter);
         }
-        var listing = loop.ask(() ->
-                Listing.of(table, filter, call.estimates() ? loop.machine().estimates(Loop.now()) : Map.of()));
+        Map<JobId, Estimate> estimates = call.estimates()
+                ? Outlooks.finish(loop, loop.ask(() -> loop.machine().outlook(Loop.now())))
+                : Map.of();
+        var listing = loop.ask(() -> Listing.of(table, filter, estimates));
         return new GatewayCall.Jobs(Loop.now(), linesOf(listing, filter));
     }
 
@@ -113,7 +116,10 @@ public record JobQueries(Loop loop, JobTable table, Ledger ledger) {
     }
 
     GatewayCall.Explanation explain(JobId id) {
-        List<String> lines = loop.ask(() -> loop.machine().explain(id, Loop.now()))
+        Map<JobId, Estimate> estimates = loop.ask(() -> loop.machine().outlookOf(id, Loop.now()))
+                .map(outlook -> Outlooks.finish(loop, outlook))
+                .orElse(Map.of());
+        List<String> lines = loop.ask(() -> loop.machine().explain(id, estimates, Loop.now()))
                 .orElseGet(() -> {
                     JobView job = recorded(id).orElseThrow(JobQueries::noSuchJob);
                     return EndExplanation.of(id, job.phase(), job.message(), job.exit(), job.nodes());

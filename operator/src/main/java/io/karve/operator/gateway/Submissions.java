@@ -3,6 +3,8 @@ package io.karve.operator.gateway;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.karve.core.backfill.Estimate;
+import io.karve.core.backfill.Outlook;
+import io.karve.core.backfill.Scheduler;
 import io.karve.core.job.Job;
 import io.karve.core.job.Owner;
 import io.karve.core.job.Timetable;
@@ -126,21 +128,24 @@ public record Submissions(
         Owner owner = caller.requireUnixUser();
         JobRequest asked = check(caller, owner, submission);
         Judge judge = site.rules().judgeFor(() -> List.of(owner));
-        return loop.ask(() -> {
-            JobRequest request = accept(judge, caller, owner, asked).request();
-            String partition = loop.machine().partitionOf(request);
-            Estimate estimate = loop.machine()
-                    .forecast(owner, request, Loop.now())
-                    .orElse(new Estimate(null, partition, List.of(), 0, false));
-            Instant start = request.dependency().isNone() ? estimate.start() : null;
-            if (start != null) {
-                start = new Timetable(request, Loop.now())
-                        .begin()
-                        .filter(start::isBefore)
-                        .orElse(start);
-            }
-            return new GatewayCall.Forecast(start, estimate.partition(), estimate.nodes(), estimate.cpus());
+        record Trial(JobRequest request, String partition, Outlook outlook) {}
+        Trial trial = loop.ask(() -> {
+            JobRequest accepted = accept(judge, caller, owner, asked).request();
+            return new Trial(
+                    accepted,
+                    loop.machine().partitionOf(accepted),
+                    loop.machine().forecast(owner, accepted, Loop.now()));
         });
+        Estimate estimate = Outlooks.finish(loop, trial.outlook())
+                .getOrDefault(Scheduler.IMAGINED, new Estimate(null, trial.partition(), List.of(), 0, false));
+        Instant start = trial.request().dependency().isNone() ? estimate.start() : null;
+        if (start != null) {
+            start = new Timetable(trial.request(), Loop.now())
+                    .begin()
+                    .filter(start::isBefore)
+                    .orElse(start);
+        }
+        return new GatewayCall.Forecast(start, estimate.partition(), estimate.nodes(), estimate.cpus());
     }
 
     private JobRequest check(Caller caller, Owner owner, Submission submission) {
