@@ -36,7 +36,7 @@ operator:
   # More than one needs PostgreSQL.
   replicas: 1
   resources:
-    requests: {cpu: 250m, memory: 512Mi}
+    requests: {cpu: 250m, memory: 1Gi}
     limits: {memory: 2Gi}
   # These three also place the chart's hooks. All tolerate the taint of compute nodes.
   nodeSelector: {}

@@ -32,6 +32,11 @@ record ControlPlane(Layout lab, Settings settings) {
         }
         writeKubeconfig(
                 lab.kubeconfig(), Files.readString(lab.secret("tokens.csv")).split(",", 2)[0]);
+        if (!etcd().isRunning()) {
+            // One that was killed has left its sockets, and the next would not bind them.
+            Files.deleteIfExists(lab.secret("etcd.sock:1"));
+            Files.deleteIfExists(lab.secret("etcd.sock:2"));
+        }
         etcd().start(
                         List.of(
                                 "etcd",

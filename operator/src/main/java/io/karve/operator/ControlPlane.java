@@ -18,7 +18,6 @@ import io.karve.operator.https.AggregatedApi;
 import io.karve.operator.reconcilers.AccountReconciler;
 import io.karve.operator.reconcilers.ClusterReconciler;
 import io.karve.operator.reconcilers.LeanWatch;
-import io.karve.operator.reconcilers.NodeReconciler;
 import io.karve.operator.reconcilers.PartitionReconciler;
 import io.karve.operator.reconcilers.QosReconciler;
 import io.karve.operator.reconcilers.ReservationReconciler;
@@ -53,6 +52,7 @@ final class ControlPlane implements Closeable {
     private final Operator watches;
     private final LeanWatch<Node> hosts;
     private final LeanWatch<Pod> pods;
+    private final LeanWatch<KarveNode> nodes;
     private final LeanWatch<KarveJob> jobs;
     private final Consumer<String> fail;
     private @Nullable AgentListener listener;
@@ -73,7 +73,6 @@ final class ControlPlane implements Closeable {
                 .withConcurrentReconciliationThreads(1)
                 .withResourceCloner(new NoCopies()));
         watches.register(new ClusterReconciler(parts.site.feed()));
-        watches.register(new NodeReconciler(parts.nodes.feed()));
         watches.register(new PartitionReconciler(parts.partitions.feed()));
         watches.register(new AccountReconciler(parts.accounts.accountFeed()));
         watches.register(new QosReconciler(parts.accounts.qosFeed()));
@@ -81,6 +80,8 @@ final class ControlPlane implements Closeable {
         hosts = new LeanWatch<>(client.nodes(), parts.hosts.feed(), Node::new, Hosts::trim, (_, _) -> true);
         pods = new LeanWatch<>(
                 client.pods().inAnyNamespace(), parts.hosts.podFeed(), Pod::new, Hosts::trim, (_, _) -> true);
+        nodes = new LeanWatch<>(
+                client.resources(KarveNode.class), parts.nodes.feed(), KarveNode::new, _ -> {}, (_, _) -> true);
         jobs = new LeanWatch<>(
                 client.resources(KarveJob.class).inAnyNamespace(),
                 parts.jobs.feed(),
@@ -99,7 +100,7 @@ final class ControlPlane implements Closeable {
 
     void restore() {
         tenure.require();
-        var listed = CompletableFuture.allOf(jobs.start(fail), pods.start(fail), hosts.start(fail));
+        var listed = CompletableFuture.allOf(jobs.start(fail), pods.start(fail), hosts.start(fail), nodes.start(fail));
         authority.maintain();
         maintainCertificatesLater();
         // The watches come first so that no deletion is missed. They may start from a stale cache; the lists do not.
@@ -126,7 +127,7 @@ final class ControlPlane implements Closeable {
         parts.site.feed().restore(client.resources(KarveCluster.class).list());
         hosts.restore();
         pods.restore();
-        parts.nodes.feed().restore(client.resources(KarveNode.class).list());
+        nodes.restore();
         parts.nodes.restored();
         parts.partitions.feed().restore(client.resources(KarvePartition.class).list());
         parts.reservations
@@ -182,6 +183,6 @@ final class ControlPlane implements Closeable {
         parts.close();
         frontProxy.close();
         watches.stop();
-        Stream.of(hosts, pods, jobs).forEach(LeanWatch::close);
+        Stream.of(hosts, pods, nodes, jobs).forEach(LeanWatch::close);
     }
 }

@@ -6,10 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The layout of squeue's and sinfo's lines. What the user typed between the fields is printed as it is. */
 public record Format<C extends Column>(String prefix, List<Slot<C>> slots) {
     private static final int NAMED_WIDTH = 20;
+    private static final int CHARS_PER_WRITE = 64 << 10;
 
     /** The format that was given in either form, if any. */
     public static <C extends Column> Optional<Format<C>> of(
@@ -71,13 +73,40 @@ public record Format<C extends Column>(String prefix, List<Slot<C>> slots) {
             }
             Text.printLine(out, line);
         }
+        List<Cell<C>> above = slots.stream().map(Cell::new).toList();
         for (R row : rows) {
             line.append(prefix);
-            for (Slot<C> slot : slots) {
-                String value = cells.apply(slot.column(), row);
-                slot.append(line, slot.column().isCut() ? slot.cut(value, "") : value);
+            for (Cell<C> cell : above) {
+                cell.append(line, cells.apply(cell.slot.column(), row));
             }
-            Text.printLine(out, line);
+            line.append('\n');
+            if (line.length() >= CHARS_PER_WRITE) {
+                Text.print(out, line);
+            }
+        }
+        Text.print(out, line);
+    }
+
+    /** In a long list most values are those of the row above, and are laid out only once. */
+    private static final class Cell<C extends Column> {
+        private final Slot<C> slot;
+        private @Nullable String value;
+        private @Nullable String laidOut;
+
+        Cell(Slot<C> slot) {
+            this.slot = slot;
+        }
+
+        void append(StringBuilder line, String next) {
+            boolean repeated = next.equals(value);
+            if (repeated && laidOut != null) {
+                line.append(laidOut);
+                return;
+            }
+            int start = line.length();
+            slot.append(line, slot.column().isCut() ? slot.cut(next, "") : next);
+            value = next;
+            laidOut = repeated ? line.substring(start) : null;
         }
     }
 }

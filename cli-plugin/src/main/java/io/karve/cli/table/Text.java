@@ -30,7 +30,13 @@ public final class Text {
 
     /** Prints the line and empties it. As bytes, which spares each line the stream's character encoder. */
     public static void printLine(PrintStream out, StringBuilder line) {
-        out.writeBytes(line.append('\n').toString().getBytes(UTF_8));
-        line.setLength(0);
+        print(out, line.append('\n'));
+    }
+
+    static void print(PrintStream out, StringBuilder text) {
+        if (!text.isEmpty()) {
+            out.writeBytes(text.toString().getBytes(UTF_8));
+            text.setLength(0);
+        }
     }
 }

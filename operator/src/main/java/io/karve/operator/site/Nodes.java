@@ -33,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The Node resources, what their hosts make of them, and each one's newest stream. */
 public final class Nodes {
+
+    private static final int FEW_AGENTS = 50;
     private final Loop loop;
     private final StatusWriter writer;
     private final Site site;
@@ -92,10 +94,24 @@ public final class Nodes {
 
     /** Stored states are left alone while agents find a restarted operator, which would cost two writes a node. */
     public void restored() {
+        loop.execute(this::expectAgents);
+    }
+
+    /** Thousands take longer than one wait, so it is repeated for as long as many more come. */
+    private void expectAgents() {
+        long before = connected();
         var _ = loop.after(Settings.DEFAULT.reconnect(), () -> {
-            agentsExpected = false;
-            entries.values().forEach(NodeEntry::publishIfChanged);
+            if (connected() > before + FEW_AGENTS) {
+                expectAgents();
+            } else {
+                agentsExpected = false;
+                entries.values().forEach(NodeEntry::publishIfChanged);
+            }
         });
+    }
+
+    private long connected() {
+        return entries.values().stream().filter(node -> node.link != null).count();
     }
 
     private void put(KarveNode resource) {

@@ -7,10 +7,15 @@ import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.link.CallException;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 
 /** Has the API server say which node a pod's token belongs to. */
 public final class AgentTokens {
     private static final String NODE_NAME = "authentication.kubernetes.io/node-name";
+
+    /** Each request under way takes a connection, and a new one costs both ends more than the review. */
+    private final Semaphore reviews = new Semaphore(8, true);
 
     private final KubernetesClient client;
     private final String agentAccount;
@@ -21,14 +26,7 @@ public final class AgentTokens {
     }
 
     String nodeOf(String token) {
-        TokenReviewStatus review = client.tokenReviews()
-                .create(new TokenReviewBuilder()
-                        .withNewSpec()
-                        .withToken(token)
-                        .withAudiences(ToOperator.TOKEN_AUDIENCE)
-                        .endSpec()
-                        .build())
-                .getStatus();
+        TokenReviewStatus review = review(token);
         if (review == null
                 || !Objects.equals(review.getAuthenticated(), true)
                 || !review.getAudiences().contains(ToOperator.TOKEN_AUDIENCE)) {
@@ -42,6 +40,22 @@ public final class AgentTokens {
             throw refusal("the token names no node; use the projected token of the agent's pod");
         }
         return nodes.getFirst();
+    }
+
+    private @Nullable TokenReviewStatus review(String token) {
+        reviews.acquireUninterruptibly();
+        try {
+            return client.tokenReviews()
+                    .create(new TokenReviewBuilder()
+                            .withNewSpec()
+                            .withToken(token)
+                            .withAudiences(ToOperator.TOKEN_AUDIENCE)
+                            .endSpec()
+                            .build())
+                    .getStatus();
+        } finally {
+            reviews.release();
+        }
     }
 
     private static CallException refusal(String message) {

@@ -1,5 +1,7 @@
 package io.karve.protocol.gateway;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.karve.core.job.Owner;
 import io.karve.core.job.Phase;
 import io.karve.core.job.Price;
@@ -9,6 +11,7 @@ import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.TimeLimit;
 import io.karve.protocol.launch.JobFiles;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,9 +22,10 @@ import java.util.Map;
  * Waiting jobs that are no arrays, with only what squeue's usual columns show. A row is a few numbers, so that tens of
  * thousands pass through each program on the way without being taken apart.
  *
- * @param texts the names, partitions and reasons that the rows refer to by their place, as they do to the owners
+ * @param texts the partitions and reasons that the rows refer to by their place, as they do to the owners
+ * @param names those of the jobs, one after another; a row has the length of its own
  */
-public record BriefJobs(List<String> texts, List<Owner> owners, Bytes rows) {
+public record BriefJobs(List<String> texts, List<Owner> owners, Bytes names, Bytes rows) {
     private static final int BYTES_PER_ROW = 4 * Long.BYTES + 6 * Integer.BYTES;
     private static final JobFiles NO_FILES = new JobFiles("", "", "", "", false);
 
@@ -64,12 +68,14 @@ public record BriefJobs(List<String> texts, List<Owner> owners, Bytes rows) {
     }
 
     public static BriefJobs of(List<Row> jobs) {
+        var names = new StringBuilder();
         var texts = new Places<String>();
         var owners = new Places<Owner>();
         var rows = ByteBuffer.allocate(jobs.size() * BYTES_PER_ROW);
         for (Row job : jobs) {
+            names.append(job.name());
             rows.putLong(job.id().value())
-                    .putInt(texts.of(job.name()))
+                    .putInt(job.name().length())
                     .putInt(owners.of(job.owner()))
                     .putInt(texts.of(job.partition()))
                     .putInt(texts.of(job.reason()))
@@ -79,15 +85,16 @@ public record BriefJobs(List<String> texts, List<Owner> owners, Bytes rows) {
                     .putLong(job.timeLimit().seconds())
                     .putLong(job.submitted().toEpochMilli());
         }
-        return new BriefJobs(texts.values, owners.values, new Bytes(rows.array()));
+        return new BriefJobs(texts.values, owners.values, Bytes.of(names.toString()), new Bytes(rows.array()));
     }
 
     public List<JobView> views() {
         var jobs = new ArrayList<JobView>(rows.length() / BYTES_PER_ROW);
+        var allNames = UTF_8.decode(ByteBuffer.wrap(names.array()));
         for (var in = ByteBuffer.wrap(rows.array()); in.hasRemaining(); ) {
             jobs.add(new Row(
                             new JobId(in.getLong()),
-                            texts.get(in.getInt()),
+                            take(allNames, in.getInt()),
                             owners.get(in.getInt()),
                             texts.get(in.getInt()),
                             texts.get(in.getInt()),
@@ -99,6 +106,12 @@ public record BriefJobs(List<String> texts, List<Owner> owners, Bytes rows) {
                     .view());
         }
         return jobs;
+    }
+
+    private static String take(CharBuffer text, int length) {
+        var part = new char[length];
+        text.get(part);
+        return new String(part);
     }
 
     private static final class Places<T> {
