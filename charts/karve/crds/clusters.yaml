@@ -201,11 +201,11 @@ spec:
                 default:
                   firstCome: false
                   halfLifeSeconds: 604800
-                  reservations: 1
+                  reservations: 2
                   weights:
                     age: 1
                     fairShare: 40320
-                    size: 7200
+                    size: 6480
                     runTime: 14400
                     partition: 20160
                     qos: 20160
@@ -222,7 +222,7 @@ spec:
                     minimum: 0.0
                     type: integer
                   reservations:
-                    default: 1
+                    default: 2
                     description: How many waiting jobs of each partition hold a reserved start. More make for less backfill.
                     maximum: 100.0
                     minimum: 1.0
@@ -231,7 +231,7 @@ spec:
                     default:
                       age: 1
                       fairShare: 40320
-                      size: 7200
+                      size: 6480
                       runTime: 14400
                       partition: 20160
                       qos: 20160
@@ -268,7 +268,7 @@ spec:
                         minimum: 0.0
                         type: integer
                       size:
-                        default: 7200
+                        default: 6480
                         description: For a job that needs all of its partition's CPUs. Below 0 it favours small jobs.
                         maximum: 1.0E8
                         minimum: -1.0E8

@@ -33,6 +33,7 @@ class BordersTest {
         "io.karve.cli.kubeconfig",
         "io.karve.cli.warm",
         "io.karve.cli.install",
+        "io.karve.cli.simulate",
         "io.karve.cli.forward"
     };
 

@@ -32,7 +32,7 @@ class PriorityCommandsTest extends LabTest {
             assertThat(sh.out("squeue -h -t PD -p b -S i -o '%i %P'").lines())
                     .containsExactly(id + " a,b", applied + " a,b");
             assertThat(sh.out("scontrol show job " + id)).contains("Partition=a,b ");
-            assertThat(sh.out("sprio -h -o '%r %P' -j " + id).lines()).containsExactly("a 2880", "b 1440");
+            assertThat(sh.out("sprio -h -o '%r %P' -j " + id).lines()).containsExactly("a 40320", "b 20160");
             assertThat(sh.out("sbatch --test-only -p a,b --wrap true 2>&1")).endsWith("in partition b");
             assertThat(sh.run("sbatch -p a,typo --wrap true").err()).contains("there is no partition typo");
 
@@ -58,7 +58,7 @@ class PriorityCommandsTest extends LabTest {
             apply("Account", "busy", "{shares: 3, groups: [physics]}");
             apply("Account", "quiet", "{users: [{name: %s}]}".formatted(TestLab.OTHER_USER));
             sh.out(SETTINGS.formatted("{\"weights\":{\"size\":400}}"));
-            sh.awaitOutput("sprio -wh -o '%A %F %J'", "1 20160 400");
+            sh.awaitOutput("sprio -wh -o '%A %F %J'", "1 40320 400");
             heavy.awaitOutput("sshare -U --format Account%256 --noheader | xargs -n1 | grep -vx root", "busy");
             String running = heavy.submit("-N4 --exclusive --wrap '" + until("end") + "'");
             sh.awaitOutput("sshare -nP -A busy -o RawUsage | awk '{print ($1 > 64)}'", "1");
@@ -68,7 +68,7 @@ class PriorityCommandsTest extends LabTest {
 
             assertThat(light.out("sprio").lines().findFirst().orElseThrow().strip())
                     .isEqualTo(
-                            "JOBID PARTITION   PRIORITY       SITE        AGE  FAIRSHARE    JOBSIZE  PARTITION        QOS");
+                            "JOBID PARTITION   PRIORITY       SITE        AGE  FAIRSHARE    JOBSIZE    RUNTIME  PARTITION        QOS");
             assertThat(light.out("sprio -h -S -Y -o '%i %o %J %N'").lines())
                     .containsExactly(second + " quiet 400 0", first + " busy 200 5");
             JsonNode job = new ObjectMapper()
@@ -77,8 +77,9 @@ class PriorityCommandsTest extends LabTest {
             assertThat(job.get("priority").asLong())
                     .isEqualTo(10_000
                             + 200
-                            + 1440
+                            + 20_160
                             - 5
+                            + job.get("run_time_points").asLong()
                             + job.get("age_points").asLong()
                             + job.get("fair_share_points").asLong());
             assertThat(light.out("sprio -j " + running)).startsWith("Unable to find jobs");
@@ -92,10 +93,15 @@ class PriorityCommandsTest extends LabTest {
             heavy.write("end", "");
             sh.awaitState(second, "RUNNING");
             sh.awaitState(first, "PENDING");
+
+            sh.awaitEnd(running);
+            assertThat(sh.out("karve simulate --history -S now-1hour -p main --policy easy --schedule starts.csv"))
+                    .contains(" jobs on 32 processors", "recorded", "Waits by width (s), easy");
+            assertThat(sh.out("cat starts.csv")).startsWith("job,start").contains("\n" + running + ",");
         } finally {
             sh.run("squeue -h -o %i | xargs -r scancel; kubectl delete account busy quiet; "
                     + SETTINGS.formatted("null"));
-            sh.awaitOutput("sshare -nP -o Account -u nobody -A busy,quiet; sprio -wh -o %J", "0");
+            sh.awaitOutput("sshare -nP -o Account -u nobody -A busy,quiet; sprio -wh -o %J", "6480");
         }
     }
 }

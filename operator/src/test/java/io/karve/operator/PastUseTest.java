@@ -6,12 +6,16 @@ import static org.awaitility.Awaitility.await;
 
 import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
+import io.karve.core.job.Priority;
+import io.karve.core.site.Settings;
+import io.karve.crds.cluster.PrioritySettings;
 import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.Charge;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobView;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +39,33 @@ class PastUseTest extends Rig {
         JobView job = awaitEnd(id);
         await().until(() -> !n1.holdings.containsKey(attempt));
         return Charge.secondsRun(job.times(), Instant.now()) * job.size().cpus();
+    }
+
+    @Test
+    void aNewInstallHasThePolicyThatTheCoreAndSoTheReplayTakeAsDefault() {
+        PrioritySettings installed = PrioritySettings.DEFAULT;
+
+        assertThat(n1.relay(ADA, new GatewayCall.ListPriorities(List.of(), List.of()))
+                        .weights())
+                .isEqualTo(Settings.DEFAULT.priority().weights());
+        assertThat(installed.reservations()).isEqualTo(Settings.DEFAULT.reservations());
+        assertThat(Duration.ofSeconds(installed.halfLifeSeconds()))
+                .isEqualTo(Settings.DEFAULT.priority().halfLife());
+    }
+
+    @Test
+    void predictionsOutliveTheOperatorAndTheJobsThatTheyWereLearnedFrom() throws Exception {
+        runForOverASecond();
+        deleteAllJobs();
+        operator.close();
+        start();
+
+        JobId running = submit(ADA, Map.of("nodeList", "n1", "exclusive", "true"));
+        n1.awaitStart(running);
+        JobId waiting = submit(ADA, Map.of("nodeList", "n1"));
+        // A user of whom nothing is known would have a factor of 0.
+        await().until(() -> n1.relay(ADA, new GatewayCall.ListPriorities(List.of(waiting), List.of())).lines().stream()
+                .anyMatch(line -> line.priority().factors().get(Priority.Factor.RUN_TIME) > 0.7));
     }
 
     @Test

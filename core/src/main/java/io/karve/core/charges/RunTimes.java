@@ -25,6 +25,9 @@ public final class RunTimes {
     /** Below this a run is mostly its launch, and nobody feels the difference. */
     private static final long SHORTEST = 10;
 
+    /** A change of 5 %. Each that is reported costs a look at all that the user has waiting. */
+    private static final double NOTICEABLE = 0.05;
+
     private static final double UNKNOWN = 86_400;
     private static final int MOST_USERS = 10_000;
     private static final int MOST_LIMITS_EACH = 32;
@@ -32,6 +35,9 @@ public final class RunTimes {
     private static final class Habits {
         final LinkedHashMap<TimeLimit, Double> byLimit = new LinkedHashMap<>();
         double overall;
+
+        /** How far its predictions may have moved since they were last reported. */
+        double drift = Double.POSITIVE_INFINITY;
 
         Habits(double first) {
             overall = first;
@@ -50,10 +56,17 @@ public final class RunTimes {
         double latest = Math.log((double) Math.max(SHORTEST, sample.seconds()));
         Habits habits = users.computeIfAbsent(sample.user(), _ -> new Habits(latest));
         double before = habits.byLimit.getOrDefault(sample.limit(), latest);
-        habits.overall += LATEST * (latest - habits.overall);
-        putNewest(habits.byLimit, sample.limit(), before + LATEST * (latest - before), MOST_LIMITS_EACH);
+        double after = before + LATEST * (latest - before);
+        double moved = LATEST * (latest - habits.overall);
+        habits.drift += Math.max(
+                Math.abs(moved), Math.abs(after - habits.byLimit.getOrDefault(sample.limit(), habits.overall)));
+        habits.overall += moved;
+        putNewest(habits.byLimit, sample.limit(), after, MOST_LIMITS_EACH);
         putNewest(users, sample.user(), habits, MOST_USERS);
-        changed.add(sample.user());
+        if (habits.drift > NOTICEABLE) {
+            habits.drift = 0;
+            changed.add(sample.user());
+        }
     }
 
     private static <K, V> void putNewest(SequencedMap<K, V> map, K key, V value, int most) {
@@ -63,7 +76,7 @@ public final class RunTimes {
         }
     }
 
-    /** The users whose predictions have changed since the last call. */
+    /** The users whose predictions have changed noticeably since the last call. */
     public List<String> takeChanged() {
         List<String> taken = List.copyOf(changed);
         changed.clear();

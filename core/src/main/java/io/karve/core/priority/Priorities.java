@@ -31,7 +31,7 @@ public final class Priorities {
     private static final int STEPS = 100;
 
     /** A job that has waited so long has at least this run-time factor, so that only truly short ones go on passing it. */
-    private static final Duration OVERDUE_AFTER = Duration.ofDays(2);
+    private static final Duration OVERDUE_AFTER = Duration.ofDays(3);
 
     private static final double OVERDUE_FACTOR = 0.5;
 
@@ -79,7 +79,8 @@ public final class Priorities {
 
     /** The points that its predicted run time gives a job. They change only when a job of that user ends. */
     public double bonus(Job job, Demand demand, boolean overdue) {
-        return weight(Factor.RUN_TIME) * brevity(job, demand, overdue);
+        int weight = weight(Factor.RUN_TIME);
+        return weight == 0 ? 0 : weight * brevity(job, demand, overdue);
     }
 
     /** Jobs that were submitted before this are overdue. It moves in steps, since each costs a look at the whole queue. */

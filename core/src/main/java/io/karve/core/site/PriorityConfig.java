@@ -19,7 +19,7 @@ public record PriorityConfig(Map<Factor, Integer> weights, Duration halfLife) {
                     Factor.FAIR_SHARE,
                     40_320,
                     Factor.SIZE,
-                    7200,
+                    6480,
                     Factor.RUN_TIME,
                     14_400,
                     Factor.PARTITION,

@@ -22,7 +22,7 @@ public record Settings(
             Duration.ofSeconds(30),
             Duration.ofSeconds(30),
             Duration.ofMinutes(5),
-            1,
+            2,
             PriorityConfig.DEFAULT,
             Licenses.NONE);
 

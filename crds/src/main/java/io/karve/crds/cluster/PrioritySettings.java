@@ -19,7 +19,7 @@ public record PrioritySettings(
         @JsonPropertyDescription("Seconds after which past use counts half for fair-share. With 0 it never fades.")
         Integer halfLifeSeconds,
 
-        @Default("1")
+        @Default("" + PrioritySettings.RESERVATIONS)
         @Min(1)
         @Max(100)
         @JsonPropertyDescription(
@@ -29,12 +29,14 @@ public record PrioritySettings(
         @Default("{}") @JsonPropertyDescription("The points of priority that each factor gives.")
         Weights weights) {
     private static final int HALF_LIFE = 7 * 86_400;
-    public static final PrioritySettings DEFAULT = new PrioritySettings(false, HALF_LIFE, 1, Weights.DEFAULT);
+    private static final int RESERVATIONS = 2;
+    public static final PrioritySettings DEFAULT =
+            new PrioritySettings(false, HALF_LIFE, RESERVATIONS, Weights.DEFAULT);
 
     public PrioritySettings {
         firstCome = requireNonNullElse(firstCome, false);
         halfLifeSeconds = requireNonNullElse(halfLifeSeconds, HALF_LIFE);
-        reservations = requireNonNullElse(reservations, 1);
+        reservations = requireNonNullElse(reservations, RESERVATIONS);
         weights = requireNonNullElse(weights, Weights.DEFAULT);
     }
 
@@ -79,7 +81,7 @@ public record PrioritySettings(
         private static final int DAY = 1440;
         private static final int TWO_WEEKS = 14 * DAY;
         private static final int FAIR_SHARE = 28 * DAY;
-        private static final int SIZE = 5 * DAY;
+        private static final int SIZE = 9 * DAY / 2;
         private static final int RUN_TIME = 10 * DAY;
         private static final int MOST = 100_000_000;
         static final Weights DEFAULT = new Weights(1, FAIR_SHARE, SIZE, RUN_TIME, TWO_WEEKS, TWO_WEEKS);
