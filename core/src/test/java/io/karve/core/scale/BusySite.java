@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -47,7 +48,7 @@ final class BusySite {
     private final PriorityQueue<Running> running = new PriorityQueue<>(Comparator.comparing(Running::ends));
     private Instant now = Instant.parse("2030-01-01T00:00:00Z");
 
-    /** With nodes of {@link JobMix}'s kind, and no job yet. */
+    /** With nodes of {@link JobMix}'s kind, which have yet to {@link #open}, and no job. */
     BusySite(int nodes, JobMix mix, int queueLength) {
         this.mix = mix;
         this.queueLength = queueLength;
@@ -65,15 +66,25 @@ final class BusySite {
             events.add(new Event.NodePut(
                     new NodeConfig(name, hardware, List.of(), 0, Memory.NONE, null, List.of()), null));
             events.add(new Event.NodeSaid(name, new FromNode.AllHoldings("boot", List.of())));
-            events.add(new Event.NodeHealth(name, null));
         }
         feed(events);
     }
 
-    /** After two hours of work, so that the nodes are as ragged as real ones and the easy jobs have left the queue. */
+    void open(int first, int last) {
+        feed(IntStream.rangeClosed(first, last)
+                .mapToObj(number -> new Event.NodeHealth("n" + number, null))
+                .toList());
+    }
+
+    /** After an hour of work, so that the nodes are as ragged as real ones and the easy jobs have left the queue. */
     static BusySite settled(int nodes, int queueLength) {
         var site = new BusySite(nodes, new JobMix(nodes, true), queueLength);
-        for (int step = 0; step < 40; step++) {
+        site.refill();
+        // Some at a time, since each start looks at every node that has room.
+        for (int first = 1; first <= nodes; first += 500) {
+            site.open(first, Math.min(nodes, first + 499));
+        }
+        for (int step = 0; step < 20; step++) {
             site.feed(site.submissions());
             site.now = site.now.plusSeconds(180);
             var ends = new ArrayList<Event>();

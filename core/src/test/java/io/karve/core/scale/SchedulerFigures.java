@@ -71,6 +71,7 @@ public final class SchedulerFigures {
     /** Jobs planned a second, as the median of some plans. */
     private static long rate(int nodes, List<String> jobs) {
         var site = new BusySite(nodes, new JobMix(nodes, false), 0);
+        site.open(1, nodes);
         jobs.forEach(fields -> site.feed(List.of(site.submission(Sites.ADA, fields))));
         long[] rates = new long[PLANS];
         for (int plan = 0; plan < PLANS; plan++) {
