@@ -24,8 +24,8 @@ public final class Profile {
 
     private int size;
 
-    /** Whether room only comes free, as it does until something is planned. */
-    private boolean rising = true;
+    /** From this time on room only comes free, as it does throughout until something is planned. */
+    private long risesFrom = Long.MIN_VALUE;
 
     private Profile(long[] steps, Resources @Nullable [] resources, int size) {
         this.steps = steps;
@@ -60,7 +60,7 @@ public final class Profile {
 
     public Profile copy() {
         var copy = new Profile(steps.clone(), resources == null ? null : resources.clone(), size);
-        copy.rising = rising;
+        copy.risesFrom = risesFrom;
         return copy;
     }
 
@@ -104,7 +104,7 @@ public final class Profile {
 
     /** Most questions are about now, or about the end of what is planned. */
     private int stepAt(long time) {
-        if (rising && time < time(1)) {
+        if (risesAfter(Long.MIN_VALUE) && time < time(1)) {
             return 0;
         }
         int high = size - 1;
@@ -124,11 +124,16 @@ public final class Profile {
         return low;
     }
 
+    /** Whether what is free then stays free. */
+    public boolean risesAfter(long time) {
+        return time >= risesFrom;
+    }
+
     /** What is free throughout, from one time until before another. */
     public Room during(long from, long until) {
         int step = stepAt(from);
         Room room = room(step);
-        while (!rising && room.cores() > 0 && time(++step) < until) {
+        while (!risesAfter(from) && room.cores() > 0 && time(++step) < until) {
             room = room.meet(room(step));
         }
         return room;
@@ -141,7 +146,7 @@ public final class Profile {
             int at = step * WIDTH;
             if (!portion.fitsIn(steps[at + CORES], steps[at + MEGABYTES], steps[at + GPUS], resources(step))) {
                 start = time(step + 1);
-            } else if (rising || time(step + 1) >= start + length) {
+            } else if (risesAfter(start) || time(step + 1) >= start + length) {
                 return start;
             }
         }
@@ -155,7 +160,7 @@ public final class Profile {
     /** Tells of each room that is free from now on and of its end, the largest and shortest first. */
     public void forEachGap(ObjLongConsumer<Room> gap) {
         Room room = room(0);
-        for (int step = 1; step < size && !rising && room.cores() > 0; step++) {
+        for (int step = 1; step < size && !risesAfter(Long.MIN_VALUE) && room.cores() > 0; step++) {
             Room later = room(step);
             if (!later.covers(room)) {
                 gap.accept(room, time(step));
@@ -169,7 +174,7 @@ public final class Profile {
 
     /** Only for a {@link #copy}. */
     public void take(Room taken, long from, long until) {
-        rising = false;
+        risesFrom = Math.max(risesFrom, from);
         int first = split(from);
         int end = split(until);
         for (int step = first; step < end; step++) {

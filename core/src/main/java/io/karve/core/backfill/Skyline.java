@@ -37,7 +37,8 @@ final class Skyline {
         }
     }
 
-    private record Pick(int index, long time, Gang.Offer offer) {}
+    /** It lasts if nothing is planned or booked on the node that a later start could run into. */
+    private record Pick(int index, long time, boolean lasts, Gang.Offer offer) {}
 
     private static final int WIDE = 8;
 
@@ -101,6 +102,7 @@ final class Skyline {
         private final Portion portion;
         private final int each;
         private final long window;
+        private long start;
         private final List<Pick> picks = new ArrayList<>();
 
         /** Nodes that are of no use to this job, and may be to the next. */
@@ -125,7 +127,7 @@ final class Skyline {
                     List<Pick> earlier = List.copyOf(picks);
                     picks.clear();
                     for (Pick pick : earlier) {
-                        if (pick.time() == time) {
+                        if (pick.lasts() || pick.time() == time) {
                             picks.add(pick);
                         } else {
                             offer(pick.index(), time);
@@ -134,6 +136,7 @@ final class Skyline {
                 }
             }
 
+            start = time;
             passed.forEach(index -> front.openings.add(from, index));
             return picks.size() < nodes
                     ? Optional.empty()
@@ -145,8 +148,8 @@ final class Skyline {
         /** Comes once the job is in the plan, when it is known how soon its nodes have room for another like it. */
         void putBack() {
             for (Pick pick : picks) {
-                long next = front.profiles[pick.index()].firstFit(portion, 1, pick.time(), Profile.NEVER);
-                front.openings.add(next == Profile.NEVER ? pick.time() : next, pick.index());
+                long next = front.profiles[pick.index()].firstFit(portion, 1, start, Profile.NEVER);
+                front.openings.add(next == Profile.NEVER ? start : next, pick.index());
             }
         }
 
@@ -159,7 +162,8 @@ final class Skyline {
             if (next == time) {
                 Room room = plan.room(host, demand, time);
                 if (demand.holds(host, room, each)) {
-                    picks.add(new Pick(index, time, new Gang.Offer(host, room, each)));
+                    boolean lasts = front.profiles[index].risesAfter(time) && host.reservedFrom(now) == Profile.NEVER;
+                    picks.add(new Pick(index, time, lasts, new Gang.Offer(host, room, each)));
                     return;
                 }
                 next = plan.changeAfter(host, demand, time);
