@@ -5,11 +5,11 @@ import io.karve.core.allocation.Host;
 import io.karve.core.allocation.Shape;
 import io.karve.core.allocation.Site;
 import io.karve.jobspec.value.TimeLimit;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 
 /** The plan behind the estimates. In it a job needs room for its whole limit, and keeps it for as long as its owner's usually do. */
 final class Foresight {
@@ -82,6 +82,9 @@ final class Foresight {
                 job.demand(),
                 usual.equals(limit)
                         ? latest
-                        : Math.min(latest, slot.start() + TimeUnit.SECONDS.toMillis(usual.seconds())));
+                        : Math.min(
+                                latest,
+                                slot.start()
+                                        + Duration.ofSeconds(usual.seconds()).toMillis()));
     }
 }
