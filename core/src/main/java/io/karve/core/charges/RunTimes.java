@@ -20,13 +20,13 @@ public final class RunTimes {
     private static final double LATEST = 0.25;
 
     /** The part of a prediction that comes from the user's jobs of any limit, which show first that a new phase has begun. */
-    private static final double OTHER_JOBS = 1.0 / 3;
+    private static final double OTHER_JOBS = 0.5;
 
     /** Below this a run is mostly its launch, and nobody feels the difference. */
     private static final long SHORTEST = 10;
 
-    /** A change of 5 %. Each that is reported costs a look at all that the user has waiting. */
-    private static final double NOTICEABLE = 0.05;
+    /** A change of 1 %. Each that is reported costs a look at all that the user has waiting. */
+    private static final double NOTICEABLE = 0.01;
 
     private static final double UNKNOWN = 86_400;
     private static final int MOST_USERS = 10_000;

@@ -28,7 +28,6 @@ public final class Priorities {
     private static final double CHEAPEST = 1;
 
     private static final double DEAREST = 10_000;
-    private static final int STEPS = 100;
 
     /** A job that has waited so long has at least this run-time factor, so that only truly short ones go on passing it. */
     private static final Duration OVERDUE_AFTER = Duration.ofDays(3);
@@ -134,8 +133,7 @@ public final class Priorities {
         double cost =
                 site.charges().runTimes().predict(job.owner().name(), demand.timeLimit()) * Math.sqrt(sizeOf(demand));
         double factor = Math.log(DEAREST / cost) / Math.log(DEAREST / CHEAPEST);
-        // In steps, so that most ends of a steady user's jobs move nothing in the queue.
-        return Math.clamp(Math.rint(factor * STEPS) / STEPS, overdue ? OVERDUE_FACTOR : 0, 1);
+        return Math.clamp(factor, overdue ? OVERDUE_FACTOR : 0, 1);
     }
 
     private int weight(Factor factor) {

@@ -2,6 +2,7 @@ package io.karve.core.cluster;
 
 import static io.karve.core.site.Sites.ADA;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.karve.core.job.Owner;
 import io.karve.core.job.Priority.Factor;
@@ -77,7 +78,8 @@ class PredictionTest {
         lab.pass(HOUR);
         JobId quick = lab.submit(QUICK);
 
-        assertThat(List.of(factorOf(slow), factorOf(quick))).containsExactly(0.05, 0.56);
+        assertThat(factorOf(slow)).isCloseTo(0.086, within(0.001));
+        assertThat(factorOf(quick)).isCloseTo(0.466, within(0.001));
         lab.finish(running, 0);
         lab.pass(9 * HOUR);
         assertThat(lab.state(quick)).isEqualTo("R");
@@ -140,7 +142,7 @@ class PredictionTest {
 
     @ParameterizedTest
     @ValueSource(longs = {71, 73})
-    void afterThreeDaysOnlyTrulyShortJobsPassALongOne(long hours) {
+    void onlyTrulyShortJobsPassALongOneThatIsOverdue(long hours) {
         JobId running = lab.submit(BOB, "tasks=8");
         JobId old = lab.submit(SLOW);
         lab.pass(hours * HOUR);
