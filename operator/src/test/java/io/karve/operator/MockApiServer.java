@@ -45,6 +45,9 @@ final class MockApiServer extends KubernetesCrudDispatcher implements AutoClosea
     /** The end of one path that takes no write. */
     volatile String unwritable;
 
+    /** How the names begin of the Jobs that take no write. */
+    volatile String unwritableJobs;
+
     MockApiServer() throws IOException {
         server.init(InetAddress.getLoopbackAddress(), 0);
         client = server.createClient(builder ->
@@ -72,7 +75,9 @@ final class MockApiServer extends KubernetesCrudDispatcher implements AutoClosea
         }
         writes.add(request.getMethod() + " " + path);
         String refused = unwritable;
+        String refusedJobs = unwritableJobs;
         if ((fault == Fault.REFUSE_JOB_STATUS && path.contains("/jobs/") && path.endsWith("/status"))
+                || (refusedJobs != null && path.contains("/jobs/" + refusedJobs))
                 || (refused != null && path.endsWith(refused))) {
             return new MockResponse().setResponseCode(500).setBody("etcd is away");
         }

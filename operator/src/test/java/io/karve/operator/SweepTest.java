@@ -110,4 +110,19 @@ class SweepTest extends Rig {
         change(ids, JobChange.HOLD);
         assertThat(stored()).extracting(KarveJobStatus::hold).hasSize(20).containsOnly("User");
     }
+
+    @Test
+    void jobsWhoseStatusIsRefusedHoldUpNoOthers() {
+        List<JobId> refused =
+                Stream.generate(() -> submit(BOB, LATER)).limit(20).toList();
+        List<JobId> ids = waitingJobs();
+        api.unwritableJobs = "sbatch-" + BOB.uid();
+        n1.relay(BOB, new GatewayCall.ChangeJobs(newKey(), JobFilter.of(refused), JobChange.CANCEL));
+        change(ids, JobChange.CANCEL);
+        await().until(() -> stored().size() == 20 && sweeps().size() == 1);
+
+        api.unwritableJobs = null;
+        await().until(() -> sweeps().isEmpty());
+        assertThat(stored()).extracting(KarveJobStatus::phase).hasSize(40).containsOnly("Cancelled");
+    }
 }

@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,11 @@ public final class StatusWriter implements AutoCloseable {
         private final Deque<Runnable> unconfirmed = new ArrayDeque<>();
         private @Nullable Object wanted;
         private boolean writing;
+        /** Whether something waits for one of the unconfirmed writes. */
+        private boolean hurried;
+        /** After the next failure. Only the writing thread uses it. */
+        private Duration pause = FIRST_PAUSE;
+
         private volatile @Nullable CompletableFuture<?> hold;
         private final Pace pace = new Pace();
 
@@ -92,11 +98,27 @@ public final class StatusWriter implements AutoCloseable {
         public synchronized void writeLater(Object status, Runnable done) {
             wanted = status;
             unconfirmed.add(done);
-            backlog.execute(() -> {
-                if (claim()) {
-                    drain();
+            backlog.execute(this::takeTurn);
+        }
+
+        /** One try, so that a resource which takes no write keeps no other waiting. */
+        private void takeTurn() {
+            Write write = claim() ? newest() : null;
+            if (write != null) {
+                endTurn(tryWrite(write));
+            }
+        }
+
+        private synchronized void endTurn(Duration wait) {
+            if (hurried) {
+                Thread.ofVirtual().name("status").start(() -> drain(wait));
+            } else {
+                writing = false;
+                if (!unconfirmed.isEmpty()) {
+                    CompletableFuture.delayedExecutor(wait.toNanos(), TimeUnit.NANOSECONDS, backlog)
+                            .execute(this::takeTurn);
                 }
-            });
+            }
         }
 
         /** No further write is sent until this has completed. */
@@ -106,8 +128,9 @@ public final class StatusWriter implements AutoCloseable {
 
         private void hurry(Runnable done) {
             unconfirmed.add(done);
+            hurried = true;
             if (claim()) {
-                Thread.ofVirtual().name("status").start(this::drain);
+                Thread.ofVirtual().name("status").start(() -> drain(Duration.ZERO));
             }
         }
 
@@ -136,6 +159,7 @@ public final class StatusWriter implements AutoCloseable {
 
         private synchronized @Nullable Write newest() {
             writing = !unconfirmed.isEmpty() && !closed;
+            hurried &= writing;
             return writing ? new Write(Objects.requireNonNull(wanted), unconfirmed.size()) : null;
         }
 
@@ -145,23 +169,30 @@ public final class StatusWriter implements AutoCloseable {
             }
         }
 
-        private void drain() {
-            Duration pause = FIRST_PAUSE;
+        private void drain(Duration wait) {
+            LockSupport.parkNanos(wait.toNanos());
             for (Write write = newest(); write != null; write = newest()) {
-                try {
-                    long began = System.nanoTime();
-                    if (attempt(write.status())) {
-                        finish(write);
-                        LockSupport.parkNanos(
-                                pace.pauseAfterWrite(began, System.nanoTime()).toNanos());
-                    }
-                } catch (RuntimeException e) {
-                    if (pause.equals(FIRST_PAUSE) && tenure.holds()) {
-                        LOG.log(Level.WARNING, "retrying the status of " + ref.kind() + " " + ref.key() + ": " + e);
-                    }
-                    LockSupport.parkNanos(pause.toNanos());
-                    pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+                LockSupport.parkNanos(tryWrite(write).toNanos());
+            }
+        }
+
+        /** Returns how long to wait before the next. */
+        private Duration tryWrite(Write write) {
+            try {
+                long began = System.nanoTime();
+                if (!attempt(write.status())) {
+                    return Duration.ZERO;
                 }
+                pause = FIRST_PAUSE;
+                finish(write);
+                return pace.pauseAfterWrite(began, System.nanoTime());
+            } catch (RuntimeException e) {
+                Duration wait = pause;
+                if (wait.equals(FIRST_PAUSE) && tenure.holds()) {
+                    LOG.log(Level.WARNING, "retrying the status of " + ref.kind() + " " + ref.key() + ": " + e);
+                }
+                pause = Collections.min(List.of(wait.multipliedBy(2), LONGEST_PAUSE));
+                return wait;
             }
         }
 
