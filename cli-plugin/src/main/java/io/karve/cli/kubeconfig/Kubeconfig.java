@@ -12,11 +12,8 @@ import java.net.URI;
 import java.nio.file.FileSystemException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.stream.Stream;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
@@ -42,10 +39,7 @@ public final class Kubeconfig {
         server = uri(
                 "https",
                 cluster.text("server").orElseThrow(() -> new InvalidInputException("its cluster has no server")));
-        proxy = cluster.text("proxy-url")
-                .or(() -> usualProxy(server.getHost()))
-                .map(Kubeconfig::proxy)
-                .orElse(Proxy.NO_PROXY);
+        proxy = Proxies.choose(server, cluster.text("proxy-url"), Context::variable);
         checksName = !cluster.isOn("insecure-skip-tls-verify");
         Credentials credentials = Credentials.of(context);
         token = credentials.token();
@@ -70,32 +64,12 @@ public final class Kubeconfig {
         return new CallException(CallException.Kind.INVALID, "cannot use the kubeconfig: " + cause);
     }
 
-    private static URI uri(String usualScheme, String text) {
+    static URI uri(String usualScheme, String text) {
         URI uri = URI.create((text.contains("://") ? text : usualScheme + "://" + text).replaceFirst("/$", ""));
         if (uri.getHost() == null) {
             throw new InvalidInputException(text + " names no host");
         }
         return uri;
-    }
-
-    private static Optional<String> usualProxy(String host) {
-        boolean direct = host.equals("localhost")
-                || host.startsWith("127.")
-                || host.equals("[::1]")
-                || Stream.of(proxyVariable("NO_PROXY").orElse("").split(",", -1))
-                        .anyMatch(end -> end.equals("*") || (!end.isBlank() && host.endsWith(end.strip())));
-        return direct ? Optional.empty() : proxyVariable("HTTPS_PROXY");
-    }
-
-    private static Optional<String> proxyVariable(String name) {
-        return Context.variable(name).or(() -> Context.variable(name.toLowerCase(Locale.ROOT)));
-    }
-
-    private static Proxy proxy(String url) {
-        URI proxy = uri("http", url);
-        return new Proxy(
-                proxy.getScheme().startsWith("socks") ? Proxy.Type.SOCKS : Proxy.Type.HTTP,
-                InetSocketAddress.createUnresolved(proxy.getHost(), proxy.getPort() < 0 ? 80 : proxy.getPort()));
     }
 
     public URI server() {

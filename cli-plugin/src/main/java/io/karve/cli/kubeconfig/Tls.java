@@ -14,6 +14,8 @@ import java.security.Security;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -48,6 +50,8 @@ final class Tls {
         if (key == null) {
             throw new InvalidInputException("its client certificate has no key");
         }
+        chain = blocks(chain, "CERTIFICATE");
+        key = blocks(key, "PRIVATE KEY");
         String algorithm = CertificateFactory.getInstance("X.509")
                 .generateCertificate(stream(chain))
                 .getPublicKey()
@@ -57,6 +61,17 @@ final class Tls {
                 CertUtils.createKeyStore(stream(chain), stream(key), algorithm, NO_PASSWORD, null, NO_PASSWORD),
                 NO_PASSWORD);
         return factory.getKeyManagers();
+    }
+
+    /** One file may hold both the certificate and its key, and openssl puts a curve's parameters before a key. */
+    private static String blocks(String pem, String kind) {
+        String wanted = Stream.of(pem.split("(?=-----BEGIN )", -1))
+                .filter(block -> block.contains(kind + "-----"))
+                .collect(Collectors.joining());
+        if (wanted.isEmpty()) {
+            throw new InvalidInputException("its client credentials lack a " + kind + " in PEM form");
+        }
+        return wanted;
     }
 
     /** An authority that is named is the only one. With none, the public ones count. */

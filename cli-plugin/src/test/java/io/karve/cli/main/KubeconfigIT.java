@@ -56,9 +56,10 @@ class KubeconfigIT {
         assertThat(shell.run("""
                 set -e
                 openssl req -x509 -newkey rsa:2048 -nodes -keyout rsa.key -out rsa.crt -subj /CN=rsa -addext subjectAltName=IP:127.0.0.1
-                openssl ecparam -name prime256v1 -genkey -noout -out ec.key
+                openssl ecparam -name prime256v1 -genkey -out ec.key
                 openssl req -x509 -key ec.key -out ec.crt -subj /CN=ec
                 cat rsa.crt ec.crt > both.crt
+                cat ec.crt ec.key > joined.pem
                 openssl rsa -traditional -in rsa.key -out pkcs1.key
                 echo filed > token
                 printf '\\xef\\xbb\\xbf{\\r\\n\\t"current-context": "file",\\r\\n\\t"users": null\\r\\n}\\r\\n' > first.json
@@ -117,7 +118,9 @@ class KubeconfigIT {
                 - {name: absent, user: {exec: {command: no-such-plugin, installHint: ask ada}}}
                 - {name: oidc, user: {auth-provider: {name: oidc, config: {id-token: stored}}}}
                 - {name: pkcs1, user: {client-certificate: ../rsa.crt, client-key: ../pkcs1.key}}
+                - {name: joined, user: {client-certificate: ../joined.pem, client-key: ../joined.pem}}
                 contexts:
+                - {name: joined, context: {cluster: lab, user: joined}}
                 - {name: token, context: {cluster: lab, user: token, namespace: physics}}
                 - {name: file, context: {cluster: lab, user: file}}
                 - {name: failing, context: {cluster: lab, user: failing}}
@@ -180,6 +183,7 @@ class KubeconfigIT {
         "kubectl-sbatch --context=relative,Bearer set-told,default",
         "kubectl-sbatch --context=oidc,Bearer stored,default",
         "kubectl-sbatch --context=pkcs1,CN=rsa,default",
+        "kubectl-sbatch --context=joined,CN=ec,default",
         "KUBECONFIG=missing:first.json:.kube/config kubectl-sbatch,Bearer filed,default",
         "SECRET=xyz karve --context exec sbatch,Bearer xyz,default"
     })
