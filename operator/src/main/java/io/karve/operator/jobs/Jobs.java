@@ -24,10 +24,12 @@ import io.karve.operator.store.Ref;
 import io.karve.operator.store.ResourceApi;
 import io.karve.operator.store.StatusWriter;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,7 @@ public final class Jobs {
     private final JobTable table;
     private final Feed<KarveJob> feed;
     private final Turnstile turnstile = new Turnstile();
+    private final Map<Owner, Owner> owners = new HashMap<>();
     private final JobWrites writes;
 
     public Jobs(Loop loop, Site site, JobTable table, Services services) {
@@ -131,14 +134,14 @@ public final class Jobs {
                     entry,
                     new Job(
                             new JobId(claims.jobId()),
-                            JobForms.restored(claims.owner()),
+                            shared(JobForms.restored(claims.owner())),
                             request,
                             submitted(resource),
                             false));
             enter(entry, stored);
         } else if (stored != null) {
             var id = new JobId(Objects.requireNonNull(stored.jobId()));
-            Owner owner = JobForms.restored(Objects.requireNonNull(stored.owner()));
+            Owner owner = shared(JobForms.restored(Objects.requireNonNull(stored.owner())));
             entry.ruled = Objects.requireNonNullElse(stored.ruled(), Map.of());
             JobRequest request = Definition.appliedRequest(entry.spec).changed(entry.ruled);
             define(entry, new Job(id, owner, request, submitted(resource), true));
@@ -149,6 +152,11 @@ public final class Jobs {
             services.api().requireRoom(resource, request);
             services.admission().add(entry, resource, request, job -> admit(entry, job));
         }
+    }
+
+    /** A listing looks at each job's owner several times, and a copy for each job would always be a cache miss. */
+    private Owner shared(Owner owner) {
+        return owners.computeIfAbsent(owner, Function.identity());
     }
 
     private static Instant submitted(KarveJob resource) {
