@@ -278,9 +278,9 @@ spec:
               queue:
                 default:
                   jobs: 50000
-                  jobsPerUser: 25000
+                  jobsPerUser: 37500
                   megabytes: 256
-                  megabytesPerUser: 128
+                  megabytesPerUser: 192
                 description: "How many Jobs may be stored, ended ones too, before more are refused."
                 properties:
                   jobs:
@@ -290,7 +290,7 @@ spec:
                     minimum: 1.0
                     type: integer
                   jobsPerUser:
-                    default: 25000
+                    default: 37500
                     description: The most Jobs of one Unix user.
                     maximum: 2.147483647E9
                     minimum: 1.0
@@ -302,7 +302,7 @@ spec:
                     minimum: 1.0
                     type: integer
                   megabytesPerUser:
-                    default: 128
+                    default: 192
                     description: The most that one Unix user's Jobs may take.
                     maximum: 2.147483647E9
                     minimum: 1.0

@@ -15,7 +15,7 @@ public record QueueLimits(
         @JsonPropertyDescription("The most Jobs in all. An array is one.")
         Integer jobs,
 
-        @Default("" + QueueLimits.JOBS / 2)
+        @Default("" + QueueLimits.JOBS / 4 * 3)
         @Min(1)
         @Max(Integer.MAX_VALUE)
         @JsonPropertyDescription("The most Jobs of one Unix user.")
@@ -28,19 +28,19 @@ public record QueueLimits(
                 "The most that all Jobs may take, with their scripts and environments. Keep it to an eighth of etcd's quota.")
         Integer megabytes,
 
-        @Default("" + QueueLimits.MEGABYTES / 2)
+        @Default("" + QueueLimits.MEGABYTES / 4 * 3)
         @Min(1)
         @Max(Integer.MAX_VALUE)
         @JsonPropertyDescription("The most that one Unix user's Jobs may take.")
         Integer megabytesPerUser) {
     private static final int JOBS = 50_000;
     private static final int MEGABYTES = 256;
-    static final QueueLimits DEFAULT = new QueueLimits(JOBS, JOBS / 2, MEGABYTES, MEGABYTES / 2);
+    static final QueueLimits DEFAULT = new QueueLimits(JOBS, JOBS / 4 * 3, MEGABYTES, MEGABYTES / 4 * 3);
 
     public QueueLimits {
         jobs = requireNonNullElse(jobs, JOBS);
-        jobsPerUser = requireNonNullElse(jobsPerUser, JOBS / 2);
+        jobsPerUser = requireNonNullElse(jobsPerUser, JOBS / 4 * 3);
         megabytes = requireNonNullElse(megabytes, MEGABYTES);
-        megabytesPerUser = requireNonNullElse(megabytesPerUser, MEGABYTES / 2);
+        megabytesPerUser = requireNonNullElse(megabytesPerUser, MEGABYTES / 4 * 3);
     }
 }
