@@ -53,7 +53,9 @@ public final class LicensePool {
     }
 
     public Optional<Why> whyWaiting(Licenses wanted) {
-        return Optional.of(lacking(wanted))
+        return Optional.of(wanted)
+                .filter(some -> !some.isEmpty())
+                .map(this::lacking)
                 .filter(names -> !names.isEmpty())
                 .map(names -> new Why(
                         Reason.LICENSES,

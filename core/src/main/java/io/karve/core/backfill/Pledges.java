@@ -54,7 +54,7 @@ final class Pledges {
     }
 
     boolean has(JobId id) {
-        return pledges.containsKey(id);
+        return !pledges.isEmpty() && pledges.containsKey(id);
     }
 
     /** Comes before each pass: starts the jobs whose room is there, and renews or drops the other pledges. */

@@ -88,16 +88,21 @@ public final class Scheduler {
 
     /** What keeps a job in the queue from starting in any of its partitions, other than room, as of the last pass. */
     public Optional<Why> heldBack(JobId id) {
-        List<Optional<Why>> answers = queue.entriesOf(id).stream()
-                .filter(job -> !job.hasOthers() || site.standing(job.demand()).isEmpty())
+        List<Waiting> entries = queue.entriesOf(id);
+        if (entries.size() == 1 && !entries.getFirst().hasOthers()) {
+            return objectionTo(entries.getFirst());
+        }
+        List<Optional<Why>> answers = entries.stream()
+                .filter(job -> site.standing(job.demand()).isEmpty())
                 .map(this::objectionTo)
                 .toList();
         return unanimous(answers);
     }
 
     private Optional<Why> objectionTo(Waiting job) {
+        // All of a line get one answer, and in a long listing its first is in the CPU's cache.
         return restraints
-                .against(job, lastPass)
+                .against(job.line().first(), lastPass)
                 .or(() -> settled == null ? Optional.empty() : settled.objectionTo(job));
     }
 
@@ -237,8 +242,12 @@ public final class Scheduler {
     }
 
     public boolean isFirstInLine(JobId id) {
-        return queue.entriesOf(id).stream()
-                .anyMatch(job -> firstIn(job.partition()).equals(Optional.of(id)));
+        for (Waiting job : queue.entriesOf(id)) {
+            if (firstIn(job.lane().partition()).equals(Optional.of(id))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private Optional<JobId> firstIn(String partition) {

@@ -79,6 +79,9 @@ final class JobEntry {
 
     Dispatcher.@Nullable PackedCrew crew;
 
+    /** As it was submitted. A long listing would spend a third of its time finding it in each request. */
+    String name = "";
+
     boolean deleted;
     /** Whether the record of its end is on its way, which no note of its earlier state may replace. */
     boolean closing;

@@ -235,7 +235,7 @@ public final class JobTable {
                     ? null
                     : loop.machine()
                             .job(id, now)
-                            .map(report -> Views.brief(entry.admitted(), report))
+                            .map(report -> Views.brief(entry, report))
                             .orElse(null);
             if (row == null) {
                 found.others().add(id);

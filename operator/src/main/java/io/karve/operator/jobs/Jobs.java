@@ -171,6 +171,7 @@ public final class Jobs {
                     "another Job has the id " + job.id() + "; submit the job again with sbatch");
         }
         entry.definition = new Definition(job, entry.slot.ref(), entry.spec);
+        entry.name = entry.definition.name();
         services.admission().count(entry);
         entry.tasks = job.request()
                 .array()

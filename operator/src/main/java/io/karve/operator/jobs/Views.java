@@ -70,14 +70,16 @@ public final class Views {
     }
 
     /** Absent unless the job waits and is no array. */
-    static BriefJobs.@Nullable Row brief(Definition definition, JobReport report) {
+    static BriefJobs.@Nullable Row brief(JobEntry entry, JobReport report) {
         Job job = report.job();
-        if (report.status().phase() != Phase.PENDING || definition.firstTask() != null) {
+        if (report.status().phase() != Phase.PENDING || entry.tasks != null) {
             return null;
         }
         return new BriefJobs.Row(
                 job.id(),
-                definition.of(job).name(),
+                report.status().changes().isEmpty()
+                        ? entry.name
+                        : entry.admitted().of(job).name(),
                 job.owner(),
                 report.partition(),
                 report.status().why().reason().word(),
