@@ -31,6 +31,8 @@ class DirectMpiTest extends LabTest {
                 MPI_Comm_rank(MPI_COMM_WORLD, &rank);
                 MPI_Comm_size(MPI_COMM_WORLD, &size);
                 const char *deed = argc > 1 && rank == (size > 1) ? argv[1] : "";
+                /* Else the others may fail first, still within MPI_Init. */
+                if (argc > 1) MPI_Barrier(MPI_COMM_WORLD);
                 if (!strcmp(deed, "abort")) MPI_Abort(MPI_COMM_WORLD, 7);
                 if (!strcmp(deed, "die")) raise(SIGKILL);
                 if (!strcmp(deed, "leave")) _exit(0);

@@ -23,7 +23,8 @@ class PriorityCommandsTest extends LabTest {
             apply("Partition", "a", "{nodes: n1, priority: 2}");
             apply("Partition", "b", "{nodes: n2, defaultTime: '7'}");
             sh.awaitOutput("sinfo -h -o %R | sort | xargs", "a b main");
-            sh.submit("-p a --exclusive --wrap 'sleep 600'");
+            // Estimates go by how long the owner's other jobs with this limit ran, so it is one that none had.
+            sh.submit("-p a -t 987 --exclusive --wrap 'sleep 600'");
             String inB = sh.submit("-p b --exclusive --wrap '" + until("free") + "'");
             sh.awaitState(inB, "RUNNING");
             String id = sh.submit("-p a,b --wrap 'srun -p a,b printenv SLURM_JOB_PARTITION'");
@@ -57,7 +58,7 @@ class PriorityCommandsTest extends LabTest {
         try {
             apply("Account", "busy", "{shares: 3, groups: [physics]}");
             apply("Account", "quiet", "{users: [{name: %s}]}".formatted(TestLab.OTHER_USER));
-            sh.out(SETTINGS.formatted("{\"weights\":{\"size\":400}}"));
+            sh.out(SETTINGS.formatted("{\"weights\":{\"size\":400,\"runTime\":1}}"));
             sh.awaitOutput("sprio -wh -o '%A %F %J'", "1 40320 400");
             heavy.awaitOutput("sshare -U --format Account%256 --noheader | xargs -n1 | grep -vx root", "busy");
             String running = heavy.submit("-N4 --exclusive --wrap '" + until("end") + "'");

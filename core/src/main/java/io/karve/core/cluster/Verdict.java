@@ -150,11 +150,11 @@ final class Verdict {
     }
 
     private Optional<Result> timeout() {
-        // With the operator away, nobody tells a gang's other nodes that the script is done, and they run into the
-        // limit.
+        // With the operator away, nobody tells a gang's other nodes that the script is done, and they reach the limit.
+        // A job that was just being suspended has no time at which it does.
         if (script != null
                 && script.cause() == End.Cause.EXITED
-                && run.limitReached().filter(script.at()::isBefore).isPresent()) {
+                && run.limitReached().map(script.at()::isBefore).orElse(true)) {
             return Optional.empty();
         }
         return on(

@@ -182,7 +182,8 @@ final class Promises {
         live.values()
                 .forEach(shares -> shares.forEach((attempt, share) -> {
                     Store.Row row = store.row(attempt.job());
-                    if (!isOverlooked(attempt, share.node())) {
+                    // A new operator has a gang held again before it hears that another of its nodes is lost.
+                    if (startOf(attempt).allocation().nodes().stream().noneMatch(node -> isOverlooked(attempt, node))) {
                         held.computeIfAbsent(row.job, _ -> new ArrayList<>()).add(share);
                     }
                 }));
@@ -293,9 +294,8 @@ final class Promises {
                 || (start != null && report.nodes().stream().anyMatch(node -> hadTrouble(node, start.at())))) {
             return;
         }
-        // A gang's limit runs while it gathers, so a script that began late may be cut short by it.
+        // Here a limit runs from the hold, so a script that was ordered late may be cut short by it.
         boolean cutShort = start != null
-                && report.nodes().size() > 1
                 && status.phase() == Phase.TIMEOUT
                 && !Objects.requireNonNull(status.ended())
                         .isBefore(start.at().plusSeconds(report.timeLimit().seconds()));

@@ -12,7 +12,7 @@ record Script(Duration runtime, Exit exit, End.Cause cause) {
         if (cause == End.Cause.LAUNCH_FAILED) {
             return Phase.FAILED;
         }
-        if (!limit.isUnlimited() && runtime.toSeconds() > limit.seconds()) {
+        if (!limit.isUnlimited() && runtime.compareTo(Duration.ofSeconds(limit.seconds())) >= 0) {
             return Phase.TIMEOUT;
         }
         if (cause == End.Cause.OUT_OF_MEMORY) {

@@ -168,6 +168,16 @@ class LifeCycleTest {
     }
 
     @Test
+    void aScriptThatEndsAsItsGangIsSuspendedHasNotTimedOut() {
+        JobId job = lab.submit("nodes=2 timeLimit=10");
+        lab.command(job, Event.JobChange.SUSPEND);
+        lab.end(job, "n2", End.Cause.TIME_LIMIT, new Exit(0, 15));
+        lab.end(job, "n1", End.Cause.EXITED, Exit.SUCCESS);
+
+        assertThat(lab.report(job).status().phase()).isEqualTo(Phase.COMPLETED);
+    }
+
+    @Test
     void aJobThatNodeAfterNodeCannotStartIsHeldBeforeItDrainsThemAll() {
         Scenario lab = Scenario.lab(4);
         JobId job = lab.submit("");
