@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * The site's ended jobs as a trace, with its present accounts and QOS.
@@ -115,18 +114,7 @@ record SiteHistory(Gateway gateway, List<String> partitions) {
             int shares = number(row, SiteField.SHARES, 1);
             Map<String, AccountConfig.Member> users = members.computeIfAbsent(name, _ -> new HashMap<>());
             if (row.get(SiteField.USER).isEmpty()) {
-                accounts.add(new AccountConfig(
-                        name,
-                        row.get(SiteField.PARENT),
-                        shares,
-                        users,
-                        Set.of(),
-                        Set.of(),
-                        false,
-                        null,
-                        null,
-                        Limits.NONE,
-                        null));
+                accounts.add(AccountConfig.plain(name, row.get(SiteField.PARENT), shares, users));
             } else {
                 users.put(
                         row.get(SiteField.USER),

@@ -1,7 +1,6 @@
 package io.karve.core.accounts;
 
 import io.karve.core.site.AccountConfig;
-import io.karve.core.site.Limits;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,8 +12,7 @@ import java.util.stream.Stream;
 
 /** The accounts that lead up to the root. The others are out of use until they do. */
 final class AccountTree {
-    private static final AccountConfig PLAIN_ROOT = new AccountConfig(
-            AccountConfig.ROOT, "", 1, Map.of(), Set.of(), Set.of(), false, null, null, Limits.NONE, null);
+    private static final AccountConfig PLAIN_ROOT = AccountConfig.plain(AccountConfig.ROOT, "", 1, Map.of());
 
     private final Map<String, List<AccountConfig>> children = new HashMap<>();
     private final Map<String, List<AccountConfig>> lineages = new HashMap<>();

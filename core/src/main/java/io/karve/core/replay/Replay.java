@@ -12,10 +12,8 @@ import io.karve.core.job.JobStatus;
 import io.karve.core.job.Owner;
 import io.karve.core.job.Phase;
 import io.karve.core.job.Why;
-import io.karve.core.site.Billing;
 import io.karve.core.site.NodeConfig;
 import io.karve.core.site.PartitionConfig;
-import io.karve.core.site.PartitionTerms;
 import io.karve.core.site.PriorityConfig;
 import io.karve.core.site.Settings;
 import io.karve.jobspec.request.Field;
@@ -74,23 +72,7 @@ public final class Replay {
                 List.of());
         host = site.put(new NodeConfig(NAME, hardware, List.of(), 0, Memory.NONE, null, List.of()));
         site.setService(host, Host.Service.OPEN, null);
-        site.put(new PartitionConfig(
-                NAME,
-                true,
-                PartitionConfig.State.UP,
-                List.of(NAME),
-                null,
-                TimeLimit.UNLIMITED,
-                null,
-                1,
-                null,
-                null,
-                null,
-                1,
-                false,
-                Billing.BY_CPU,
-                PartitionTerms.OPEN,
-                null));
+        site.put(PartitionConfig.open(NAME, true, List.of(NAME), TimeLimit.UNLIMITED, false));
     }
 
     /** The listener is told how many jobs have started so far. */

@@ -28,6 +28,11 @@ public record AccountConfig(
     /** Exists even if nobody defines it. */
     public static final String ROOT = "root";
 
+    /** With shares and members, and no other terms. */
+    public static AccountConfig plain(String name, String parent, int shares, Map<String, Member> users) {
+        return new AccountConfig(name, parent, shares, users, Set.of(), Set.of(), false, null, null, Limits.NONE, null);
+    }
+
     /**
      * A user's place in an account. What it sets stands in for the account's own.
      *

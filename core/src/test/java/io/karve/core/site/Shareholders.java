@@ -1,7 +1,6 @@
 package io.karve.core.site;
 
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -14,17 +13,10 @@ public final class Shareholders {
     }
 
     public static AccountConfig account(String name, String parent, int shares, String... users) {
-        return new AccountConfig(
+        return AccountConfig.plain(
                 name,
                 parent,
                 shares,
-                Stream.of(users).collect(Collectors.toMap(user -> user, _ -> AccountConfig.Member.PLAIN)),
-                Set.of(),
-                Set.of(),
-                false,
-                null,
-                null,
-                Limits.NONE,
-                null);
+                Stream.of(users).collect(Collectors.toMap(user -> user, _ -> AccountConfig.Member.PLAIN)));
     }
 }
