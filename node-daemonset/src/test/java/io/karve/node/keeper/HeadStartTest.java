@@ -36,6 +36,8 @@ class HeadStartTest {
     private long awaitWaitingProcess(TestJob job) {
         var pid = new AtomicLong();
         eventually(() -> {
+            // Again and again, since on a slow machine it may lapse before it is seen.
+            job.foretell();
             cgroupsOf(job).stream()
                     .flatMap(cgroup ->
                             TestJob.read(cgroup.resolve("script/cgroup.procs")).lines())
@@ -57,7 +59,7 @@ class HeadStartTest {
     void theProcessThatWaitedRunsTheScriptOnceItIsOrdered() throws IOException {
         // On a busy machine a head start can lapse before the order comes.
         eventually(() -> {
-            TestJob job = keeper.job("cat; echo $$").foretell();
+            TestJob job = keeper.job("cat; echo $$");
             long waiting = awaitWaitingProcess(job);
             assertThat(job.folder).isEmptyDirectory();
             assertThat(job.stages()).isEmpty();
@@ -67,7 +69,7 @@ class HeadStartTest {
 
     @Test
     void withNoOrderNothingRunsAndNothingIsLeft() throws IOException {
-        TestJob job = keeper.job("touch ran").foretell();
+        TestJob job = keeper.job("touch ran");
         awaitNothingLeft(job, awaitWaitingProcess(job));
         assertThat(job.stages()).isEmpty();
         assertThat(job.run()).isEmpty();
@@ -76,13 +78,12 @@ class HeadStartTest {
 
     @Test
     void theOrderWinsWhereItDiffersFromWhatWasForetold() throws IOException {
-        TestJob moved =
-                keeper.job("grep Cpus_allowed_list /proc/self/status | cut -f2").foretell();
+        TestJob moved = keeper.job("grep Cpus_allowed_list /proc/self/status | cut -f2");
         awaitWaitingProcess(moved);
         moved.cpus = IndexSet.of(TestJob.ALL_CPUS.next(0));
         assertThat(moved.run().strip()).isEqualTo(moved.cpus.toString());
 
-        TestJob changed = keeper.job("echo $1").foretell();
+        TestJob changed = keeper.job("echo $1");
         awaitWaitingProcess(changed);
         changed.args = List.of("later");
         assertThat(changed.run()).isEqualTo("later\n");
@@ -90,7 +91,7 @@ class HeadStartTest {
 
     @Test
     void aJobThatIsStoppedWhileHeldNeverRuns() throws IOException {
-        TestJob job = keeper.job("touch ran").foretell();
+        TestJob job = keeper.job("touch ran");
         long waiting = awaitWaitingProcess(job);
         End end = job.hold().stop().end();
         assertThat(end.cause()).isEqualTo(End.Cause.STOPPED);
@@ -103,7 +104,7 @@ class HeadStartTest {
     void theNextKeeperClearsAwayWhatADeadOneMadeReady() throws IOException {
         try (var own = new TestKeeper().start()) {
             keeper = own;
-            TestJob job = own.job("touch ran").foretell();
+            TestJob job = own.job("touch ran");
             long waiting = awaitWaitingProcess(job);
             own.kill();
             assertThat(own.start().inventory().attempts()).isEmpty();
