@@ -41,7 +41,8 @@ class QueueTest extends LabTest {
 
     @Test
     void wideJobStartsByItsReservedTimeThoughSmallOnesKeepComing() {
-        String small = "sbatch -w n1 -c 2 -t 0:04 --wrap 'sleep 2'";
+        // Behind the wide one, whatever run times are predicted.
+        String small = "sbatch --nice=25000 -w n1 -c 2 -t 0:04 --wrap 'sleep 2'";
         sh.out("for i in 1 2 3 4 5; do " + small + "; done");
         String wide = sh.submit("-w n1 -c 8 -t 1 --wrap 'date +%s >started'");
         long reserved = Long.parseLong(sh.out("date +%s -d $(squeue -h -t all -o %S -j " + wide + ")"));
