@@ -1,0 +1,40 @@
+package io.karve.jobspec.script;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.value.Bytes;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The operator reads what a command has read, and must find the same. These inputs are also where ./dev accept fuzz starts from. */
+class ScriptsFuzzTest {
+    private static void readsTheSameAgain(Bytes text) {
+        JobScript script = JobScript.read("job.sh", text.array());
+        assertThatCode(() -> {
+                    JobScript again = JobScript.read("job.sh", script.bytes().array());
+                    assertThat(again.bytes()).isEqualTo(script.bytes());
+                    assertThat(again.request()).isEqualTo(script.request());
+                    assertThat(JobRequest.fromMap(script.request().toMap())).isEqualTo(script.request());
+                })
+                .doesNotThrowAnyException();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "#!/bin/bash\n#SBATCH -J 'a b' --time = 1:00 # why\n#SBATCH -N2 --mem=4G -o $HOME/%j.out\nsrun true\n",
+                "\uFEFF#!/bin/sh\r\n#SBATCH \u2013nodelist=n[1-2] --comment=\u201cx\u201d -a 1-9%2\r\n #SBATCH -H\r\n#SBACTH -n 2\r\n",
+                "#SBATCH --gres=gpu:v100:2,scratch:1G --export=ALL,A=\\$b -d afterok:1\ncat <<-'END' <<\"B\"\n#SBATCH -n 2\nEND\nB\n"
+            })
+    void slurmDirectives(Bytes text) {
+        readsTheSameAgain(text);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"# ranks\n0 ./master 'a b' \"c\" d\\ e\n1-3,5 ./worker %t \\\n %o\n* true\n"})
+    void multiProg(String text) {
+        assertThat(MultiProg.parse(text).commandOf(2)).isNotEmpty();
+    }
+}
