@@ -164,6 +164,7 @@ final class ArrayCommands {
             // Only tasks with entries run, or are updated singly.
             case SUSPEND, RESUME, UPDATE -> {}
             case RELEASE -> {
+                array.faults.released();
                 if (!array.tally.release(tasks, command.admin())) {
                     return Optional.of("some tasks of job " + array.head.id()
                             + " were held by an admin, and only an admin can release them");

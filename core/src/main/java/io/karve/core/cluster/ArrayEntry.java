@@ -47,6 +47,8 @@ final class ArrayEntry {
 
     boolean deleted;
 
+    final NodeFaults faults = new NodeFaults();
+
     private final Consumer<JobId> onStored;
 
     ArrayEntry(JobEntry head, ArraySpec spec, ArrayStatus stored, Consumer<JobId> onStored) {

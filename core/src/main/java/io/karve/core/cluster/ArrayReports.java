@@ -66,6 +66,10 @@ record ArrayReports(ArrayEntry array, Reports reports) {
                     ? Why.NONE
                     : Reports.whyHeld(array.tally.statusOf(held.first()).hold(), head.id());
         }
+        if (array.faults.areMany()) {
+            return new Why(
+                    Reason.PROLOG, "Several nodes have failed to start its tasks. The rest wait until one starts.");
+        }
         int throttle = array.tally.throttle();
         return new Why(
                 Reason.JOB_ARRAY_TASK_LIMIT,

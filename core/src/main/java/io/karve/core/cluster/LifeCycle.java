@@ -89,6 +89,9 @@ final class LifeCycle {
         }
         releaseLicenses(run);
         if (entry.isIdle() && run.isClear()) {
+            if (entry.array != null) {
+                entry.array.faults.note(run);
+            }
             close(entry, new Verdict(entry.job, entry.status, run, now).closing(), now);
         } else if (entry.isIdle()) {
             order(run, entry.status.outcome() != null || run.isEnding(), now);

@@ -131,7 +131,7 @@ final class Reports {
     Why why(JobEntry entry) {
         JobStatus status = entry.status;
         if (status.phase() == Phase.PENDING) {
-            Why why = whyWaiting(entry);
+            Why why = entry.array == null ? whyWaiting(entry) : entry.array.faults.explain(whyWaiting(entry));
             Reason stored = status.why().reason();
             boolean tellsWhyItIsBack =
                     stored == Reason.PREEMPTED || (stored == Reason.JOB_LAUNCH_FAILURE && status.hold() != Hold.NONE);

@@ -86,6 +86,13 @@ final class Run {
                 : end.started() == null && BEFORE_THE_SCRIPT.contains(end.cause());
     }
 
+    /** The first node that has drained itself over this attempt. */
+    Optional<Part> nodeFault() {
+        return parts().stream()
+                .filter(part -> part.end != null && part.end.cause() == End.Cause.NODE_FAULT)
+                .findFirst();
+    }
+
     /** Whether the script is not known to have been ordered, so that giving up costs nothing. */
     boolean isGathering() {
         return neverBegan() || (!runOrdered && first().isConnected() && !first().isPastHeld());

@@ -183,7 +183,13 @@ final class TaskArrays {
 
     /** Keeps as many tasks in the queue as can hold reservations, so that an array is planned like that many jobs. */
     private void lineUp(ArrayEntry array) {
-        array.room = array.head.mayStart() ? roomOf(array) : 0;
+        NodeFaults.Advice advice = array.faults.review(array.tasks.values());
+        if (advice == NodeFaults.Advice.HOLD) {
+            clear(array, _ -> true);
+            array.tally.hold(array.indices.minus(array.busy()), false);
+            array.unwritten.add(() -> {});
+        }
+        array.room = array.head.mayStart() && advice != NodeFaults.Advice.WAIT ? roomOf(array) : 0;
         array.startable = array.room > 0 ? array.tally.startable().minus(array.unmatched) : IndexSet.EMPTY;
         array.lastInLine = -1;
         var line = new HashSet<Integer>();

@@ -29,7 +29,7 @@ final class Verdict {
         }
     }
 
-    private static final int MOST_PLACEMENTS = 3;
+    static final int MOST_PLACEMENTS = 3;
 
     private final Job job;
     private final JobStatus status;
@@ -83,7 +83,7 @@ final class Verdict {
         return new Closing(ended, again ? ended.requeued() : ended);
     }
 
-    /** Each such fault drains a node, and a prolog can fail for something in the job. An array numbers all its tasks' attempts together. */
+    /** Each such fault drains a node, and a prolog can fail for something in the job. For an array, see {@link NodeFaults}. */
     private Optional<Why> tooManyNodeFaults() {
         if (job.request().arrayTask().isPresent() || status.attempt() - status.restarts() < MOST_PLACEMENTS) {
             return Optional.empty();

@@ -44,6 +44,34 @@ class ArrayTest {
     }
 
     @Test
+    void anArrayThatNodeAfterNodeCannotStartIsHeldBeforeItDrainsThemAll() {
+        Scenario lab = Scenario.lab(5);
+        JobId array = lab.submit("array=0-99%1");
+        for (int node = 0; node < 3; node++) {
+            lab.failProlog(task(array, 0));
+        }
+
+        assertThat(lab.report(task(array, 0)).status().why().message())
+                .contains("n[1-3]", "the prolog failed", "scontrol release");
+        lab.restart("n4", "n5");
+        assertThat(lab.state(task(array, 99))).isEqualTo("PD JobHeldUser");
+        lab.command(array, Event.JobChange.RELEASE);
+        assertThat(lab.state(task(array, 0))).isEqualTo("R");
+    }
+
+    @Test
+    void anArrayWithARunningTaskGoesOnPastFaultyNodes() {
+        Scenario lab = Scenario.lab(5);
+        JobId array = lab.submit("array=0-99%2 exclusive=true");
+        for (int node = 0; node < 3; node++) {
+            lab.failProlog(task(array, 1));
+        }
+
+        assertThat(lab.state(task(array, 1))).isEqualTo("R");
+        assertThat(lab.state(task(array, 2))).isEqualTo("PD JobArrayTaskLimit");
+    }
+
+    @Test
     void onePassFillsTheClusterWithOneWriteAndNoLaterJobGetsAhead() {
         JobId wide = lab.submit("nodes=2 exclusive=true");
         JobId array = lab.submit("array=0-999999");

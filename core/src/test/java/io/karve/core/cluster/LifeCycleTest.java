@@ -182,12 +182,7 @@ class LifeCycleTest {
         Scenario lab = Scenario.lab(4);
         JobId job = lab.submit("");
         for (int attempt = 1; attempt <= 3; attempt++) {
-            var share = lab.shares(job).getFirst();
-            var fault = new End(End.Cause.NODE_FAULT, null, "the prolog failed", null, lab.now(), List.of());
-            lab.feed(new Event.NodeSaid(
-                    share.node(),
-                    new FromNode.OneHolding(
-                            new Holding(new Attempt(job, attempt), share, Holding.Stage.ENDED, fault))));
+            lab.failProlog(job);
         }
 
         assertThat(lab.report(job).status().why().reason()).isEqualTo(Reason.JOB_HELD_USER);

@@ -269,6 +269,14 @@ public final class Scenario {
         gang.stream().skip(1).forEach(node -> end(job, node, End.Cause.STOPPED, null));
     }
 
+    public void failProlog(JobId job) {
+        Share share = shares(job).getFirst();
+        var fault = new End(End.Cause.NODE_FAULT, null, "the prolog failed", null, now(), List.of());
+        var attempt = new Attempt(job, report(job).status().attempt());
+        feed(note(share.node(), new Holding(attempt, share, Holding.Stage.ENDED, fault))
+                .toArray(Event[]::new));
+    }
+
     public void stopped(JobId job) {
         report(job).nodes().forEach(node -> end(job, node, End.Cause.STOPPED, null));
     }
