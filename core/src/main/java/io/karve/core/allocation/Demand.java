@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A shape within its partition: Slurm's meaning of the options, worked out into nodes and an amount of each. */
 public final class Demand {
+    /** A job's status lists its shares, and must fit in one object of etcd. Kubernetes itself is made for no more nodes. */
+    static final int MOST_NODES = 5000;
+
     private final Shape shape;
     private final Pool pool;
     private final Division division;
@@ -67,7 +70,8 @@ public final class Demand {
         int least = Math.max(
                 Math.min(range.min(), division.mostNodes()), Math.min(most, Math.max(named, partition.minNodes())));
         minNodes = least;
-        maxNodes = Math.max(least, Math.min(most, Objects.requireNonNullElse(partition.maxNodes(), most)));
+        maxNodes = Math.max(
+                least, Math.min(Math.min(most, MOST_NODES), Objects.requireNonNullElse(partition.maxNodes(), most)));
     }
 
     private static TimeLimit defaultLimit(PartitionConfig partition, @Nullable Booking booking) {

@@ -104,8 +104,14 @@ class AllocationTest {
     }
 
     @Test
+    void aJobTooWideForItsStatusIsRefusedWithTheLimit() {
+        assertThat(site.refusal("nodes=5001").orElseThrow())
+                .contains("5001 nodes is more than any job may have (most: 5000)");
+    }
+
+    @Test
     void theLargestAcceptedNumbersAreRefusedAndShownWithoutOverflow() {
-        String fields = "nodes=100000 tasksPerNode=10000000 cpusPerTask=10000000 memoryPerCpu=1024T nice=2147483645";
+        String fields = "nodes=5000 tasksPerNode=10000000 cpusPerTask=10000000 memoryPerCpu=1024T nice=2147483645";
         JobId job = site.apply(fields);
 
         assertThat(site.state(job)).isEqualTo("PD BadConstraints");

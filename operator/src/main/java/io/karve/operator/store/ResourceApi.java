@@ -10,8 +10,11 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.utils.URLUtils;
+import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.value.GpuRequest;
 import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.NodeRange;
 import io.karve.operator.election.Tenure;
 import io.karve.operator.meters.Meters;
 import java.io.ByteArrayInputStream;
@@ -33,6 +36,8 @@ public final class ResourceApi {
     private static final int TIMEOUT_SECONDS = 10;
     /** etcd takes 1.5 MiB, and the rest must stay free for the status. */
     private static final int LARGEST_JOB = 1 << 20;
+
+    private static final int NODES_BESIDE_LARGEST_JOB = 2000;
 
     @JsonIgnoreProperties(ignoreUnknown = true)
     @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -56,15 +61,24 @@ public final class ResourceApi {
         this.tenure = tenure;
     }
 
-    /** An array leaves half for the status of its tasks. */
+    /** An array leaves half for the status of its tasks, and a job that may be wide for its shares. */
     public void requireRoom(HasMetadata job, JobRequest request) {
-        int most = request.array().isPresent() ? LARGEST_JOB / 2 : LARGEST_JOB;
+        int most = request.array().isPresent() || mayBeWide(request) ? LARGEST_JOB / 2 : LARGEST_JOB;
         int bytes = client.getKubernetesSerialization().asJson(job).getBytes(UTF_8).length;
         if (bytes > most) {
             throw new InvalidInputException("the job takes " + (bytes >> 10)
                     + " KiB with its script, arguments and environment, and the limit is " + (most >> 10)
                     + " KiB; keep data in files");
         }
+    }
+
+    private static boolean mayBeWide(JobRequest request) {
+        int units = Math.max(
+                request.get(Field.TASKS).orElse(1),
+                request.get(Field.GPUS).map(GpuRequest::count).orElse(1));
+        int named =
+                request.get(Field.NODE_LIST).map(list -> list.names().size()).orElse(1);
+        return request.get(Field.NODES).map(NodeRange::max).orElse(Math.max(units, named)) > NODES_BESIDE_LARGEST_JOB;
     }
 
     /** About how much its maker has put into the resource. */
