@@ -38,7 +38,7 @@ public record JobQueries(Loop loop, JobTable table, Ledger ledger) {
             return listBriefly(filter);
         }
         Map<JobId, Estimate> estimates = call.estimates()
-                ? Outlooks.finish(loop, loop.ask(() -> loop.machine().outlook(Loop.now())))
+                ? Outlooks.plan(loop, () -> Optional.of(loop.machine().outlook(Loop.now())))
                 : Map.of();
         var listing = loop.ask(() -> Listing.of(table, filter, estimates));
         return new GatewayCall.Jobs(Loop.now(), linesOf(listing, filter));
@@ -116,9 +116,8 @@ public record JobQueries(Loop loop, JobTable table, Ledger ledger) {
     }
 
     GatewayCall.Explanation explain(JobId id) {
-        Map<JobId, Estimate> estimates = loop.ask(() -> loop.machine().outlookOf(id, Loop.now()))
-                .map(outlook -> Outlooks.finish(loop, outlook))
-                .orElse(Map.of());
+        Map<JobId, Estimate> estimates =
+                Outlooks.plan(loop, () -> loop.machine().outlookOf(id, Loop.now()));
         List<String> lines = loop.ask(() -> loop.machine().explain(id, estimates, Loop.now()))
                 .orElseGet(() -> {
                     JobView job = recorded(id).orElseThrow(JobQueries::noSuchJob);

@@ -3,7 +3,6 @@ package io.karve.operator.gateway;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.karve.core.backfill.Estimate;
-import io.karve.core.backfill.Outlook;
 import io.karve.core.backfill.Scheduler;
 import io.karve.core.job.Job;
 import io.karve.core.job.Owner;
@@ -128,15 +127,13 @@ public record Submissions(
         Owner owner = caller.requireUnixUser();
         JobRequest asked = check(caller, owner, submission);
         Judge judge = site.rules().judgeFor(() -> List.of(owner));
-        record Trial(JobRequest request, String partition, Outlook outlook) {}
+        record Trial(JobRequest request, String partition) {}
         Trial trial = loop.ask(() -> {
             JobRequest accepted = accept(judge, caller, owner, asked).request();
-            return new Trial(
-                    accepted,
-                    loop.machine().partitionOf(accepted),
-                    loop.machine().forecast(owner, accepted, Loop.now()));
+            return new Trial(accepted, loop.machine().partitionOf(accepted));
         });
-        Estimate estimate = Outlooks.finish(loop, trial.outlook())
+        Estimate estimate = Outlooks.plan(
+                        loop, () -> Optional.of(loop.machine().forecast(owner, trial.request(), Loop.now())))
                 .getOrDefault(Scheduler.IMAGINED, new Estimate(null, trial.partition(), List.of(), 0, false));
         Instant start = trial.request().dependency().isNone() ? estimate.start() : null;
         if (start != null) {
