@@ -32,10 +32,12 @@ public final class KubeGateway implements Gateway, AutoCloseable {
     private record Reply(int status, Bytes body) {}
 
     private final KubeChoice choice;
+    private final Environment environment;
     private final KubeStream stream = new KubeStream(this::dial);
     private volatile @Nullable Kubeconfig kubeconfig;
 
-    public KubeGateway(KubeChoice choice) {
+    public KubeGateway(KubeChoice choice, Environment environment) {
+        this.environment = environment;
         this.choice = choice.orInherited();
     }
 
@@ -95,7 +97,7 @@ public final class KubeGateway implements Gateway, AutoCloseable {
     private synchronized Kubeconfig kubeconfig(@Nullable Kubeconfig stale) {
         Kubeconfig config = kubeconfig;
         if (config == null || config.equals(stale)) {
-            config = Kubeconfig.read(choice);
+            config = Kubeconfig.read(choice, environment);
             kubeconfig = config;
         }
         return config;

@@ -2,6 +2,7 @@ package io.karve.cli.kubeconfig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +15,7 @@ record Credentials(
         @Nullable String token,
         @Nullable String clientCertificateData,
         @Nullable String clientKeyData) {
-    static Credentials of(Context context) throws IOException, InterruptedException {
+    static Credentials of(Context context, Environment environment) throws IOException, InterruptedException {
         Section user = context.user();
         user.text("as").ifPresent(other -> {
             throw new InvalidInputException("acting as another user (as: " + other
@@ -28,7 +29,9 @@ record Credentials(
                 pem(user, "client-certificate"),
                 pem(user, "client-key"));
         Optional<Section> plugin = user.section("exec");
-        return written.isEmpty() && plugin.isPresent() ? ExecPlugin.ask(plugin.get(), context.cluster()) : written;
+        return written.isEmpty() && plugin.isPresent()
+                ? ExecPlugin.ask(plugin.get(), context.cluster(), environment)
+                : written;
     }
 
     /** An auth provider's is the one that kubectl last stored. */

@@ -2,6 +2,7 @@ package io.karve.cli.kubeconfig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.link.Codec;
 import java.io.File;
@@ -22,13 +23,19 @@ final class ExecPlugin {
 
     private ExecPlugin() {}
 
-    static Credentials ask(Section plugin, Section cluster) throws IOException, InterruptedException {
+    static Credentials ask(Section plugin, Section cluster, Environment environment)
+            throws IOException, InterruptedException {
         String command = plugin.text("command").orElseThrow(() -> new InvalidInputException("its exec has no command"));
         var words = new ArrayList<String>();
         words.add(command.contains("/") ? plugin.file().resolveSibling(command).toString() : command);
         plugin.list("args").forEach(word -> words.add(String.valueOf(word)));
         var builder =
                 new ProcessBuilder(words).redirectInput(new File("/dev/null")).redirectError(Redirect.INHERIT);
+        builder.environment().clear();
+        environment
+                .names()
+                .forEach(name ->
+                        builder.environment().put(name, environment.get(name).orElseThrow()));
         for (Section variable : plugin.sections("env")) {
             variable.text("name")
                     .ifPresent(name -> builder.environment()

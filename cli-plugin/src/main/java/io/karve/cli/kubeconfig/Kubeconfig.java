@@ -1,5 +1,6 @@
 package io.karve.cli.kubeconfig;
 
+import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.link.CallException;
@@ -29,7 +30,7 @@ public final class Kubeconfig {
     private final boolean checksName;
     private final SSLSocketFactory tls;
 
-    private Kubeconfig(Context context, String namespace)
+    private Kubeconfig(Context context, String namespace, Environment environment)
             throws GeneralSecurityException, IOException, InterruptedException {
         if (!namespace.matches("[a-z0-9-]{1,63}")) {
             throw new InvalidInputException("\"" + namespace + "\" cannot be a namespace");
@@ -41,7 +42,7 @@ public final class Kubeconfig {
                 cluster.text("server").orElseThrow(() -> new InvalidInputException("its cluster has no server")));
         proxy = Proxies.choose(server, cluster.text("proxy-url"), Context::variable);
         checksName = !cluster.isOn("insecure-skip-tls-verify");
-        Credentials credentials = Credentials.of(context);
+        Credentials credentials = Credentials.of(context, environment);
         token = credentials.token();
         tls = Tls.sockets(cluster, credentials);
         // Each connection starts with the default factory, and making the JDK's own means reading all the public
@@ -49,10 +50,12 @@ public final class Kubeconfig {
         HttpsURLConnection.setDefaultSSLSocketFactory(tls);
     }
 
-    public static Kubeconfig read(KubeChoice choice) {
+    /** The environment is the caller's, for a credential plugin; this JVM's own lacks LD_LIBRARY_PATH and more. */
+    public static Kubeconfig read(KubeChoice choice, Environment environment) {
         try {
             Context context = Context.of(choice);
-            return new Kubeconfig(context, Objects.requireNonNullElse(choice.namespace(), context.namespace()));
+            return new Kubeconfig(
+                    context, Objects.requireNonNullElse(choice.namespace(), context.namespace()), environment);
         } catch (FileSystemException e) {
             throw unusable(e.getFile() + " cannot be read");
         } catch (GeneralSecurityException | IOException | InterruptedException | RuntimeException e) {

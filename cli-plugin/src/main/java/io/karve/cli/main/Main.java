@@ -86,7 +86,8 @@ public final class Main {
         if (socket.isEmpty()) {
             Warmup.curve();
             Warmup.jackson(Codec::json);
-            try (var gateway = new KubeGateway(Objects.requireNonNullElse(invocation.kube(), KubeChoice.CURRENT))) {
+            try (var gateway = new KubeGateway(
+                    Objects.requireNonNullElse(invocation.kube(), KubeChoice.CURRENT), caller.environment())) {
                 return command.run(args, caller, gateway);
             }
         }

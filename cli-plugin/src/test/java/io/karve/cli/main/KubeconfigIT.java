@@ -67,7 +67,7 @@ class KubeconfigIT {
                 cat > plugin <<'END'
                 #!/bin/sh
                 case $1$KUBERNETES_EXEC_INFO in -word*ExecCredential*'"server":"https:'*) SECRET=$SECRET-told ;; esac
-                echo '{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","status":{"token":"'$SECRET'"}}'
+                echo '{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","status":{"token":"'$SECRET${JDK_JAVA_OPTIONS:-}'"}}'
                 END
                 chmod +x plugin
                 """).code()).isZero();
@@ -185,7 +185,7 @@ class KubeconfigIT {
         "kubectl-sbatch --context=pkcs1,CN=rsa,default",
         "kubectl-sbatch --context=joined,CN=ec,default",
         "KUBECONFIG=missing:first.json:.kube/config kubectl-sbatch,Bearer filed,default",
-        "SECRET=xyz karve --context exec sbatch,Bearer xyz,default"
+        "SECRET=xyz JDK_JAVA_OPTIONS=-Xmine karve --context exec sbatch,Bearer xyz-Xmine,default"
     })
     void usesTheKubeconfigsCredentialsAndExportsNothing(String command, String who, String namespace) throws Exception {
         assertThat(shell.run(command + " --parsable -D work --wrap true")).isEqualTo(new Result(0, "7\n", ""));
