@@ -2,21 +2,17 @@ package io.karve.node.keeper.jobs;
 
 import io.karve.core.job.Attempt;
 import io.karve.core.node.Holding;
+import io.karve.node.keeper.launch.Soon;
 import io.karve.protocol.keeper.FromKeeper;
 import io.karve.protocol.launch.Launch;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The latest word on each attempt, and who hears it. A new listener misses nothing between the inventory and the news. */
 public final class Reports {
-    private static final Executor LATER =
-            CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS, Thread::startVirtualThread);
 
     private final @Nullable String unenforced;
     private final Map<Attempt, FromKeeper.Kept> kept = new LinkedHashMap<>();
@@ -45,7 +41,7 @@ public final class Reports {
     /** For news that nothing waits for. It then takes no CPU from the script's start, and a brief job's is never sent. */
     synchronized void mention(Launch launch, Holding holding) {
         list(launch, holding);
-        LATER.execute(() -> announceIfLatest(holding));
+        Soon.run(() -> announceIfLatest(holding));
     }
 
     private synchronized void announceIfLatest(Holding holding) {

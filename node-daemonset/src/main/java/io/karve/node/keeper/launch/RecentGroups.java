@@ -5,19 +5,12 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 
 /** The groups of the users who are launching things, so that a burst of launches asks NSS once. No launch waits for this. */
 final class RecentGroups {
     private static final Duration KEPT = Duration.ofSeconds(10);
     private static final Duration RENEWED = KEPT.dividedBy(2);
-
-    /** Behind the launch that asked. */
-    private static final Executor LATER =
-            CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS, Thread::startVirtualThread);
 
     /** They go on a command line. */
     private static final int MOST_CHARS = 16_384;
@@ -37,7 +30,7 @@ final class RecentGroups {
     static Optional<String> of(long uid) {
         Optional<Known> known = Optional.ofNullable(KNOWN.get(uid));
         if (known.filter(last -> !last.isOlderThan(RENEWED)).isEmpty() && ASKING.add(uid)) {
-            LATER.execute(() -> learn(uid));
+            Soon.run(() -> learn(uid));
         }
         return known.filter(last -> !last.isOlderThan(KEPT)).map(Known::groups);
     }
