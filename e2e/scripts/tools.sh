@@ -10,16 +10,16 @@ say() { echo "dev: $*" >&2; }
 die() { say "$@" && exit 1; }
 have() { command -v "$1" >/dev/null; }
 
-# conda_install NAME PACKAGE: gives the package a folder of its own, so that its libraries shadow nothing.
+# conda_install NAME PACKAGE...: gives the packages a folder of their own, so that their libraries shadow nothing.
 conda_install() {
   local prefix=$KARVE_TOOLS/$1 installer
   [[ ! -e $prefix/.complete ]] || return 0
   installer=$(command -v micromamba || command -v mamba || command -v conda) ||
-    die "$1 is missing. Put it on PATH, or install micromamba and ./dev will fetch $2 from conda-forge."
-  say "installing $2 from conda-forge in $prefix"
+    die "$1 is missing. Put it on PATH, or install micromamba and ./dev will fetch ${*:2} from conda-forge."
+  say "installing ${*:2} from conda-forge in $prefix"
   rm -rf "$prefix"
-  "$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$2" >&2 ||
-    die "$2 could not be installed"
+  "$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${@:2}" >&2 ||
+    die "${*:2} could not be installed"
   touch "$prefix/.complete"
 }
 
@@ -93,6 +93,9 @@ need_pytorch() {
   conda_install pytorch pytorch-cpu
   PATH=$PATH:$KARVE_TOOLS/pytorch/bin
 }
+
+# One Python with all the workflow tools, which their tests put on PATH.
+need_clients() { conda_install clients dask-jobqueue submitit parsl pytorch-lightning pytorch-cpu; }
 
 # For real-node.
 need_node_tools() {

@@ -28,11 +28,13 @@ public final class TestLab implements AutoCloseable {
     private static Ran sharedUp;
 
     private final Path dir;
+    private final List<String> namespaces;
     private final Process holder;
 
-    private TestLab() throws IOException {
+    private TestLab(String... namespaces) throws IOException {
+        this.namespaces = List.of(namespaces);
         dir = Files.createTempDirectory(Path.of("/tmp"), "karve-test-");
-        var command = new ArrayList<>(AS_ROOT ? List.of("unshare", "--mount") : List.<String>of());
+        var command = withNamespaces("unshare");
         command.addAll(
                 List.of(Layout.checkout().resolve("e2e/scripts/test-host").toString(), dir.toString()));
         var builder = new ProcessBuilder(command).redirectErrorStream(true);
@@ -44,8 +46,17 @@ public final class TestLab implements AutoCloseable {
 
     /** A host with no lab on it yet. */
     public static TestLab empty() {
+        return in("--mount");
+    }
+
+    /** The same with a network that has only loopback, for programs that listen on every address. It needs root. */
+    public static TestLab offline() {
+        return in("--mount", "--net");
+    }
+
+    private static TestLab in(String... namespaces) {
         try {
-            return new TestLab();
+            return new TestLab(namespaces);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -92,10 +103,7 @@ public final class TestLab implements AutoCloseable {
     }
 
     Ran run(Path folder, List<String> command) {
-        var builder = new ProcessBuilder(
-                AS_ROOT
-                        ? new ArrayList<>(List.of("nsenter", "--mount", "--target=" + holder.pid()))
-                        : new ArrayList<>());
+        var builder = new ProcessBuilder(withNamespaces("nsenter", "--target=" + holder.pid()));
         builder.command().addAll(List.of("env", "--chdir=" + folder));
         builder.command().addAll(command);
         try {
@@ -103,6 +111,15 @@ public final class TestLab implements AutoCloseable {
         } catch (IOException | InterruptedException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    private List<String> withNamespaces(String... program) {
+        var command = new ArrayList<String>();
+        if (AS_ROOT) {
+            command.addAll(List.of(program));
+            command.addAll(namespaces);
+        }
+        return command;
     }
 
     @Override

@@ -1,0 +1,19 @@
+package io.karve.e2e.clients;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ParslTest extends ClientTest {
+    @ParameterizedTest
+    @CsvSource({"slurm, n1 n2", "pbspro, n.", "torque, n.", "lsf, n.", "sge, n."})
+    void blockComputesAndIsCancelledAtTheEnd(String kind, String nodes) {
+        String output = withTools("python parsl_sum.py " + kind + " 127.0.0.1");
+
+        assertThat(after("sum", output)).isEqualTo("500000500000");
+        assertThat(after("nodes", output)).matches(nodes);
+        assertThat(after("job", output)).isEqualTo("RUNNING");
+        awaitEmptyQueue();
+    }
+}
