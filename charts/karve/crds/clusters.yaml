@@ -275,6 +275,10 @@ spec:
                         type: integer
                     type: object
                 type: object
+              qsub:
+                description: "Whose qsub, qstat and qdel these are where neither directives nor options tell: pbs, or sge for Grid Engine. Default: pbs."
+                pattern: ^(pbs|sge)$
+                type: string
               queue:
                 default:
                   jobs: 50000

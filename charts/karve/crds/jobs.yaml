@@ -59,7 +59,7 @@ spec:
         description: "A batch job: a script that runs on the hosts as a Unix user, once its cores, memory and GPUs are free. Deleting a Job cancels it."
         properties:
           spec:
-            description: "What to run and what it needs. #SBATCH lines in the script count too, and these fields win over them. Only suspend and ttlSecondsAfterFinished can be changed later."
+            description: "What to run and what it needs. Directives such as #SBATCH in the script count too, and these fields win over them. Only suspend and ttlSecondsAfterFinished can be changed later."
             properties:
               account:
                 description: "The account to charge (--account). Default: the user's own."
@@ -102,6 +102,10 @@ spec:
                 type: string
               dependency:
                 description: "What the job waits for, such as afterok:prepare:12,singleton (--dependency). A job is an id, or the name of a Job in this namespace, which need not exist yet."
+                type: string
+              dialect:
+                description: "The scheduler that the script was written for, whose directives are read and whose folders, file names and variables the job gets: slurm, pbs, lsf or sge. Default: the one whose directives the script has, or else slurm."
+                pattern: ^(slurm|pbs|lsf|sge)$
                 type: string
               distribution:
                 description: "How steps deal their ranks to nodes and sockets, such as cyclic or plane=2:block (--distribution)."
@@ -297,6 +301,9 @@ spec:
                 minLength: 1
                 pattern: "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$"
                 type: string
+              shell:
+                description: "The shell that runs a script with no #! line, and for sge any script (qsub -S). Default: the user's login shell."
+                type: string
               signal:
                 description: "A signal so many seconds before the time limit: USR1@60 for the steps, B:USR1@60 for the script (--signal)."
                 type: string
@@ -430,8 +437,8 @@ spec:
             - message: "a Job's spec cannot be changed, except ttlSecondsAfterFinished and suspend; create a Job with another name, or use scontrol to hold, release or requeue this one"
               rule: |-
                 self == oldSelf ||
-                [dyn(self.?account), dyn(self.?args), dyn(self.?array), dyn(self.?attached), dyn(self.?begin), dyn(self.?comment), dyn(self.?constraint), dyn(self.?cpusPerGpu), dyn(self.?cpusPerTask), dyn(self.?deadline), dyn(self.?dependency), dyn(self.?distribution), dyn(self.?env), dyn(self.?envFrom), dyn(self.?error), dyn(self.?exclude), dyn(self.?exclusive), dyn(self.?gpuBind), dyn(self.?gpus), dyn(self.?gpusPerNode), dyn(self.?gpusPerTask), dyn(self.?gres), dyn(self.?hint), dyn(self.?hold), dyn(self.?input), dyn(self.?interactive), dyn(self.?killOnInvalidDep), dyn(self.?licenses), dyn(self.?mailType), dyn(self.?mailUser), dyn(self.?memory), dyn(self.?memoryPerCpu), dyn(self.?memoryPerGpu), dyn(self.?name), dyn(self.?nice), dyn(self.?nodeList), dyn(self.?nodes), dyn(self.?openMode), dyn(self.?output), dyn(self.?partition), dyn(self.?qos), dyn(self.?requeue), dyn(self.?reservation), dyn(self.?script), dyn(self.?scriptBase64), dyn(self.?signal), dyn(self.?submission), dyn(self.?switches), dyn(self.?tasks), dyn(self.?tasksPerGpu), dyn(self.?tasksPerNode), dyn(self.?threadsPerCore), dyn(self.?timeLimit), dyn(self.?timeMin), dyn(self.?workingDir)] ==
-                [dyn(oldSelf.?account), dyn(oldSelf.?args), dyn(oldSelf.?array), dyn(oldSelf.?attached), dyn(oldSelf.?begin), dyn(oldSelf.?comment), dyn(oldSelf.?constraint), dyn(oldSelf.?cpusPerGpu), dyn(oldSelf.?cpusPerTask), dyn(oldSelf.?deadline), dyn(oldSelf.?dependency), dyn(oldSelf.?distribution), dyn(oldSelf.?env), dyn(oldSelf.?envFrom), dyn(oldSelf.?error), dyn(oldSelf.?exclude), dyn(oldSelf.?exclusive), dyn(oldSelf.?gpuBind), dyn(oldSelf.?gpus), dyn(oldSelf.?gpusPerNode), dyn(oldSelf.?gpusPerTask), dyn(oldSelf.?gres), dyn(oldSelf.?hint), dyn(oldSelf.?hold), dyn(oldSelf.?input), dyn(oldSelf.?interactive), dyn(oldSelf.?killOnInvalidDep), dyn(oldSelf.?licenses), dyn(oldSelf.?mailType), dyn(oldSelf.?mailUser), dyn(oldSelf.?memory), dyn(oldSelf.?memoryPerCpu), dyn(oldSelf.?memoryPerGpu), dyn(oldSelf.?name), dyn(oldSelf.?nice), dyn(oldSelf.?nodeList), dyn(oldSelf.?nodes), dyn(oldSelf.?openMode), dyn(oldSelf.?output), dyn(oldSelf.?partition), dyn(oldSelf.?qos), dyn(oldSelf.?requeue), dyn(oldSelf.?reservation), dyn(oldSelf.?script), dyn(oldSelf.?scriptBase64), dyn(oldSelf.?signal), dyn(oldSelf.?submission), dyn(oldSelf.?switches), dyn(oldSelf.?tasks), dyn(oldSelf.?tasksPerGpu), dyn(oldSelf.?tasksPerNode), dyn(oldSelf.?threadsPerCore), dyn(oldSelf.?timeLimit), dyn(oldSelf.?timeMin), dyn(oldSelf.?workingDir)]
+                [dyn(self.?account), dyn(self.?args), dyn(self.?array), dyn(self.?attached), dyn(self.?begin), dyn(self.?comment), dyn(self.?constraint), dyn(self.?cpusPerGpu), dyn(self.?cpusPerTask), dyn(self.?deadline), dyn(self.?dependency), dyn(self.?dialect), dyn(self.?distribution), dyn(self.?env), dyn(self.?envFrom), dyn(self.?error), dyn(self.?exclude), dyn(self.?exclusive), dyn(self.?gpuBind), dyn(self.?gpus), dyn(self.?gpusPerNode), dyn(self.?gpusPerTask), dyn(self.?gres), dyn(self.?hint), dyn(self.?hold), dyn(self.?input), dyn(self.?interactive), dyn(self.?killOnInvalidDep), dyn(self.?licenses), dyn(self.?mailType), dyn(self.?mailUser), dyn(self.?memory), dyn(self.?memoryPerCpu), dyn(self.?memoryPerGpu), dyn(self.?name), dyn(self.?nice), dyn(self.?nodeList), dyn(self.?nodes), dyn(self.?openMode), dyn(self.?output), dyn(self.?partition), dyn(self.?qos), dyn(self.?requeue), dyn(self.?reservation), dyn(self.?script), dyn(self.?scriptBase64), dyn(self.?shell), dyn(self.?signal), dyn(self.?submission), dyn(self.?switches), dyn(self.?tasks), dyn(self.?tasksPerGpu), dyn(self.?tasksPerNode), dyn(self.?threadsPerCore), dyn(self.?timeLimit), dyn(self.?timeMin), dyn(self.?workingDir)] ==
+                [dyn(oldSelf.?account), dyn(oldSelf.?args), dyn(oldSelf.?array), dyn(oldSelf.?attached), dyn(oldSelf.?begin), dyn(oldSelf.?comment), dyn(oldSelf.?constraint), dyn(oldSelf.?cpusPerGpu), dyn(oldSelf.?cpusPerTask), dyn(oldSelf.?deadline), dyn(oldSelf.?dependency), dyn(oldSelf.?dialect), dyn(oldSelf.?distribution), dyn(oldSelf.?env), dyn(oldSelf.?envFrom), dyn(oldSelf.?error), dyn(oldSelf.?exclude), dyn(oldSelf.?exclusive), dyn(oldSelf.?gpuBind), dyn(oldSelf.?gpus), dyn(oldSelf.?gpusPerNode), dyn(oldSelf.?gpusPerTask), dyn(oldSelf.?gres), dyn(oldSelf.?hint), dyn(oldSelf.?hold), dyn(oldSelf.?input), dyn(oldSelf.?interactive), dyn(oldSelf.?killOnInvalidDep), dyn(oldSelf.?licenses), dyn(oldSelf.?mailType), dyn(oldSelf.?mailUser), dyn(oldSelf.?memory), dyn(oldSelf.?memoryPerCpu), dyn(oldSelf.?memoryPerGpu), dyn(oldSelf.?name), dyn(oldSelf.?nice), dyn(oldSelf.?nodeList), dyn(oldSelf.?nodes), dyn(oldSelf.?openMode), dyn(oldSelf.?output), dyn(oldSelf.?partition), dyn(oldSelf.?qos), dyn(oldSelf.?requeue), dyn(oldSelf.?reservation), dyn(oldSelf.?script), dyn(oldSelf.?scriptBase64), dyn(oldSelf.?shell), dyn(oldSelf.?signal), dyn(oldSelf.?submission), dyn(oldSelf.?switches), dyn(oldSelf.?tasks), dyn(oldSelf.?tasksPerGpu), dyn(oldSelf.?tasksPerNode), dyn(oldSelf.?threadsPerCore), dyn(oldSelf.?timeLimit), dyn(oldSelf.?timeMin), dyn(oldSelf.?workingDir)]
           status:
             default: {}
             description: "What became of the job. Only the operator writes it, and finds here all that it needs after a restart."

@@ -4,6 +4,7 @@ import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.command.RetryKey;
 import io.karve.core.job.Exit;
+import io.karve.core.job.Phase;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobOption;
@@ -60,12 +61,20 @@ public final class Tenancy implements Closeable {
     /** Submits the job and waits until it has its nodes. A signal ends the wait, and the job. */
     public static Tenancy acquire(JobRequest request, CommandLine line, Voice voice, Caller caller, Gateway gateway)
             throws IOException, InterruptedException {
+        return acquire(request, line, voice, caller, gateway, _ -> {});
+    }
+
+    /** Gives the job's id to {@code accepted} before it waits. */
+    public static Tenancy acquire(
+            JobRequest request, CommandLine line, Voice voice, Caller caller, Gateway gateway, Consumer<JobId> accepted)
+            throws IOException, InterruptedException {
         long patience = line.last(
                         JobOption.IMMEDIATE.flag(),
                         seconds -> seconds.isEmpty() ? 1 : Numbers.parse(seconds, 0, Integer.MAX_VALUE))
                 .orElse(Integer.MAX_VALUE);
         var submitted = gateway.call(new GatewayCall.Submit(RetryKey.next(), submission(request, caller, gateway)));
         submitted.warnings().forEach(warning -> voice.say("warning: " + warning));
+        accepted.accept(submitted.id());
         var tenancy = new Tenancy(submitted.id(), voice, caller, gateway);
         caller.forwardSignals(_ -> tenancy.abort());
         Thread.ofPlatform().daemon().name("lease").start(() -> tenancy.keep(patience));
@@ -98,8 +107,19 @@ public final class Tenancy implements Closeable {
         return id;
     }
 
+    /** As it was when it got its nodes. */
+    public JobView job() {
+        return granted.join().job();
+    }
+
+    /** Whether something other than its command ended the job. */
+    public static boolean wasRevoked(JobView job) {
+        return job.cancelledBy() != null
+                || (job.phase().isFinal() && job.phase() != Phase.COMPLETED && job.phase() != Phase.FAILED);
+    }
+
     /** Those that describe the job. */
-    Environment variables() {
+    public Environment variables() {
         return granted.join().variables();
     }
 

@@ -14,4 +14,10 @@ public interface Command {
 
     /** The options that it takes, for shell completion. */
     List<Flag> flags();
+
+    static void complain(String command, String problem, Caller caller) {
+        caller.out().flush();
+        // A message may quote a script or a job's name, whose escapes must not reach the terminal.
+        caller.err().println((command + ": " + problem).replaceAll("[\\p{Cc}&&[^\n]]", "?"));
+    }
 }

@@ -65,12 +65,12 @@ enum Commands {
     private static final int NAME_WIDTH = 18;
 
     private final String word;
-    private final boolean isSlurms;
+    private final boolean standsAlone;
     private final String summary;
 
-    Commands(String word, boolean isSlurms, String summary) {
+    Commands(String word, boolean standsAlone, String summary) {
         this.word = word;
-        this.isSlurms = isSlurms;
+        this.standsAlone = standsAlone;
         this.summary = summary;
     }
 
@@ -131,7 +131,7 @@ enum Commands {
                         () -> Stream.of(values())
                                 .map(command -> new Offer(
                                         command.word,
-                                        command.isSlurms,
+                                        command.standsAlone,
                                         command.summary,
                                         command.create(launcher).flags()))
                                 .toList());

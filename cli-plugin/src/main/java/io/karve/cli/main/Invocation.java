@@ -48,7 +48,10 @@ record Invocation(String name, List<String> args, @Nullable KubeChoice kube) {
 
     /** Such a command's later words may be another program's, and it has Slurm's exit code for a usage error. */
     static boolean runsPrograms(String name) {
-        return name.equals("sbatch") || name.equals("srun") || name.equals("salloc");
+        return switch (name) {
+            case "sbatch", "srun", "salloc", "qsub", "bsub", "blaunch" -> true;
+            default -> false;
+        };
     }
 
     private static void takeKubeFlags(Deque<String> rest, Map<String, String> chosen) {

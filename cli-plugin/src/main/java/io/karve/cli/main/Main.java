@@ -105,9 +105,6 @@ public final class Main {
     }
 
     private static void complain(String name, Exception problem, Caller caller) {
-        // A message may quote a script or a job's name, whose escapes must not reach the terminal.
-        String line = name + ": " + problem.getMessage();
-        caller.out().flush();
-        caller.err().println(line.replaceAll("[\\p{Cc}&&[^\n]]", "?"));
+        Command.complain(name, String.valueOf(problem.getMessage()), caller);
     }
 }

@@ -3,8 +3,8 @@ package io.karve.cli.sbatch;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
-import io.karve.cli.command.RetryKey;
 import io.karve.cli.selection.ProgramOptions;
+import io.karve.cli.submit.Draft;
 import io.karve.cli.table.Timestamps;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Phase;
@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Submits a job, and waits for it if asked. */
 public final class Sbatch implements Command {
@@ -41,27 +42,23 @@ public final class Sbatch implements Command {
         if (typed.isEmpty()) {
             return 0;
         }
-        Draft draft = Draft.of(typed.get(), caller, gateway.isLocal());
-        warn(draft, draft.warnings(), caller);
-        if (draft.asks(JobOption.TEST_ONLY)) {
-            caller.err().println(describe(gateway.call(new GatewayCall.TestSubmit(draft.submission())), caller.zone()));
+        Draft draft = SbatchDraft.of(typed.get(), caller, gateway.isLocal());
+        boolean quiet = draft.asks(JobOption.QUIET.flag());
+        Consumer<String> warn = quiet ? _ -> {} : warning -> caller.err().println("sbatch: warning: " + warning);
+        if (draft.asks(JobOption.TEST_ONLY.flag())) {
+            draft.script().warnings().forEach(warn);
+            var trial = new GatewayCall.TestSubmit(draft.submission(caller, gateway.isLocal()));
+            caller.err().println(describe(gateway.call(trial), caller.zone()));
             return 0;
         }
-        var submitted = gateway.call(new GatewayCall.Submit(RetryKey.next(), draft.submission()));
-        warn(draft, submitted.warnings(), caller);
-        if (draft.asks(JobOption.PARSABLE)) {
-            caller.out().println(submitted.id());
-        } else if (!draft.asks(JobOption.QUIET)) {
-            caller.out().println("Submitted batch job " + submitted.id());
+        JobId id = draft.submit(caller, gateway, warn);
+        if (draft.asks(JobOption.PARSABLE.flag())) {
+            caller.out().println(id);
+        } else if (!quiet) {
+            caller.out().println("Submitted batch job " + id);
         }
         caller.out().flush();
-        return draft.asks(JobOption.WAIT) ? await(submitted.id(), caller, gateway) : 0;
-    }
-
-    private static void warn(Draft draft, List<String> warnings, Caller caller) {
-        if (!draft.asks(JobOption.QUIET)) {
-            warnings.forEach(warning -> caller.err().println("sbatch: warning: " + warning));
-        }
+        return draft.asks(JobOption.WAIT.flag()) ? await(id, caller, gateway) : 0;
     }
 
     private static String describe(GatewayCall.Forecast forecast, ZoneId zone) {
@@ -74,10 +71,7 @@ public final class Sbatch implements Command {
 
     /** The script's exit code, or 1 for a job that failed in any other way. */
     private static int await(JobId id, Caller caller, Gateway gateway) {
-        JobView job;
-        do {
-            job = gateway.callPatiently(new GatewayCall.AwaitJob(id));
-        } while (!job.phase().isFinal());
+        JobView job = Draft.awaitEnd(id, gateway);
         if (job.phase() == Phase.COMPLETED) {
             return 0;
         }

@@ -5,7 +5,6 @@ import io.karve.cli.allocation.Voice;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.core.job.Exit;
-import io.karve.core.job.Phase;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.Field;
@@ -15,7 +14,6 @@ import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.Distribution;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.Signal;
-import io.karve.protocol.gateway.JobView;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -57,15 +55,10 @@ final class OwnJob {
             Exit exit = step.run(ofStep(line, tenancy.id()));
             boolean interrupted = exit.signal() == Signal.INT.number();
             tenancy.release(interrupted ? null : exit)
-                    .filter(job -> !interrupted && wasRevoked(job))
+                    .filter(job -> !interrupted && Tenancy.wasRevoked(job))
                     .ifPresent(voice::explain);
             return exit.shellStatus();
         }
-    }
-
-    private static boolean wasRevoked(JobView job) {
-        return job.cancelledBy() != null
-                || (job.phase().isFinal() && job.phase() != Phase.COMPLETED && job.phase() != Phase.FAILED);
     }
 
     private static CommandLine ofStep(CommandLine line, JobId job) {

@@ -10,6 +10,7 @@ import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.JobCommand;
 import io.karve.jobspec.request.JobOption;
+import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.Signal;
 import io.karve.protocol.step.StepCall;
 import java.io.IOException;
@@ -59,9 +60,20 @@ public final class Srun implements Command {
                 .shellStatus();
     }
 
+    /** Likewise, with these variables added, on top of the user's login environment if that is asked for. */
+    public static Exit step(List<String> args, Environment variables, boolean login, Caller caller, Gateway gateway)
+            throws IOException, InterruptedException {
+        CommandLine line = JobCommand.srun().parser().parseUntilOperand(args);
+        return run(line, StepWish.of(line, caller, gateway.isLocal()).with(variables, login), false, caller, gateway);
+    }
+
     private static Exit run(CommandLine line, boolean ownsJob, Caller caller, Gateway gateway)
             throws IOException, InterruptedException {
-        StepWish wish = StepWish.of(line, caller, gateway.isLocal());
+        return run(line, StepWish.of(line, caller, gateway.isLocal()), ownsJob, caller, gateway);
+    }
+
+    private static Exit run(CommandLine line, StepWish wish, boolean ownsJob, Caller caller, Gateway gateway)
+            throws IOException, InterruptedException {
         if (line.has(JobOption.PTY.flag()) && !wish.hasTerminal()) {
             caller.err().println("srun: error: Not using a pseudo-terminal, disregarding --pty option");
         }

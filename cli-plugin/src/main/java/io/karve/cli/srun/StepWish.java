@@ -6,6 +6,7 @@ import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.request.JobCommand;
 import io.karve.jobspec.request.JobOption;
 import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.Numbers;
@@ -51,6 +52,18 @@ record StepWish(
                 line.last(JobOption.WAIT_FOR_TASKS.flag(), value -> Numbers.parse(value, 0, Integer.MAX_VALUE))
                         .orElse(0),
                 line.has(JobOption.QUIET.flag()));
+    }
+
+    StepWish with(Environment variables, boolean login) {
+        var changed = new StepProgram(
+                program.command(),
+                program.environment().with(variables),
+                program.workingDir(),
+                program.append(),
+                program.limits(),
+                login || program.loginEnvironment(),
+                program.terminal());
+        return new StepWish(job, request, changed, terms, label, unbuffered, killOnBadExit, waitSeconds, quiet);
     }
 
     boolean hasTerminal() {

@@ -95,7 +95,13 @@ public record ClusterSpec(
         ScriptSettings scripts,
 
         @JsonPropertyDescription("A web server that is told of each job's end. Default: none.") @Nullable
-        CompletionHook completionHook) {
+        CompletionHook completionHook,
+
+        @Pattern("^(pbs|sge)$")
+        @JsonPropertyDescription(
+                "Whose qsub, qstat and qdel these are where neither directives nor options tell: pbs, or sge for Grid Engine. Default: pbs.")
+        @Nullable
+        String qsub) {
     private static final long MINIMUM_UID = 1000;
     private static final int MAX_PROCESSES = 32768;
 
@@ -120,6 +126,7 @@ public record ClusterSpec(
             null,
             List.of(),
             ScriptSettings.NONE,
+            null,
             null);
 
     public ClusterSpec {

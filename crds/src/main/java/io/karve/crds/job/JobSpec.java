@@ -22,9 +22,9 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The fields from {@code name} to {@code mailUser} are the request: one for each field of jobspec's option table. */
+/** The fields from {@code dialect} to {@code mailUser} are the request: one for each field of jobspec's option table. */
 @JsonClassDescription(
-        "What to run and what it needs. #SBATCH lines in the script count too, and these fields win over them. Only suspend and ttlSecondsAfterFinished can be changed later.")
+        "What to run and what it needs. Directives such as #SBATCH in the script count too, and these fields win over them. Only suspend and ttlSecondsAfterFinished can be changed later.")
 @ValidationRule(
         value =
                 "[has(self.script), has(self.scriptBase64), has(self.interactive) && self.interactive].exists_one(x, x)",
@@ -87,6 +87,17 @@ public record JobSpec(
                 "ConfigMaps and Secrets of this namespace whose keys become variables. Later ones win, and env wins over all. A Secret needs the label karve.io/env=true.")
         @Nullable
         List<EnvSource> envFrom,
+
+        @Pattern("^(slurm|pbs|lsf|sge)$")
+        @JsonPropertyDescription(
+                "The scheduler that the script was written for, whose directives are read and whose folders, file names and variables the job gets: slurm, pbs, lsf or sge. Default: the one whose directives the script has, or else slurm.")
+        @Nullable
+        String dialect,
+
+        @JsonPropertyDescription(
+                "The shell that runs a script with no #! line, and for sge any script (qsub -S). Default: the user's login shell.")
+        @Nullable
+        String shell,
 
         @JsonPropertyDescription("The name that squeue and sacct show (--job-name). Default: the resource's name.")
         @Nullable

@@ -8,11 +8,23 @@ import java.util.stream.Stream;
 
 /** The flags that were given, in order, and the other words. */
 public record CommandLine(List<Given> flags, List<String> operands) {
-    /** The value is empty where none was given. */
-    public record Given(Flag flag, String value) {
+    /**
+     * One flag as it was given.
+     *
+     * @param value empty where none was given
+     * @param place the script's line that it is on; empty if it is on none
+     */
+    public record Given(Flag flag, String value, String place) {
+        public Given(Flag flag, String value) {
+            this(flag, value, "");
+        }
+
         /** A complaint of the parser comes out with the flag and its value before it. */
         public <T> T parse(Function<String, T> parser) {
-            return InvalidInputException.at(flag.name() + "=" + value, () -> parser.apply(value));
+            String shown = Flag.joined(flag.name(), value);
+            return place.isEmpty()
+                    ? InvalidInputException.at(shown, () -> parser.apply(value))
+                    : InvalidInputException.at(place, () -> InvalidInputException.at(shown, () -> parser.apply(value)));
         }
     }
 

@@ -23,7 +23,7 @@ public record Flag(List<String> names, Takes takes, String valueName, String hel
         return parse(usage, help, false);
     }
 
-    /** A flag of Slurm's that Karve lacks. Using it gives the error "--name is not supported: REASON". */
+    /** A flag that Karve lacks. Using it gives the error "--name is not supported: REASON". */
     public static Flag refused(String usage, String reason) {
         return parse(usage, reason, true);
     }
@@ -44,12 +44,21 @@ public record Flag(List<String> names, Takes takes, String valueName, String hel
     }
 
     public String usage() {
-        return String.join(", ", names)
-                + switch (takes) {
-                    case NOTHING -> "";
-                    case VALUE -> "=" + valueName;
-                    case OPTIONAL_VALUE -> "[=" + valueName + "]";
-                };
+        String joined = String.join(", ", names);
+        return switch (takes) {
+            case NOTHING -> joined;
+            case VALUE -> joined + separatorAfter(names.getLast()) + valueName;
+            case OPTIONAL_VALUE -> joined + (names.getLast().startsWith("--") ? "[=" : "[") + valueName + "]";
+        };
+    }
+
+    /** As a user would type the two. */
+    static String joined(String name, String value) {
+        return name + separatorAfter(name) + value;
+    }
+
+    private static String separatorAfter(String name) {
+        return name.startsWith("--") ? "=" : " ";
     }
 
     // Written out, since a record's own take a fresh JVM several milliseconds to link.

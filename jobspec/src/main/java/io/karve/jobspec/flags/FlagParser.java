@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -19,7 +20,23 @@ public final class FlagParser {
     private final List<Flag> flags;
     private final NavigableMap<String, Flag> byName = new TreeMap<>();
 
+    private final boolean hasWords;
+
     public FlagParser(List<Flag> flags) {
+        this(flags, false);
+    }
+
+    /**
+     * For LSF and Grid Engine, whose flags are words after one dash, such as {@code -cwd}. Letters are not run together, and
+     * only a value that starts with a digit may touch its letter. A flag such as {@code "-pe=NAME N"} takes a word for each
+     * in its value's name, and its value is those with a space between.
+     */
+    public static FlagParser ofWords(List<Flag> flags) {
+        return new FlagParser(flags, true);
+    }
+
+    private FlagParser(List<Flag> flags, boolean hasWords) {
+        this.hasWords = hasWords;
         this.flags = List.copyOf(flags);
         for (Flag flag : flags) {
             for (String name : flag.names()) {
@@ -38,6 +55,11 @@ public final class FlagParser {
     /** The first operand ends the flags, for commands whose operands are another program's command line. */
     public CommandLine parseUntilOperand(List<String> words) {
         return read(words, true);
+    }
+
+    /** The refused ones too. */
+    public List<Flag> all() {
+        return flags;
     }
 
     /** Those that are not refused. */
@@ -74,7 +96,11 @@ public final class FlagParser {
             } else if (word.startsWith("--")) {
                 given.add(readLong(word, rest));
             } else if (word.startsWith("-") && word.length() > 1) {
-                readLetters(word, rest, given);
+                if (hasWords) {
+                    given.add(readWord(word, rest));
+                } else {
+                    readLetters(word, rest, given);
+                }
             } else {
                 operands.add(word);
             }
@@ -93,6 +119,29 @@ public final class FlagParser {
             throw new InvalidInputException(flag.name() + " takes no value");
         }
         return new Given(flag, word.substring(equals + 1));
+    }
+
+    private Given readWord(String word, Deque<String> rest) {
+        Flag flag = byName.get(word);
+        if (flag == null) {
+            Flag letter = byName.get(word.substring(0, 2));
+            if (letter == null || letter.takes() == Flag.Takes.NOTHING || !Character.isDigit(word.charAt(2))) {
+                throw unknown(word);
+            }
+            return new Given(supported(letter), word.substring(2));
+        }
+        var value = new StringJoiner(" ");
+        for (var _ : flag.valueName().split(" ", -1)) {
+            value.add(withNextWord(supported(flag), rest).value());
+        }
+        return new Given(flag, value.toString());
+    }
+
+    private InvalidInputException unknown(String name) {
+        return new InvalidInputException("unknown option " + name
+                + Spelling.nearest(name, byName.keySet())
+                        .map(near -> "; did you mean " + near + "?")
+                        .orElse("; see --help"));
     }
 
     private void readLetters(String word, Deque<String> rest, List<Given> given) {
@@ -115,7 +164,8 @@ public final class FlagParser {
             return new Given(flag, "");
         }
         if (rest.isEmpty()) {
-            throw new InvalidInputException(flag.name() + " needs a value: " + flag.name() + "=" + flag.valueName());
+            throw new InvalidInputException(
+                    flag.name() + " needs a value: " + Flag.joined(flag.name(), flag.valueName()));
         }
         return new Given(flag, rest.removeFirst());
     }
@@ -130,10 +180,7 @@ public final class FlagParser {
             return candidates.getFirst();
         }
         if (candidates.isEmpty()) {
-            throw new InvalidInputException("unknown option " + name
-                    + Spelling.nearest(name, byName.keySet())
-                            .map(near -> "; did you mean " + near + "?")
-                            .orElse("; see --help"));
+            throw unknown(name);
         }
         throw new InvalidInputException(name + " is ambiguous; it could mean "
                 + candidates.stream().map(Flag::name).collect(Collectors.joining(", ")));

@@ -4,6 +4,7 @@ import io.karve.jobspec.value.ArraySpec;
 import io.karve.jobspec.value.ArrayTask;
 import io.karve.jobspec.value.Constraint;
 import io.karve.jobspec.value.Dependency;
+import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.Distribution;
 import io.karve.jobspec.value.GpuBind;
 import io.karve.jobspec.value.GpuRequest;
@@ -73,6 +74,11 @@ public final class Field<T> {
     public static final Field<Constraint> CONSTRAINT = define("constraint", Constraint.class, Constraint::parse);
     public static final Field<HostList> NODE_LIST = define("nodeList", HostList.class, HostList::parse);
     public static final Field<HostList> EXCLUDE = define("exclude", HostList.class, HostList::parse);
+    public static final Field<Dialect> DIALECT = define("dialect", Dialect.class, Dialect::parse);
+
+    /** Runs a script that has no #! line, in place of the user's login shell. Under Grid Engine it runs any script. */
+    public static final Field<String> SHELL = define("shell", String.class, Field::path);
+
     /** A job with no script: an allocation, in which srun starts steps. */
     public static final Field<Boolean> INTERACTIVE = define("interactive", Boolean.class, Field::truth);
     /** An interactive job that lasts only as long as the command that made it. */

@@ -1,6 +1,7 @@
 package io.karve.jobspec.script;
 
-import io.karve.jobspec.request.JobCommand;
+import io.karve.jobspec.request.Translation;
+import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.InvalidInputException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,17 +22,19 @@ final class DirectiveWords {
     private static final Pattern FLAG = Pattern.compile("(" + DASH + "{1,2})([^=]*)(.*)", Pattern.DOTALL);
 
     private final String text;
+    private final Translation translation;
     private int at;
 
-    private DirectiveWords(String text) {
+    private DirectiveWords(String text, Translation translation) {
+        this.translation = translation;
         this.text = text;
     }
 
-    static List<String> split(String directive) {
+    static List<String> split(String directive, Translation translation) {
         if (directive.length() > MAX_LENGTH) {
             throw new InvalidInputException("a directive has at most " + MAX_LENGTH + " characters");
         }
-        return new DirectiveWords(directive).words();
+        return new DirectiveWords(directive, translation).words();
     }
 
     private List<String> words() {
@@ -108,16 +111,21 @@ final class DirectiveWords {
         if (!variable.lookingAt()) {
             return "$";
         }
+        if (translation.variables().contains(variable.group().replaceAll("[${}]", ""))) {
+            at = variable.end();
+            return variable.group();
+        }
         boolean isHome = variable.group().equals("$HOME") || variable.group().equals("${HOME}");
         if (!isHome || !BEFORE_VALUE.matcher(before).matches()) {
             throw new InvalidInputException("directives do not expand variables such as " + variable.group()
-                    + "; give this option on the command line, or use %u, %j or %x in a file name");
+                    + "; give this option on the command line"
+                    + (translation.dialect() == Dialect.SLURM ? ", or use %u, %j or %x in a file name" : ""));
         }
         at = variable.end();
         return "~";
     }
 
-    private static String withPlainDashes(String word) {
+    private String withPlainDashes(String word) {
         Matcher flag = FLAG.matcher(word);
         if (!flag.matches()) {
             return word;
@@ -127,7 +135,7 @@ final class DirectiveWords {
         boolean isLong = flag.group(1).length() == 2
                 || (!flag.group(1).equals("-")
                         && name.length() > 2
-                        && JobCommand.sbatch().parser().knows("--" + name));
+                        && translation.parser().knows("--" + name));
         return isLong ? "--" + name + flag.group(3) : "-" + word.substring(1);
     }
 }

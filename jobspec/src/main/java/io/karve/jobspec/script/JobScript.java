@@ -1,48 +1,63 @@
 package io.karve.jobspec.script;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.request.Export;
-import io.karve.jobspec.request.JobOption;
 import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.request.Translation;
 import io.karve.jobspec.value.Bytes;
+import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.InvalidInputException;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * A script that is fit to run, and what its #SBATCH lines ask for. Reading its bytes again gives the same bytes and request.
+ * A script that is fit to run, and what its directives ask for. Reading its bytes again gives the same bytes and request.
  *
  * @param bytes as submitted, less a byte-order mark, CRLF line ends and blanks before the {@code #!}
  * @param directives all their flags, with those that set no field, such as --export and --wait
- * @param warnings about lines that look like directives and are not; sbatch prints them itself
+ * @param warnings about lines that look like directives and are not; the command prints them itself
  */
-public record JobScript(Bytes bytes, JobRequest request, CommandLine directives, List<String> warnings) {
+public record JobScript(
+        Bytes bytes, JobRequest request, CommandLine directives, Optional<Export> export, List<String> warnings) {
     /** Half of the megabyte that a Job may take in etcd; the rest is for its environment. */
     public static final int MAX_BYTES = 512 << 10;
 
     /** An interactive job's. */
-    public static final JobScript NONE =
-            new JobScript(Bytes.EMPTY, JobRequest.EMPTY, new CommandLine(List.of(), List.of()), List.of());
+    public static final JobScript NONE = new JobScript(
+            Bytes.EMPTY, JobRequest.EMPTY, new CommandLine(List.of(), List.of()), Optional.empty(), List.of());
 
     private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
     private static final Pattern CRLF = Pattern.compile("(?<!\r)\r++\n|(?<!\r)\r++\\z");
 
     /** The name is what messages call the script, such as its file's name. */
-    public static JobScript read(String name, byte[] submitted) {
+    public static JobScript read(String name, byte[] submitted, Translation translation) {
         byte[] bytes = InvalidInputException.at(name, () -> cleaned(submitted));
-        var directives = new Directives(name);
-        // Line numbers are those of the file that the user sees, blank first lines included.
-        directives.read(new String(submitted, UTF_8).replace("\uFEFF", ""));
-        return new JobScript(new Bytes(bytes), directives.request(), directives.flags(), directives.warnings());
+        var directives = new Directives(name, translation);
+        MarkedLine.in(submitted).forEach(directives::read);
+        CommandLine flags = directives.flags();
+        return new JobScript(
+                new Bytes(bytes), translation.request(flags), flags, translation.export(flags), directives.warnings());
     }
 
-    /** What the script says of the environment, if anything. */
-    public Optional<Export> export() {
-        return directives.last(JobOption.EXPORT.flag(), Export::parse);
+    /** As sbatch reads it. */
+    public static JobScript read(String name, byte[] submitted) {
+        return read(name, submitted, Translations.of(Dialect.SLURM));
+    }
+
+    /** Those whose directives stand before the script's first command. */
+    public static Set<Dialect> dialectsOf(byte[] submitted) {
+        var found = EnumSet.noneOf(Dialect.class);
+        for (MarkedLine line : MarkedLine.in(submitted)) {
+            if (line.firstCommand() == 0 && line.hasOption()) {
+                line.dialect().ifPresent(found::add);
+            }
+        }
+        return found;
     }
 
     private static byte[] cleaned(byte[] submitted) {
@@ -57,7 +72,7 @@ public record JobScript(Bytes bytes, JobRequest request, CommandLine directives,
         }
         if (text.contains("\0")) {
             throw new InvalidInputException(
-                    "this is a binary file, not a script; run a program with sbatch --wrap=PROGRAM");
+                    "this is a binary file, not a script; run a program from a script, or with sbatch --wrap=PROGRAM");
         }
         if (text.startsWith(BYTE_ORDER_MARK)) {
             text = text.substring(BYTE_ORDER_MARK.length());

@@ -28,6 +28,11 @@ public record FileNames(
         return new FileNames(job, jobName, user, firstNode, 0, null, 0, task);
     }
 
+    /** The pattern that stands for just this text. */
+    public static String literal(String text) {
+        return text.replace("%", "%%");
+    }
+
     /** Whether a step's pattern gives each node or task a file of its own. */
     public static boolean differsByNode(String pattern) {
         return !pattern.contains("\\")

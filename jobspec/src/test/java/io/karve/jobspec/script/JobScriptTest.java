@@ -135,7 +135,12 @@ class JobScriptTest {
                 "  #!/bin/sh\n#SBATCH -N 2\ntrue\n"
             })
     void anEditorsMarksGiveTheCleanFile(String text) {
-        assertThat(read(text)).isEqualTo(read("#!/bin/sh\n#SBATCH -N 2\ntrue\n"));
+        assertThat(read(text))
+                .extracting(JobScript::bytes, JobScript::request, JobScript::warnings)
+                .containsExactly(
+                        read("#!/bin/sh\n#SBATCH -N 2\ntrue\n").bytes(),
+                        read("#!/bin/sh\n#SBATCH -N 2\ntrue\n").request(),
+                        List.of());
     }
 
     @ParameterizedTest

@@ -6,6 +6,7 @@ import io.karve.core.cluster.NodeReport;
 import io.karve.core.maintenance.Reboot;
 import io.karve.core.maintenance.Turn;
 import io.karve.core.site.Outage;
+import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.operator.identity.Caller;
 import io.karve.operator.loop.Loop;
@@ -35,6 +36,11 @@ public record ClusterCalls(Loop loop, Site site, Nodes nodes, Topology topology)
                         .map(this::view)
                         .toList(),
                 view(loop.machine().licenses())));
+    }
+
+    GatewayCall.Conventions conventions() {
+        String qsub = site.spec().qsub();
+        return new GatewayCall.Conventions(qsub == null ? Dialect.PBS : Dialect.parse(qsub));
     }
 
     GatewayCall.Network network() {

@@ -72,6 +72,7 @@ public record Gateway(
                 case GatewayCall.Interactive<?> interactive -> allocations.answer(caller, interactive);
                 case GatewayCall.AboutReservations<?> about -> reservations.answer(caller, about);
                 case GatewayCall.DescribeTopology _ -> cluster.network();
+                case GatewayCall.ReadConventions _ -> cluster.conventions();
                 case GatewayCall.DescribeCluster _ -> cluster.describe();
                 case GatewayCall.RebootNodes reboot -> cluster.reboot(caller, reboot);
                 case GatewayCall.NodeHistory history -> cluster.history(history);

@@ -4,13 +4,16 @@ import io.karve.core.job.Job;
 import io.karve.core.job.Owner;
 import io.karve.crds.job.JobSpec;
 import io.karve.crds.job.JobSubmission;
+import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.AllocationOptions;
 import io.karve.jobspec.request.Export;
-import io.karve.jobspec.request.JobOption;
 import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.request.Translation;
 import io.karve.jobspec.script.JobScript;
+import io.karve.jobspec.script.Translations;
 import io.karve.jobspec.value.ArrayTask;
 import io.karve.jobspec.value.Bytes;
+import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.FileNames;
 import io.karve.jobspec.value.InvalidInputException;
@@ -25,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** All that is fixed about an admitted job. Only an array has a first task. */
@@ -42,7 +46,6 @@ public record Definition(
     public static final int MAX_ENVIRONMENT_BYTES = 4 << 20;
 
     private static final String HOME = "~";
-    private static final List<JobOption> FOR_SBATCH_ONLY = List.of(JobOption.WRAP, JobOption.TEST_ONLY);
 
     /**
      * A restarted operator repeats its orders to run, and may find a job's Secret gone. A node that has started the job
@@ -80,14 +83,15 @@ public record Definition(
                     "args, env and envFrom are for a script, which an interactive job does not have");
         }
         JobScript script = scriptOf(spec);
-        for (JobOption option : FOR_SBATCH_ONLY) {
-            if (script.directives().has(option.flag())) {
-                throw new InvalidInputException(
-                        "script: " + option.flag().name() + " means nothing in a Job; remove it");
+        Translation translation = translationOf(spec);
+        for (Flag flag : translation.notForAppliedJobs()) {
+            if (script.directives().has(flag)) {
+                throw new InvalidInputException("script: " + flag.name() + " means nothing in a Job; remove it");
             }
         }
         requireArguments(appliedBatch(spec, script, Environment.EMPTY).args());
-        JobRequest request = JobRequest.fromMap(spec.request()).over(script.request());
+        JobRequest asked = JobRequest.fromMap(spec.request()).over(script.request());
+        JobRequest request = asked.interactive() ? asked : translation.completed(asked, HOME);
         requireKind(request, script.bytes().length() > 0);
         return request;
     }
@@ -113,7 +117,23 @@ public record Definition(
     }
 
     static JobScript scriptOf(JobSpec spec) {
-        return isInteractive(spec) ? JobScript.NONE : JobScript.read("script", spec.scriptBytes());
+        return isInteractive(spec) ? JobScript.NONE : JobScript.read("script", spec.scriptBytes(), translationOf(spec));
+    }
+
+    /** A Job that names no dialect has that of its directives. */
+    private static Translation translationOf(JobSpec spec) {
+        if (spec.dialect() != null) {
+            return Translations.of(Dialect.parse(spec.dialect()));
+        }
+        Set<Dialect> found = JobScript.dialectsOf(spec.scriptBytes());
+        if (found.isEmpty() || found.contains(Dialect.SLURM)) {
+            return Translations.of(Dialect.SLURM);
+        }
+        if (found.size() > 1) {
+            throw new InvalidInputException(
+                    "the script has directives of " + found + "; set spec.dialect to the one that counts");
+        }
+        return Translations.of(found.iterator().next());
     }
 
     /** That of a job as the machine has it: this one with what commands have changed, or one of its tasks. */

@@ -5,6 +5,7 @@ import io.karve.core.job.Owner;
 import io.karve.core.job.Phase;
 import io.karve.core.node.AfterReboot;
 import io.karve.jobspec.value.Bytes;
+import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.JobId;
 import io.karve.protocol.keeper.SignalTarget;
 import io.karve.protocol.link.Call;
@@ -245,6 +246,11 @@ public sealed interface GatewayCall<R> extends Call<R> {
 
     /** The caller and these users have lines even if they have used nothing. */
     record ListShares(List<String> users) implements GatewayCall<ShareList> {}
+
+    record ReadConventions() implements GatewayCall<Conventions> {}
+
+    /** The dialect of qsub and its fellows, where their words do not tell. */
+    record Conventions(Dialect qsub) {}
 
     /** Who the gateway takes the caller for. */
     record WhoAmI() implements GatewayCall<Identity> {}

@@ -7,6 +7,7 @@ import io.karve.core.job.Owner;
 import io.karve.core.job.Size;
 import io.karve.core.node.Stake;
 import io.karve.jobspec.request.Field;
+import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.Licenses;
 import io.karve.jobspec.value.TimeLimit;
 import java.time.Duration;
@@ -46,6 +47,11 @@ public record Launch(
 
     public boolean isInteractive() {
         return Boolean.parseBoolean(options.get(Field.INTERACTIVE.name()));
+    }
+
+    public Dialect dialect() {
+        String named = options.get(Field.DIALECT.name());
+        return named == null ? Dialect.SLURM : Dialect.parse(named);
     }
 
     public Launch with(Crew crew) {

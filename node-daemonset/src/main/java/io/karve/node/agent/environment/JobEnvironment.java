@@ -5,6 +5,7 @@ import io.karve.core.hardware.Share;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.node.agent.held.HeldJob;
+import io.karve.node.dialects.JobDescriptions;
 import io.karve.protocol.launch.Launch;
 import io.karve.protocol.step.StepCall;
 import java.nio.file.Path;
@@ -58,7 +59,7 @@ public final class JobEnvironment {
     private Environment onNode(HeldJob job, IndexSet gpus, Environment users) {
         // With no TMPDIR, a script's "$TMPDIR/work" would be at the root of the file system.
         return Environment.of(Map.of("TMPDIR", "/tmp"))
-                .with(users.without(DESCRIBES_A_JOB))
+                .with(JobDescriptions.applyTo(users.without(DESCRIBES_A_JOB), job.launch(), job.share()))
                 .with(site)
                 .with(Environment.of(SlurmVariables.ofJob(job)))
                 .with(Environment.of(new GpuVariables(hardware.get(), job).showing(gpus)))

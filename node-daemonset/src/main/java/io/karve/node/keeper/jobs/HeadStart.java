@@ -70,7 +70,7 @@ final class HeadStart {
             Journal.of(host.journals(), news.attempt()).write(new Entry.Foretold(news.attempt()));
             host.confine(news.hold());
             Enclosure enclosure = host.enclose(news.hold(), false);
-            Batch batch = news.batch().with(Times.of(launch, began));
+            Batch batch = news.batch().with(host.variables(launch, began));
             return Optional.of(new Ready(
                     news.hold(), enclosure, batch, Waits.inBackground(() -> poise(enclosure, launch, batch))));
         } catch (IOException | RuntimeException e) {

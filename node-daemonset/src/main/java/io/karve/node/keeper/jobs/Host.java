@@ -1,6 +1,7 @@
 package io.karve.node.keeper.jobs;
 
 import io.karve.core.job.Attempt;
+import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.node.keeper.cgroup.Cgroups;
 import io.karve.node.keeper.cgroup.Group;
@@ -15,6 +16,7 @@ import io.karve.protocol.keeper.ToKeeper;
 import io.karve.protocol.launch.Launch;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -50,13 +52,19 @@ public record Host(
         }
     }
 
-    /** With mounts of its own, where the keeper may make them. */
+    /** With its node files, and mounts of its own, where the keeper may make them. */
     Enclosure enclose(ToKeeper.Hold order, boolean inherited) throws IOException {
+        launcher.nodeFiles().write(order.launch());
         Group group = cgroups.of(order.attempt());
         return new Enclosure(
                 group,
                 cgroups.isPrivileged() ? mounts.open(order.launch()) : null,
                 new Gauges(group, order.share().gpus(), inherited));
+    }
+
+    /** Those of a job's variables that only the keeper knows. */
+    Environment variables(Launch launch, Instant held) {
+        return Times.of(launch, held).with(launcher.nodeFiles().variables(launch));
     }
 
     LoginPasses passes() {

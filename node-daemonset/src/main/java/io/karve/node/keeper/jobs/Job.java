@@ -196,7 +196,7 @@ final class Job {
             }
         }
         host.passes().grant(launch, host.cgroups().of(launch.attempt()));
-        var all = new Steps(launch, enclosure, journal, host.site(), Times.of(launch, held.at()));
+        var all = new Steps(launch, enclosure, journal, host.site(), host.variables(launch, held.at()));
         all.adopt(history);
         steps.complete(Optional.of(all));
         if (history.first(Entry.Launching.class).isPresent()) {
@@ -223,7 +223,7 @@ final class Job {
             if (refused.isPresent() || stop.isDone()) {
                 return refused.orElseGet(this::terminate);
             }
-            Batch batch = run.join().with(Times.of(launch, held.at()));
+            Batch batch = run.join().with(host.variables(launch, held.at()));
             script = launch.isInteractive()
                     ? vacancy.begin(journal, batch.environment())
                     : Script.start(journal, () -> headStart.start(enclosure.part(Group.SCRIPT), launch, batch));

@@ -5,9 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Owner;
+import io.karve.jobspec.request.Field;
 import io.karve.jobspec.value.Bytes;
+import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
+import io.karve.node.dialects.JobDescription;
+import io.karve.node.dialects.JobDescriptions;
 import io.karve.node.keeper.linux.Child;
 import io.karve.node.keeper.linux.Descriptor;
 import io.karve.node.keeper.linux.Processes;
@@ -39,10 +43,12 @@ public final class BatchLauncher {
 
     private final Path scripts;
     private final CommandPath commands;
+    private final NodeFiles nodeFiles;
 
     public BatchLauncher(Path scripts, CommandPath commands) throws IOException {
         this.scripts = Files.createDirectories(scripts);
         this.commands = commands;
+        nodeFiles = new NodeFiles(scripts);
         Files.setPosixFilePermissions(scripts, PosixFilePermissions.fromString("rwx--x--x"));
     }
 
@@ -99,7 +105,12 @@ public final class BatchLauncher {
         }
     }
 
+    public NodeFiles nodeFiles() {
+        return nodeFiles;
+    }
+
     public void discard(Attempt attempt) throws IOException {
+        nodeFiles.discard(attempt);
         Files.deleteIfExists(copyOf(attempt));
     }
 
@@ -114,11 +125,19 @@ public final class BatchLauncher {
                 batch.loginEnvironment() ? paths.loginEnvironment().with(batch.environment()) : batch.environment();
         if (!launch.hasSubmitDir()) {
             environment = environment.with("SLURM_SUBMIT_DIR", paths.workingDir());
+            Optional<JobDescription> description = JobDescriptions.of(launch);
+            if (description.isPresent()) {
+                environment = environment.with(description.get().submitDirVariable(), paths.workingDir());
+            }
         }
 
         String copy = store(launch, batch.script());
-        Optional<String> named = interpreter(batch.script());
-        String interpreter = named.isPresent() ? named.get() : paths.account().shell();
+        String shell = launch.options().get(Field.SHELL.name());
+        Optional<String> named =
+                shell != null && launch.dialect() == Dialect.SGE ? Optional.empty() : interpreter(batch.script());
+        String interpreter = named.isPresent()
+                ? named.get()
+                : shell != null ? shell : paths.account().shell();
         var command = new ArrayList<>(named.isPresent() ? List.of(copy) : List.of(interpreter, copy));
         command.addAll(batch.args());
 
@@ -131,8 +150,8 @@ public final class BatchLauncher {
                         "[ -f %s ] && [ -x %s ] || fail %s",
                         interpreter,
                         interpreter,
-                        "the script's interpreter \"" + interpreter
-                                + "\" is not a program on this node; correct its #! line")
+                        "the script's interpreter \"" + interpreter + "\" is not a program on this node; correct its "
+                                + (named.isEmpty() && shell != null ? "shell (-S)" : "#! line"))
                 .line("check_input %s", input)
                 .limits(batch.limits())
                 .prepareOutputs(List.of(output, error), files.append())

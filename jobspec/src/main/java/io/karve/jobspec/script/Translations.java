@@ -1,0 +1,22 @@
+package io.karve.jobspec.script;
+
+import io.karve.jobspec.request.Translation;
+import io.karve.jobspec.value.Dialect;
+import io.karve.jobspec.value.InvalidInputException;
+
+/** The table of each dialect. Each is loaded only when it is asked for. */
+public final class Translations {
+    private Translations() {}
+
+    public static Translation of(Dialect dialect) {
+        return switch (dialect) {
+            case SLURM -> new SlurmTranslation();
+
+            case PBS -> throw new InvalidInputException("#PBS lines cannot be read");
+
+            case LSF -> throw new InvalidInputException("#BSUB lines cannot be read");
+
+            case SGE -> throw new InvalidInputException("#$ lines cannot be read");
+        };
+    }
+}
