@@ -14,6 +14,8 @@ import java.util.stream.IntStream;
 
 /** What a step takes of a node: CPUs always, and memory and GPUs where it names them. */
 final class Needs {
+    private static final List<Field<?>> TIES = List.of(Field.GPUS_PER_TASK, Field.TASKS_PER_GPU);
+
     private final JobRequest step;
     private final int cpusPerTask;
     private final boolean exact;
@@ -21,7 +23,7 @@ final class Needs {
     private final int cpusPerGpu;
 
     Needs(JobRequest job, JobRequest step, Sharing sharing) {
-        this.step = withGpusOfJob(job, step, sharing);
+        this.step = withGpusOfJob(job, withGpusToCountBy(job, step), sharing);
         gpus = this.step.gpus();
         cpusPerGpu = gpus.cpusPerGpu() > 0 || step.cpusPerTask().isPresent()
                 ? gpus.cpusPerGpu()
@@ -34,9 +36,22 @@ final class Needs {
 
     /** A step that overlaps may be a launcher, whose one task on a node must see the GPUs of all the ranks there. */
     private static JobRequest withGpusOfJob(JobRequest job, JobRequest step, Sharing sharing) {
+        return sharing.overlap() || namesGpus(step) ? step : inheriting(job, step, TIES);
+    }
+
+    /** A step that asks for CPUs or memory per GPU, and names no GPUs, means its job's. */
+    static JobRequest withGpusToCountBy(JobRequest job, JobRequest step) {
+        if (namesGpus(step)
+                || (step.gpus().cpusPerGpu() == 0 && step.gpus().memoryPerGpu().isEmpty())) {
+            return step;
+        }
+        return inheriting(job, step, job.gpus().isTiedToTasks() ? TIES : List.of(Field.GPUS, Field.GPUS_PER_NODE));
+    }
+
+    private static JobRequest inheriting(JobRequest job, JobRequest step, List<Field<?>> fields) {
         JobRequest request = step;
-        for (Field<?> field : List.of(Field.GPUS_PER_TASK, Field.TASKS_PER_GPU)) {
-            if (!sharing.overlap() && !namesGpus(step) && job.get(field).isPresent()) {
+        for (Field<?> field : fields) {
+            if (job.get(field).isPresent()) {
                 request = request.with(field, job.get(field).orElseThrow().toString());
             }
         }

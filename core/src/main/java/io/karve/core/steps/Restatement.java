@@ -27,7 +27,7 @@ public record Restatement(JobRequest job, String partition, TimeLimit timeLimit,
                         "a step has no limit but its job's, which is " + timeLimit));
         List.of(Field.ACCOUNT, Field.CONSTRAINT, Field.QOS, Field.RESERVATION, Field.SWITCHES)
                 .forEach(field -> requireSame(step, field));
-        GpuNeeds gpus = step.gpus();
+        GpuNeeds gpus = Needs.withGpusToCountBy(job, step).gpus();
         gpus.objection().ifPresent(objection -> {
             throw new InvalidInputException(objection);
         });

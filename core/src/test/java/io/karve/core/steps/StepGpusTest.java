@@ -50,6 +50,8 @@ class StepGpusTest {
             gpus=6                | gpus=1 tasksPerGpu=3 nodes=1          | n1 t3 c3 m0 g0
             gpus=6                | gpus=2 tasks=1 cpusPerGpu=3 memoryPerGpu=10 | n1 t1 c6 m20 g0-1
             gpus=6 cpusPerGpu=2   | gpus=1                                | n1 t1 c2 m0 g0
+            gpus=6 tasksPerGpu=1  | tasks=1 cpusPerGpu=2                  | n1 t1 c2 m0 g0
+            gpusPerNode=2         | tasks=1 cpusPerGpu=2 memoryPerGpu=10  | n1 t1 c4 m20 g0-1
             tasks=6 gpusPerTask=1 | ''                                    | n1 t2 c2 m0 g0-1, n2 t4 c4 m0 g0-3
             tasks=6 gpusPerTask=1 | tasks=1                               | n1 t1 c1 m0 g0
             """)
