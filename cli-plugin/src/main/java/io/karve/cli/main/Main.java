@@ -51,7 +51,12 @@ public final class Main {
         } catch (InvalidInputException e) {
             complain(name, e, caller);
             return Invocation.runsPrograms(name) ? USAGE_ERROR : 1;
-        } catch (CallException | IOException e) {
+        } catch (CallException e) {
+            // JupyterHub takes a failed squeue to mean that the job is gone, unless the error starts with these words.
+            boolean mayPass = name.equals("squeue") && e.kind() == CallException.Kind.UNAVAILABLE;
+            complain(mayPass ? "slurm_load_jobs error" : name, e, caller);
+            return 1;
+        } catch (IOException e) {
             complain(name, e, caller);
             return 1;
         } finally {

@@ -269,6 +269,15 @@ class LauncherIT {
     }
 
     @Test
+    void squeueThatLosesItsServerFailsInTheWordsThatToolsRetryOn() throws Exception {
+        body = (_, _) -> {
+            throw new InternalError("hangs up");
+        };
+        assertThat(run("cp bin/cmd bin/squeue; squeue").err())
+                .startsWith("slurm_load_jobs error: Unable to contact slurm controller");
+    }
+
+    @Test
     void keyOfAnEarlierServerIsReplaced() throws Exception {
         assertThat(run("cmd")).isEqualTo(printed(""));
         server.close();
