@@ -34,6 +34,7 @@ class BordersTest {
         "io.karve.cli.warm",
         "io.karve.cli.install",
         "io.karve.cli.simulate",
+        "io.karve.cli.importing",
         "io.karve.cli.forward"
     };
 

@@ -13,6 +13,7 @@ import io.karve.cli.command.Command;
 import io.karve.cli.control.Scancel;
 import io.karve.cli.control.Scontrol;
 import io.karve.cli.forward.PortForward;
+import io.karve.cli.importing.Import;
 import io.karve.cli.install.InstallCommands;
 import io.karve.cli.install.Lacking;
 import io.karve.cli.install.Offer;
@@ -58,6 +59,7 @@ enum Commands {
     EXPLAIN("explain", false, "Say why a job waits, or why it failed"),
     PORT_FORWARD("port-forward", false, "Reach a port of your job from this machine"),
     SIMULATE("simulate", false, "Replay a log or the site's history through the scheduler"),
+    IMPORT("import", false, "Turn slurm.conf into resources, or bring the history from sacct"),
     BACKUP("backup", false, "Copy the SQLite database of job records to standard output"),
     DOCTOR("doctor", false, "Check the cluster and its nodes, and name each fix"),
     INSTALL_COMMANDS("install-commands", false, "Put sbatch and the rest in a folder, with shell completion");
@@ -114,6 +116,7 @@ enum Commands {
             case SEFF -> new Seff();
             case JOBINFO -> new Jobinfo();
             case SIMULATE -> new Simulate();
+            case IMPORT -> new Import();
             case BACKUP -> new Backup();
             case SREPORT -> new Sreport();
             case SPRIO -> new Sprio();
