@@ -17,6 +17,19 @@ import io.karve.cli.importing.Import;
 import io.karve.cli.install.InstallCommands;
 import io.karve.cli.install.Lacking;
 import io.karve.cli.install.Offer;
+import io.karve.cli.lsf.Bacct;
+import io.karve.cli.lsf.Bhist;
+import io.karve.cli.lsf.Bhosts;
+import io.karve.cli.lsf.Bjobs;
+import io.karve.cli.lsf.Bkill;
+import io.karve.cli.lsf.Blaunch;
+import io.karve.cli.lsf.Bmod;
+import io.karve.cli.lsf.Bpeek;
+import io.karve.cli.lsf.Bqueues;
+import io.karve.cli.lsf.Bresume;
+import io.karve.cli.lsf.Bstop;
+import io.karve.cli.lsf.Bsub;
+import io.karve.cli.lsf.Lsid;
 import io.karve.cli.priority.Sprio;
 import io.karve.cli.priority.Sshare;
 import io.karve.cli.queue.Explain;
@@ -55,6 +68,19 @@ enum Commands {
     SDIAG("sdiag", true, "Show what the scheduler has been doing"),
     SACCTMGR("sacctmgr", true, "Show and change accounts, users and QOS"),
     SBCAST("sbcast", true, "Copy a file to each node of a job"),
+    BSUB("bsub", true, "Submit a job, as in LSF"),
+    BJOBS("bjobs", true, "Show jobs, as in LSF"),
+    BKILL("bkill", true, "Cancel or signal jobs, as in LSF"),
+    BSTOP("bstop", true, "Hold or stop jobs, as in LSF"),
+    BRESUME("bresume", true, "Release or resume jobs, as in LSF"),
+    BMOD("bmod", true, "Change a job, as in LSF"),
+    BPEEK("bpeek", true, "Print a job's output, as in LSF"),
+    BHIST("bhist", true, "Show how long jobs waited and ran, as in LSF"),
+    BACCT("bacct", true, "Sum up jobs that have ended, as in LSF"),
+    BQUEUES("bqueues", true, "Show queues, as in LSF"),
+    BHOSTS("bhosts", true, "Show hosts, as in LSF"),
+    BLAUNCH("blaunch", true, "Run a command on a job's hosts, as in LSF"),
+    LSID("lsid", true, "Name the cluster, as in LSF"),
     LOGS("logs", false, "Print a job's output"),
     EXPLAIN("explain", false, "Say why a job waits, or why it failed"),
     PORT_FORWARD("port-forward", false, "Reach a port of your job from this machine"),
@@ -124,6 +150,19 @@ enum Commands {
             case SDIAG -> new Sdiag();
             case SACCTMGR -> new Sacctmgr();
             case SBCAST -> new Sbcast();
+            case BSUB -> new Bsub();
+            case BJOBS -> new Bjobs();
+            case BKILL -> new Bkill();
+            case BSTOP -> new Bstop();
+            case BRESUME -> new Bresume();
+            case BMOD -> new Bmod();
+            case BPEEK -> new Bpeek();
+            case BHIST -> new Bhist();
+            case BACCT -> new Bacct();
+            case BQUEUES -> new Bqueues();
+            case BHOSTS -> new Bhosts();
+            case BLAUNCH -> new Blaunch();
+            case LSID -> new Lsid();
             case PORT_FORWARD -> new PortForward();
             case LOGS -> new Logs();
             case EXPLAIN -> new Explain();

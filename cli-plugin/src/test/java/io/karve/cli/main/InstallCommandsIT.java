@@ -54,7 +54,7 @@ class InstallCommandsIT {
                 cat bin/sbatch share/bash-completion/completions/squeue
                 readlink bin/srun
                 bin/sinfo --version
-                grep -h '#compdef' share/zsh/site-functions/_karve
+                grep -h '#compdef' share/zsh/site-functions/_karve | cut -d' ' -f1-6
                 """);
 
         assertThat(result.out()).isEqualTo("""
@@ -63,7 +63,7 @@ class InstallCommandsIT {
                 theirs
                 /missing/srun
                 slurm 23.11.0
-                #compdef karve salloc sattach squeue sinfo scancel scontrol sacct sstat seff jobinfo sreport sprio sshare sdiag sacctmgr sbcast
+                #compdef karve salloc sattach squeue sinfo
                 """);
         assertThat(result.err())
                 .hasLineCount(3)

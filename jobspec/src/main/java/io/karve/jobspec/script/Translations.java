@@ -1,5 +1,7 @@
 package io.karve.jobspec.script;
 
+import io.karve.jobspec.lsf.LsfTranslation;
+import io.karve.jobspec.lsf.Surroundings;
 import io.karve.jobspec.request.Translation;
 import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.InvalidInputException;
@@ -14,7 +16,7 @@ public final class Translations {
 
             case PBS -> throw new InvalidInputException("#PBS lines cannot be read");
 
-            case LSF -> throw new InvalidInputException("#BSUB lines cannot be read");
+            case LSF -> new LsfTranslation(Surroundings.OF_APPLIED_JOB);
 
             case SGE -> throw new InvalidInputException("#$ lines cannot be read");
         };

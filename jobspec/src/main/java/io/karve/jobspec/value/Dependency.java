@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** What a job waits for: all of the terms, or with {@code any} one of them. */
 public record Dependency(List<Term> terms, boolean any) {
     public static final Dependency NONE = new Dependency(List.of(), false);
-    private static final int MOST_TERMS = 10_000;
+    public static final int MOST_TERMS = 10_000;
     private static final Pattern TARGET =
             Pattern.compile("([a-z0-9][a-z0-9.-]{0,252})(?:_(\\d{1,9}|\\*))?(?:\\+(\\d{1,7}))?");
 

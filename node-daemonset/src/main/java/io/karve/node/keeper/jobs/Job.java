@@ -140,6 +140,7 @@ final class Job {
         }
         tunnels.closeAll();
         End end = conclude(ending);
+        Summary.write(launch, end, timer.isPreempted(), run.getNow(null));
         journal.note(new Entry.Ended(withSteps(end, List.of())));
         return Optional.of(afterEpilogs(end));
     }

@@ -53,7 +53,11 @@ public final class UserFiles {
 
     /** Adds a line to a job's error file, if that is a plain file. */
     public static Errand appendToErrors(Owner user, JobFiles files, String line) throws IOException {
-        String file = new UserPaths(Place.BESIDE_KEEPER, user, files.workingDir()).resolve(files.error());
+        return append(user, new UserPaths(Place.BESIDE_KEEPER, user, files.workingDir()).resolve(files.error()), line);
+    }
+
+    /** The same for any file, by its absolute path. */
+    public static Errand append(Owner user, String file, String line) throws IOException {
         var script = ShellScript.as(user)
                 .line("line=%s; file=%s", line, file)
                 .line("[ ! -f \"$file\" ] || printf '%s\\n' \"$line\" >>\"$file\"");
