@@ -20,6 +20,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Gives each target so many seconds under Jazzer. The arguments are the seconds, and a pattern that picks targets by name. */
 public final class Fuzz {
     private static final Pattern END = Pattern.compile("#(\\d+)\\s+DONE\\s+cov: (\\d+)");
+    /** A sign or a digit, a word with the sign before it, an item of a list, a bracket and a line. */
+    private static final List<String> PIECES = List.of("\\W|\\d", "\\W\\w+", ",[^,\\n]+", "\\[.*?]", "(?m)^.+\\n");
+
     private static final Path WORK = Layout.checkout().resolve("target/fuzz");
 
     private Fuzz() {}
@@ -83,21 +86,21 @@ public final class Fuzz {
         return true;
     }
 
-    /** Each listed input, and the same with each of its words and signs stretched, alone and with the next. */
+    /** Each listed input, and the same with one piece of each shape stretched. */
     private static void sow(Method target, Path corpus) throws IOException {
         var seeds = new LinkedHashSet<String>();
-        var stretched = new HashSet<String>();
+        var shapes = new HashSet<String>();
         for (String seed : target.getAnnotation(ValueSource.class).strings()) {
             seeds.add(seed);
-            Matcher piece = Pattern.compile("(?s)(?=(\\W\\w{1,8}|\\W|\\d))").matcher(seed);
-            while (piece.find()) {
-                if (stretched.add(piece.group(1).replaceAll("\\d+", "0").replaceAll("[a-zA-Z]+", "a"))) {
-                    seeds.add(new StringBuilder(seed)
+            PIECES.stream()
+                    .flatMap(piece ->
+                            Pattern.compile("(?=(" + piece + "))").matcher(seed).results())
+                    .filter(piece ->
+                            shapes.add(piece.group(1).replaceAll("\\d+", "0").replaceAll("[a-zA-Z]+", "a")))
+                    .forEach(piece -> seeds.add(new StringBuilder(seed)
                             .insert(piece.end(1), Target.STRETCH)
                             .insert(piece.start(1), Target.STRETCH)
-                            .toString());
-                }
-            }
+                            .toString()));
         }
         int number = 0;
         for (String seed : seeds) {

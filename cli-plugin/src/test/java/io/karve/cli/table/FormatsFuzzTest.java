@@ -23,7 +23,11 @@ class FormatsFuzzTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"-o%.18i %9P %j|%T %M %l %R %b\n-SP,t,-p", "-Ojobid:.18,name:5|,tres-alloc,state\n-tall\n-j1,7"})
+            strings = {
+                "-o%.18i %9P %j|%T %M %l %R %b\n-SP,t,-p",
+                "-Ojobid:.18,name:5|,tres-alloc,state\n-tall\n-j1,7,12_999999",
+                "-Ojobid,name:9999"
+            })
     void squeue(String words) {
         prints(new Squeue(), words);
     }

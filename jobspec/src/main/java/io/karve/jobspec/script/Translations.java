@@ -3,6 +3,7 @@ package io.karve.jobspec.script;
 import io.karve.jobspec.lsf.LsfTranslation;
 import io.karve.jobspec.lsf.Surroundings;
 import io.karve.jobspec.request.Translation;
+import io.karve.jobspec.sge.SgeTranslation;
 import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.InvalidInputException;
 
@@ -18,7 +19,7 @@ public final class Translations {
 
             case LSF -> new LsfTranslation(Surroundings.OF_APPLIED_JOB);
 
-            case SGE -> throw new InvalidInputException("#$ lines cannot be read");
+            case SGE -> new SgeTranslation();
         };
     }
 }

@@ -38,7 +38,8 @@ class ValuesFuzzTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"n1", "n[1-4,7],gpu[01-02] login.site", "r[1-2]n[098-101]-ib", "n9,n010,n11"})
+    @ValueSource(
+            strings = {"n1", "n[1-4,7],gpu[01-02] login.site", "r[1-2]n[098-101]-ib", "n9,n010,n11", "r[1-9999][1]"})
     void hostLists(String text) {
         HostList list = readsBack(HostList::parse, text);
         assertThat(HostList.sorted(list.names()).names()).hasSize(new HashSet<>(list.names()).size());

@@ -9,6 +9,11 @@ public interface JobDescription {
     /** For the script and for every step, on the node that holds this share. They win over the user's. */
     Map<String, String> variables(Launch launch, Share share);
 
+    /** Those that the command knows better, and that the job gets where it has set none. */
+    default Map<String, String> fallbacks(Launch launch) {
+        return Map.of();
+    }
+
     /** The text of files that every node has while it holds the job, by the variable that has the file's path. */
     Map<String, String> files(Launch launch);
 

@@ -13,6 +13,7 @@ public final class JobDescriptions {
     private static final Map<Dialect, JobDescription> ALL = new EnumMap<>(Dialect.class);
 
     static {
+        ALL.put(Dialect.SGE, new SgeDescription());
         ALL.put(Dialect.LSF, new LsfDescription());
     }
 
@@ -34,6 +35,10 @@ public final class JobDescriptions {
             }
         }
         Optional<JobDescription> own = of(launch);
-        return own.isEmpty() ? fresh : fresh.with(Environment.of(own.get().variables(launch, share)));
+        return own.isEmpty()
+                ? fresh
+                : Environment.of(own.get().fallbacks(launch))
+                        .with(fresh)
+                        .with(Environment.of(own.get().variables(launch, share)));
     }
 }

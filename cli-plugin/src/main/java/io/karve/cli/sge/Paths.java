@@ -1,0 +1,47 @@
+package io.karve.cli.sge;
+
+import io.karve.cli.command.Caller;
+import io.karve.cli.command.Gateway;
+import io.karve.cli.submit.OutputFolders;
+import io.karve.jobspec.flags.CommandLine;
+import io.karve.jobspec.flags.CommandLine.Given;
+import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.sge.SgeOption;
+import io.karve.jobspec.sge.SgeValues;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** What only the caller's machine knows of the paths in some options. */
+final class Paths {
+    private static final List<Flag> OUTPUTS = List.of(SgeOption.OUTPUT.flag(), SgeOption.ERROR.flag());
+
+    private Paths() {}
+
+    /** With $USER filled in, and a slash after each folder for output. */
+    static CommandLine settled(CommandLine line, Caller caller, Gateway gateway) {
+        if (!gateway.isLocal()) {
+            return line;
+        }
+        Optional<String> user = caller.environment().get("USER");
+        var flags = new ArrayList<Given>();
+        String start = "~";
+        for (Given given : line.flags()) {
+            boolean isDir = given.flag().equals(SgeOption.DIR.flag());
+            String value = given.value();
+            if (isDir || OUTPUTS.contains(given.flag())) {
+                String path = given.parse(SgeValues::path);
+                path = user.isEmpty()
+                        ? path
+                        : path.replace("${USER}", user.get()).replace("$USER", user.get());
+                value = path.contains(":") ? ":" + path : path;
+                start = isDir ? path : start;
+            } else if (given.flag().equals(SgeOption.CWD.flag())) {
+                start = caller.workingDir();
+            }
+            flags.add(new Given(given.flag(), value, given.place()));
+        }
+        String base = start.startsWith("~") ? caller.environment().get("HOME").orElse("/") + start.substring(1) : start;
+        return OutputFolders.marked(new CommandLine(flags, line.operands()), OUTPUTS, base, caller);
+    }
+}
