@@ -44,7 +44,11 @@ class LsfTest extends LabTest {
     @ParameterizedTest
     @CsvSource({"openmpi,mpirun.openmpi", "mpich,mpiexec.mpich"})
     void mpirunStartsARankForEachSlot(String library, String launcher) {
-        sh.write("where", "echo $SLURMD_NODENAME ${PMI_RANK:-$OMPI_COMM_WORLD_RANK}");
+        // MPICH gives every rank the variables of the first node, so the node is that of the rank's parent.
+        sh.write("where", """
+                node=$(tr '\\0' '\\n' </proc/$PPID/environ | sed -n 's/^SLURMD_NODENAME=//p')
+                echo $node ${PMI_RANK:-$OMPI_COMM_WORLD_RANK}
+                """);
 
         sh.out("bsub -K -N -n 3 -R 'span[ptile=2]' -m 'n1 n2' -o " + library + " " + launcher + " sh where");
 
@@ -57,8 +61,9 @@ class LsfTest extends LabTest {
         String array = bsub("-J 'then[1-5:2]%2' -w 'done(first)' -oo 'out.%I' echo '$LSB_JOBNAME'");
         awaitStates(array, "PEND PEND PEND");
 
-        assertThat(sh.out("bkill '" + array + "[3]'; bmod -W 5 " + first + "; bresume -J first"))
-                .hasLineCount(3);
+        assertThat(sh.out(
+                        "bkill '" + array + "[3]'; bmod -Wn " + first + "; bmod -W 5  " + first + "; bresume -J first"))
+                .hasLineCount(4);
 
         awaitStates(array, "DONE EXIT DONE");
         assertThat(sh.read("out.5")).startsWith("then[5]\n").contains("Successfully completed.");

@@ -34,6 +34,7 @@ public final class Bacct extends LsfCommand {
         Interval interval = Interval.of(line, caller.zone());
         Stream<JobLine> jobs = choice.recorded(interval.from(), interval.to(), caller, gateway)
                 .filter(interval::sawEndOf)
+                .flatMap(JobLine::elements)
                 .filter(job -> line.has(DONE) == line.has(EXITED)
                         || line.has(DONE) == (job.job().phase() == Phase.COMPLETED));
         PrintStream out = caller.out();
@@ -52,8 +53,7 @@ public final class Bacct extends LsfCommand {
         jobs.forEach(job -> {
             totals.add(job);
             if (line.has(LONG)) {
-                Story.tell(List.of(job), Bacct::story, out);
-                out.println(Story.RULE);
+                Story.tell(story(job), out);
             }
         });
         if (totals.turnaround.getCount() == 0) {

@@ -7,6 +7,7 @@ import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.value.Numbers;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -45,15 +46,15 @@ public final class Bhist extends LsfCommand {
         int weeks = line.last(WEEKS, count -> Numbers.parse(count, 0, 10_000)).orElse(1);
         boolean open = line.has(Interval.ENDED) || weeks == 0 || !choice.ids().isEmpty();
         Instant from = open ? interval.from() : Instant.now().minus(Duration.ofDays(7L * weeks));
-        List<JobLine> jobs = choice.recorded(from, interval.to(), caller, gateway)
+        Iterator<JobLine> jobs = choice.recorded(from, interval.to(), caller, gateway)
                 .filter(line.has(Interval.ENDED) ? interval::sawEndOf : _ -> true)
                 .filter(States.wanted(line, !choice.ids().isEmpty() || line.has(Interval.ENDED)))
-                .toList();
-        if (jobs.isEmpty()) {
+                .iterator();
+        if (!jobs.hasNext()) {
             return fail("No matching job found", caller);
         }
         if (line.has(LONG)) {
-            Story.tell(jobs, Bhist::story, caller.out());
+            jobs.forEachRemaining(alike -> alike.elements().forEach(job -> Story.tell(story(job), caller.out())));
             return 0;
         }
         var listing = Listing.parse(
@@ -63,7 +64,8 @@ public final class Bhist extends LsfCommand {
                 Stream.concat(JobFields.ALL.stream(), TIMES.stream()).toList());
         caller.out().println("Summary of time in seconds spent in various states:");
         listing.header(caller.out());
-        jobs.forEach(job -> listing.line(cell -> cell.of(job), caller.out()));
+        jobs.forEachRemaining(alike ->
+                alike.elements().forEach(job -> listing.line(cell -> cell.of(job), caller.out())));
         return 0;
     }
 

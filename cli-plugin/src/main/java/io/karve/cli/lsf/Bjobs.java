@@ -12,8 +12,12 @@ import io.karve.protocol.gateway.GatewayCall;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Lists jobs. */
 public final class Bjobs extends LsfCommand {
@@ -52,20 +56,27 @@ public final class Bjobs extends LsfCommand {
         List<JobLine> shown = found.stream()
                 .filter(States.wanted(line, !choice.ids().isEmpty()))
                 .sorted(JobLine.STARTED_FIRST)
-                .map(job -> measured ? job.measured(gateway) : job)
                 .toList();
+        Stream<JobLine> each =
+                shown.stream().flatMap(JobLine::elements).map(job -> measured ? job.measured(gateway) : job);
         var unknown = new LinkedHashMap<String, String>();
         for (JobName id : choice.missing(found.stream().map(JobLine::job).toList())) {
             unknown.put(LsfIds.text(id), "Job <" + LsfIds.text(id) + "> is not found");
         }
         if (line.has(Listing.JSON)) {
-            listing.json("bjobs", "JOBS", shown, unknown, caller.out());
+            long count = shown.stream()
+                            .mapToLong(job -> JobLine.elementsOf(job.job()))
+                            .sum()
+                    + unknown.size();
+            Stream<Map<String, String>> errors = unknown.entrySet().stream()
+                    .map(error -> new TreeMap<>(Map.of("JOBID", error.getKey(), "ERROR", error.getValue())).reversed());
+            Listing.json("bjobs", "JOBS", count, Stream.concat(each.map(listing::record), errors), caller.out());
             return 0;
         }
         if (line.has(LONG)) {
-            Story.tell(shown, Story::status, caller.out());
-        } else {
-            print(shown, listing, line, caller.out());
+            each.forEach(job -> Story.tell(Story.status(job), caller.out()));
+        } else if (!shown.isEmpty()) {
+            print(each, listing, line, caller.out());
         }
         if (shown.isEmpty() && unknown.isEmpty()) {
             caller.err()
@@ -80,11 +91,11 @@ public final class Bjobs extends LsfCommand {
     /** Tools poll with ids, so accounting is asked only for what the queue cannot say. */
     private static List<JobLine> find(
             Choice choice, CommandLine line, boolean measured, Caller caller, Gateway gateway) {
-        GatewayCall.Jobs queue = choice.listed(gateway);
         if (choice.ids().isEmpty() && (line.has(States.ALL) || line.has(States.DONE))) {
-            return choice.recorded(queue.now().minus(CLEAN_PERIOD), null, caller, gateway)
+            return choice.recorded(Instant.now().minus(CLEAN_PERIOD), null, caller, gateway)
                     .toList();
         }
+        GatewayCall.Jobs queue = choice.listed(gateway);
         if (!choice.ids().isEmpty()
                 && (measured
                         || !choice.missing(queue.jobs()).isEmpty()
@@ -93,18 +104,17 @@ public final class Bjobs extends LsfCommand {
             return choice.recorded(null, null, caller, gateway).toList();
         }
         return queue.jobs().stream()
-                .flatMap(ArrayViews::unfolded)
                 .map(job -> new JobLine(job, Usage.UNKNOWN, queue.now(), caller.zone()))
                 .toList();
     }
 
     /** The usual layout has a line for each host. */
-    private static void print(List<JobLine> jobs, Listing<JobLine> listing, CommandLine line, PrintStream out) {
+    private static void print(Stream<JobLine> jobs, Listing<JobLine> listing, CommandLine line, PrintStream out) {
         boolean usual = !line.has(Listing.FORMAT);
-        if (!jobs.isEmpty() && !line.has(Listing.NO_HEADER)) {
+        if (!line.has(Listing.NO_HEADER)) {
             listing.header(out);
         }
-        for (JobLine job : jobs) {
+        jobs.forEach(job -> {
             List<String> hosts = job.hosts();
             boolean stacked = usual && !line.has(Listing.WIDE) && hosts.size() > 1;
             listing.line(cell -> stacked && cell.name().equals("exec_host") ? hosts.getFirst() : cell.of(job), out);
@@ -114,6 +124,6 @@ public final class Bjobs extends LsfCommand {
             if (usual && (line.has(States.PENDING) || line.has(States.STOPPED))) {
                 job.obstacle().ifPresent(reason -> out.println(" " + Text.harmless(reason) + ";"));
             }
-        }
+        });
     }
 }

@@ -8,6 +8,7 @@ import io.karve.cli.srun.Srun;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.flags.FlagParser;
+import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Numbers;
 import io.karve.protocol.gateway.GatewayCall;
@@ -71,7 +72,7 @@ public final class Blaunch extends LsfCommand {
         words.add(numbered + (line.has(NO_SHELL) ? "exec \"$@\"" : Submitted.line(command)));
         words.add("blaunch");
         words.addAll(line.has(NO_SHELL) ? command : List.of());
-        return Srun.step(words, caller, gateway);
+        return Srun.step(words, Environment.EMPTY, false, caller, gateway).shellStatus();
     }
 
     /** A host that the job lacks gets the step's refusal, and is not taken for a program. */

@@ -11,6 +11,7 @@ import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobName;
+import io.karve.jobspec.value.TimeLimit;
 import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
@@ -21,6 +22,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -97,6 +99,9 @@ public final class Bmod extends LsfCommand {
         RESETS.stream()
                 .filter(reset -> line.has(reset.getKey()))
                 .forEach(reset -> reset.getValue().forEach(field -> fields.put(field.name(), "")));
+        // A job always has a limit, if only that of its queue.
+        fields.computeIfPresent(
+                Field.TIME_LIMIT.name(), (_, _) -> usualLimit(job, gateway).toString());
         Optional<String> throttle = line.last(BsubOption.NAME.flag()).filter(name -> name.startsWith("%"));
         fields.putAll(new LsfTranslation(new CallersSite(caller, gateway))
                 .request(
@@ -111,10 +116,17 @@ public final class Bmod extends LsfCommand {
         }
         // Only what differs, since a running job may change little.
         fields.entrySet()
-                .removeIf(field -> !field.getKey().equals(Field.DEPENDENCY.name())
-                        && fields.size() > 1
+                .removeIf(field -> fields.size() > 1
                         && field.getValue().equals(job.options().get(field.getKey())));
         return fields;
+    }
+
+    private static TimeLimit usualLimit(JobView job, Gateway gateway) {
+        return gateway.call(new GatewayCall.DescribeCluster()).partitions().stream()
+                .filter(queue -> queue.name().equals(job.partition().split(",", 2)[0]))
+                .map(queue -> Objects.requireNonNullElse(queue.defaultTime(), queue.maxTime()))
+                .findFirst()
+                .orElse(TimeLimit.UNLIMITED);
     }
 
     /** The number of hosts follows from -n and ptile together, so the one that is not given is the job's. */

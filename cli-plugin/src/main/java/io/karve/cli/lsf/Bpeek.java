@@ -31,13 +31,14 @@ public final class Bpeek extends LsfCommand {
                         .filter(job -> !job.phase().isFinal())
                         .toList()
                 : choice.recorded(null, null, caller, gateway)
-                        .map(JobLine::job)
                         .limit(2)
+                        .map(JobLine::job)
                         .toList();
         if (jobs.isEmpty()) {
             return fail("No matching job found", caller);
         }
-        if (jobs.size() > 1 && !choice.ids().isEmpty()) {
+        if (!choice.ids().isEmpty()
+                && jobs.stream().mapToLong(JobLine::elementsOf).sum() > 1) {
             throw new InvalidInputException("name one element of the array, as in \""
                     + choice.ids().getFirst().id() + "[1]\"");
         }

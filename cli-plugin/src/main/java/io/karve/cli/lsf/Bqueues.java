@@ -8,7 +8,6 @@ import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.TimeLimit;
-import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobView;
@@ -91,8 +90,7 @@ public final class Bqueues extends LsfCommand {
         var slots = new HashMap<String, Map<String, Long>>();
         for (JobView job :
                 gateway.call(new GatewayCall.ListJobs(live, false, true)).all()) {
-            long count = (long) job.size().cpus()
-                    * ArrayViews.foldOf(job).map(fold -> fold.indices().size()).orElse(1);
+            long count = job.size().cpus() * JobLine.elementsOf(job);
             for (String queue : job.partition().split(",", -1)) {
                 slots.computeIfAbsent(queue, _ -> new HashMap<>()).merge(JobLine.stateOf(job), count, Long::sum);
             }

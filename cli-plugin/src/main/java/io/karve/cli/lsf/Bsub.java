@@ -60,10 +60,22 @@ public final class Bsub extends LsfCommand {
             }
             id = draft.submit(caller, gateway, warning -> complain("warning: " + warning, caller));
         } catch (InvalidInputException e) {
-            throw new InvalidInputException(e.getMessage() + ". Job not submitted.");
+            throw refusal(e);
+        } catch (CallException e) {
+            throw e.kind() == CallException.Kind.INVALID && !interactive ? refusal(e) : e;
         }
         announce(id, draft, caller, gateway);
         return draft.asks(BsubOption.WAIT.flag()) ? await(id, caller, gateway) : 0;
+    }
+
+    /** The cluster's refusals name sbatch's options. */
+    private static InvalidInputException refusal(RuntimeException cause) {
+        return new InvalidInputException(String.valueOf(cause.getMessage())
+                        .replace("--partition", "-q")
+                        .replace("--account", "-P")
+                        .replace("--mem=", "a memory of ")
+                        .replace("--time=", "a run limit of ")
+                + ". Job not submitted.");
     }
 
     private Draft draft(LsfTranslation lsf, ScriptText text, CommandLine typed, Caller caller, Gateway gateway) {

@@ -11,7 +11,6 @@ import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.JobName;
-import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobView;
@@ -86,14 +85,13 @@ record Choice(List<JobName> ids, boolean all, JobFilter filter, Predicate<String
                 reply.now(), reply.jobs().stream().filter(this::has).toList());
     }
 
-    /** From accounting, a page at a time, with an array's elements one by one. */
+    /** From accounting, a page at a time. */
     Stream<JobLine> recorded(@Nullable Instant from, @Nullable Instant to, Caller caller, Gateway gateway) {
         var pages = new HistoryPages(gateway, new GatewayCall.History(filter, from, to, false));
         return StreamSupport.stream(pages.spliterator(), false)
                 .flatMap(page -> page.records().stream()
                         .filter(record -> has(record.job()))
-                        .flatMap(record -> ArrayViews.unfolded(record.job())
-                                .map(job -> new JobLine(job, record.usage(), page.now(), caller.zone()))));
+                        .map(record -> new JobLine(record.job(), record.usage(), page.now(), caller.zone())));
     }
 
     /** The ids that none of these jobs has. */

@@ -20,15 +20,25 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One job or element, in LSF's terms. */
+/** A job, or some elements of an array that stand alike, in LSF's terms. */
 record JobLine(JobView job, Usage usage, Instant now, ZoneId zone) {
     static final Comparator<JobLine> STARTED_FIRST =
             Comparator.comparingInt(line -> line.job.phase().isFinal() ? 2 : line.job.phase() == Phase.PENDING ? 1 : 0);
 
     private static final DateTimeFormatter SHORT = DateTimeFormatter.ofPattern("MMM ppd HH:mm", Locale.US);
     private static final DateTimeFormatter LONG = DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss", Locale.US);
+
+    /** One at a time, since there may be a million. */
+    Stream<JobLine> elements() {
+        return ArrayViews.unfolded(job).map(element -> new JobLine(element, usage, now, zone));
+    }
+
+    static long elementsOf(JobView job) {
+        return ArrayViews.foldOf(job).map(fold -> fold.indices().size()).orElse(1);
+    }
 
     String id() {
         return ArrayViews.arrayOf(job).toString();
@@ -86,7 +96,8 @@ record JobLine(JobView job, Usage usage, Instant now, ZoneId zone) {
     /** Why it waits or is suspended. */
     Optional<String> obstacle() {
         boolean waits = job.phase() == Phase.PENDING || job.phase() == Phase.SUSPENDED;
-        return Optional.of(job.message().isEmpty() ? job.reason() : job.message())
+        return Optional.of(
+                        job.message().isEmpty() ? job.reason() : job.message().replaceFirst("\\.$", ""))
                 .filter(_ -> waits);
     }
 

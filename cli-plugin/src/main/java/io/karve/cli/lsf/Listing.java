@@ -11,6 +11,8 @@ import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.value.InvalidInputException;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -86,7 +88,7 @@ record Listing<T>(List<Slot<Cell<T>>> slots, String delimiter, boolean cuts, Str
     /** As text or JSON. The noun is what JSON counts. */
     void print(String command, String noun, List<T> rows, CommandLine line, PrintStream out) throws IOException {
         if (line.has(JSON)) {
-            json(command, noun, rows, Map.of(), out);
+            json(command, noun, rows.size(), rows.stream().map(this::record), out);
             return;
         }
         if (!line.has(NO_HEADER) && !rows.isEmpty()) {
@@ -121,8 +123,13 @@ record Listing<T>(List<Slot<Cell<T>>> slots, String delimiter, boolean cuts, Str
                 : slot.cut(value, "");
     }
 
-    /** The errors are by the job ids that they are about. */
-    void json(String command, String noun, List<T> rows, Map<String, String> errors, PrintStream out)
+    Map<String, String> record(T row) {
+        var record = new LinkedHashMap<String, String>();
+        slots.forEach(slot -> record.put(slot.column().heading(), slot.column().of(row)));
+        return record;
+    }
+
+    static void json(String command, String noun, long count, Stream<Map<String, String>> records, PrintStream out)
             throws IOException {
         try (JsonGenerator json = new JsonFactoryBuilder()
                 .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
@@ -132,24 +139,24 @@ record Listing<T>(List<Slot<Cell<T>>> slots, String delimiter, boolean cuts, Str
                 .useDefaultPrettyPrinter()) {
             json.writeStartObject();
             json.writeStringField("COMMAND", command);
-            json.writeNumberField(noun, rows.size() + errors.size());
+            json.writeNumberField(noun, count);
             json.writeArrayFieldStart("RECORDS");
-            for (T row : rows) {
-                json.writeStartObject();
-                for (Slot<Cell<T>> slot : slots) {
-                    json.writeStringField(slot.column().heading(), slot.column().of(row));
-                }
-                json.writeEndObject();
-            }
-            for (Map.Entry<String, String> error : errors.entrySet()) {
-                json.writeStartObject();
-                json.writeStringField("JOBID", error.getKey());
-                json.writeStringField("ERROR", error.getValue());
-                json.writeEndObject();
-            }
+            records.forEach(record -> write(record, json));
             json.writeEndArray();
             json.writeEndObject();
         }
         out.println();
+    }
+
+    private static void write(Map<String, String> record, JsonGenerator json) {
+        try {
+            json.writeStartObject();
+            for (Map.Entry<String, String> field : record.entrySet()) {
+                json.writeStringField(field.getKey(), field.getValue());
+            }
+            json.writeEndObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

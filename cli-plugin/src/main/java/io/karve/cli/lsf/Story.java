@@ -9,7 +9,6 @@ import io.karve.protocol.launch.LsfEnds;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 
 /** The long forms of bjobs, bhist and bacct: a job's facts, then its events. No line is wrapped. */
 final class Story {
@@ -17,11 +16,10 @@ final class Story {
 
     private Story() {}
 
-    static void tell(List<JobLine> jobs, Function<JobLine, List<String>> form, PrintStream out) {
-        for (int at = 0; at < jobs.size(); at++) {
-            out.println(at == 0 ? "" : RULE + "\n");
-            form.apply(jobs.get(at)).forEach(line -> out.println(Text.harmless(line)));
-        }
+    static void tell(List<String> lines, PrintStream out) {
+        out.println();
+        lines.forEach(line -> out.println(Text.harmless(line)));
+        out.println(RULE);
     }
 
     /** As bjobs -l has it. */
@@ -48,7 +46,8 @@ final class Story {
                 + job.owner().name() + ">, Project <" + line.project() + ">, Status <" + line.state() + ">, Queue <"
                 + job.partition() + ">");
         lines.add(line.longTime(times.submitted()) + ": Submitted from host <" + job.submitHost() + ">, CWD <"
-                + job.files().workingDir() + ">, Output File <" + job.files().output() + ">, "
+                + job.files().workingDir()
+                + (job.isInteractive() ? "" : ">, Output File <" + job.files().output()) + ">, "
                 + job.size().tasks() + " Task(s)"
                 + line.option(Field.DEPENDENCY)
                         .map(terms -> ", Dependency Condition <" + terms + ">")

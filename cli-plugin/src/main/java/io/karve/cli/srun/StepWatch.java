@@ -17,6 +17,7 @@ import java.util.concurrent.TimeUnit;
 final class StepWatch {
     private static final long KILL_GRACE_SECONDS = 10;
     private static final Exit BROKEN_PIPE = new Exit(0, Signal.PIPE.number());
+    private static final String EXITED = "Exited with exit code ";
     private static final Exit FAILURE = new Exit(1, 0);
 
     private final StepWish wish;
@@ -85,8 +86,12 @@ final class StepWatch {
             }
         }
         flush();
-        ranksByFailure.forEach((failure, ranks) -> err.println("srun: error: " + happened.node()
-                + (ranks.cardinality() == 1 ? ": task " : ": tasks ") + IndexSet.of(ranks) + ": " + failure));
+        ranksByFailure.forEach((failure, ranks) -> {
+            if (wish.saysExitCodes() || !failure.startsWith(EXITED)) {
+                err.println("srun: error: " + happened.node() + (ranks.cardinality() == 1 ? ": task " : ": tasks ")
+                        + IndexSet.of(ranks) + ": " + failure);
+            }
+        });
         if (!terminating) {
             mpi.failure().ifPresent(failure -> {
                 err.println("srun: error: " + failure.reason());
@@ -112,7 +117,7 @@ final class StepWatch {
             return "Out Of Memory";
         }
         Exit exit = exited.exit();
-        return exit.signal() == 0 ? "Exited with exit code " + exit.code() : Signal.describe(exit.signal());
+        return exit.signal() == 0 ? EXITED + exit.code() : Signal.describe(exit.signal());
     }
 
     private void flush() {

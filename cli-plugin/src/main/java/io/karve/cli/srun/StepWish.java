@@ -19,6 +19,7 @@ import java.util.TreeMap;
  * All that the caller asked of a step.
  *
  * @param waitSeconds how long the other tasks may outlast the first that ends; 0 for no limit
+ * @param saysExitCodes whether a task that exits with a code is reported, which only srun itself does
  */
 record StepWish(
         JobId job,
@@ -29,7 +30,8 @@ record StepWish(
         boolean unbuffered,
         boolean killOnBadExit,
         int waitSeconds,
-        boolean quiet) {
+        boolean quiet,
+        boolean saysExitCodes) {
     static StepWish of(CommandLine line, Caller caller, boolean isLocal) throws IOException {
         if (line.operands().isEmpty()) {
             throw new InvalidInputException("no program was given to run");
@@ -51,9 +53,11 @@ record StepWish(
                         .orElse(false),
                 line.last(JobOption.WAIT_FOR_TASKS.flag(), value -> Numbers.parse(value, 0, Integer.MAX_VALUE))
                         .orElse(0),
-                line.has(JobOption.QUIET.flag()));
+                line.has(JobOption.QUIET.flag()),
+                true);
     }
 
+    /** As another scheduler's command runs it. */
     StepWish with(Environment variables, boolean login) {
         var changed = new StepProgram(
                 program.command(),
@@ -63,7 +67,7 @@ record StepWish(
                 program.limits(),
                 login || program.loginEnvironment(),
                 program.terminal());
-        return new StepWish(job, request, changed, terms, label, unbuffered, killOnBadExit, waitSeconds, quiet);
+        return new StepWish(job, request, changed, terms, label, unbuffered, killOnBadExit, waitSeconds, quiet, false);
     }
 
     boolean hasTerminal() {
