@@ -30,8 +30,10 @@ import io.karve.cli.lsf.Bresume;
 import io.karve.cli.lsf.Bstop;
 import io.karve.cli.lsf.Bsub;
 import io.karve.cli.lsf.Lsid;
+import io.karve.cli.pbs.Pbsnodes;
 import io.karve.cli.priority.Sprio;
 import io.karve.cli.priority.Sshare;
+import io.karve.cli.qsub.SharedCommand;
 import io.karve.cli.queue.Explain;
 import io.karve.cli.queue.Logs;
 import io.karve.cli.queue.Squeue;
@@ -68,6 +70,13 @@ enum Commands {
     SDIAG("sdiag", true, "Show what the scheduler has been doing"),
     SACCTMGR("sacctmgr", true, "Show and change accounts, users and QOS"),
     SBCAST("sbcast", true, "Copy a file to each node of a job"),
+    QSUB("qsub", true, "Submit a job, as in PBS or Grid Engine"),
+    QSTAT("qstat", true, "Show jobs and queues, as in PBS or Grid Engine"),
+    QDEL("qdel", true, "Cancel jobs, as in PBS or Grid Engine"),
+    QHOLD("qhold", true, "Hold jobs, as in PBS or Grid Engine"),
+    QRLS("qrls", true, "Release jobs, as in PBS or Grid Engine"),
+    QALTER("qalter", true, "Change jobs, as in PBS or Grid Engine"),
+    PBSNODES("pbsnodes", true, "Show and drain nodes, as in PBS"),
     BSUB("bsub", true, "Submit a job, as in LSF"),
     BJOBS("bjobs", true, "Show jobs, as in LSF"),
     BKILL("bkill", true, "Cancel or signal jobs, as in LSF"),
@@ -150,6 +159,8 @@ enum Commands {
             case SDIAG -> new Sdiag();
             case SACCTMGR -> new Sacctmgr();
             case SBCAST -> new Sbcast();
+            case QSUB, QSTAT, QDEL, QHOLD, QRLS, QALTER -> new SharedCommand(word);
+            case PBSNODES -> new Pbsnodes();
             case BSUB -> new Bsub();
             case BJOBS -> new Bjobs();
             case BKILL -> new Bkill();

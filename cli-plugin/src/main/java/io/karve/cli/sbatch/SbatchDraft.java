@@ -15,6 +15,7 @@ import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.InvalidInputException;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.Set;
 
 /** Makes a job of sbatch's command line, its variables and the script's directives, which win in that order. */
 final class SbatchDraft {
@@ -26,9 +27,12 @@ final class SbatchDraft {
         CommandLine variables = sbatch.fromVariables(caller.environment(), typed);
         JobRequest given = sbatch.request(typed).over(sbatch.request(variables));
         ScriptText text = text(typed, caller);
-        JobScript script = text.read(slurm);
+        JobScript script = JobScript.readAsSbatch(
+                text.label(), text.bytes().array(), typed.over(variables).has(JobOption.IGNORE_PBS.flag()));
         CommandLine flags = typed.over(variables).over(script.directives());
-        Export export = slurm.export(flags).orElse(isLocal ? Export.ALL : Export.NONE);
+        Export export = slurm.export(flags)
+                .or(() -> script.export().map(borrowed -> new Export(isLocal, Set.of(), borrowed.assigned())))
+                .orElse(isLocal ? Export.ALL : Export.NONE);
         boolean login = flags.last(JobOption.GET_USER_ENV.flag(), SbatchDraft::asksForLogin)
                         .orElse(false)
                 || !export.all();

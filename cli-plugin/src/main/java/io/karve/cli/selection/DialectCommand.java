@@ -39,8 +39,13 @@ public abstract class DialectCommand implements Command {
         return table.parse(args);
     }
 
+    /** For words that it understands. */
+    public final CommandLine lineOf(List<String> args) {
+        return parse(parser, args);
+    }
+
     /** Whether these words are this dialect's, for a command that two dialects have. */
-    public boolean understands(List<String> args) {
+    public final boolean understands(List<String> args) {
         try {
             var _ = parse(parser, args);
             return true;

@@ -6,8 +6,10 @@ import io.karve.core.job.Exit;
 import io.karve.core.job.Owner;
 import io.karve.core.job.Phase;
 import io.karve.core.site.PartitionConfig;
+import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.IndexSet;
+import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.Resources;
 import io.karve.jobspec.value.TimeLimit;
@@ -44,6 +46,7 @@ public final class Site implements Gateway {
     /** Replies, or exceptions, that are given before any that the site would work out. */
     public final Deque<Object> replies = new ArrayDeque<>();
 
+    public Dialect qsub = Dialect.PBS;
     public GatewayCall.Identity identity = new GatewayCall.Identity(ROOT, true);
 
     public final List<JobRecord> jobs = new ArrayList<>(List.of(
@@ -177,6 +180,8 @@ public final class Site implements Gateway {
                                 .toList(),
                         null);
             case GatewayCall.DescribeCluster _ -> new ClusterView("lab", partitions, nodes, List.of());
+            case GatewayCall.ReadConventions _ -> new GatewayCall.Conventions(qsub);
+            case GatewayCall.Submit _ -> new GatewayCall.Submitted(new JobId(42), List.of());
             case GatewayCall.WhoAmI _ -> identity;
             case GatewayCall.ChangeJobs _ -> new GatewayCall.Changed(List.of());
             case GatewayCall.ChangeNodes _ -> new Call.Done();

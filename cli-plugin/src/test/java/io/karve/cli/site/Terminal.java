@@ -61,6 +61,12 @@ public final class Terminal implements Caller {
         return result.out();
     }
 
+    private void require(String path) throws IOException {
+        if (!files.containsKey(path)) {
+            throw new IOException(path + ": No such file or directory");
+        }
+    }
+
     public byte[] file(String path) {
         return files.get(path).toByteArray();
     }
@@ -96,12 +102,14 @@ public final class Terminal implements Caller {
     }
 
     @Override
-    public FileFacts describe(String path) {
+    public FileFacts describe(String path) throws IOException {
+        require(path);
         return new FileFacts(0100644, file(path).length, Instant.EPOCH, Instant.EPOCH);
     }
 
     @Override
-    public InputStream open(String path) {
+    public InputStream open(String path) throws IOException {
+        require(path);
         return new ByteArrayInputStream(file(path));
     }
 

@@ -23,6 +23,7 @@ public final class AllocationOptions {
             "--error",
             "--export",
             "--get-user-env",
+            "--ignore-pbs",
             "--input",
             "--no-requeue",
             "--open-mode",

@@ -113,6 +113,7 @@ public enum JobOption {
             "ALL, NONE, or a list of NAME and NAME=value"),
     GET_USER_ENV("--get-user-env[=L]", "", "SBATCH_GET_USER_ENV", null, "Start from the login environment"),
     WRAP("--wrap=COMMAND", "", "", null, "Run this with /bin/sh, in place of a script"),
+    IGNORE_PBS("--ignore-pbs", "", "SBATCH_IGNORE_PBS", null, "Take #PBS and #BSUB lines as comments"),
     PARSABLE("--parsable", "", "", null, "Print only the job's id"),
     WAIT("-W, --wait", "", "SBATCH_WAIT", null, "Wait for the job, and exit as it did"),
     TEST_ONLY("--test-only", "", "", null, "Say when the job would start; submit nothing"),

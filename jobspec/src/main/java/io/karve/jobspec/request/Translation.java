@@ -21,6 +21,11 @@ public interface Translation {
      */
     JobRequest request(CommandLine line);
 
+    /** What the directives say to sbatch, whose job has none of the dialect's conventions. */
+    default JobRequest requestOfSbatch(CommandLine directives) {
+        return request(directives);
+    }
+
     /** Which variables the job gets, if the flags say. An applied Job gets those that are assigned. */
     Optional<Export> export(CommandLine line);
 

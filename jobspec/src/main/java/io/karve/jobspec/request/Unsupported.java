@@ -73,7 +73,7 @@ final class Unsupported {
 
     private static final String[][] OF_SBATCH = {
         {"name the variables with --export", "--export-file=X"},
-        {LEAVE_OUT, "--batch=X", "--ignore-pbs"},
+        {LEAVE_OUT, "--batch=X"},
     };
 
     private static final String[][] OF_SRUN = {

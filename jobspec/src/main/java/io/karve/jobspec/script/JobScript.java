@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.request.Export;
+import io.karve.jobspec.request.JobOption;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.request.Translation;
 import io.karve.jobspec.value.Bytes;
@@ -36,23 +37,55 @@ public record JobScript(
 
     /** The name is what messages call the script, such as its file's name. */
     public static JobScript read(String name, byte[] submitted, Translation translation) {
+        if (translation.dialect() == Dialect.SLURM) {
+            return readAsSbatch(name, submitted, false);
+        }
         byte[] bytes = InvalidInputException.at(name, () -> cleaned(submitted));
+        return of(name, bytes, MarkedLine.in(submitted), translation);
+    }
+
+    public static JobScript read(String name, byte[] submitted) {
+        return readAsSbatch(name, submitted, false);
+    }
+
+    /** With its #BSUB or #PBS lines, unless the caller or a directive says --ignore-pbs. */
+    public static JobScript readAsSbatch(String name, byte[] submitted, boolean ignorePbs) {
+        byte[] bytes = InvalidInputException.at(name, () -> cleaned(submitted));
+        List<MarkedLine> lines = MarkedLine.in(submitted);
+        Translation slurm = Translations.of(Dialect.SLURM);
+        JobScript plain = of(name, bytes, lines, slurm);
+        Set<Dialect> found = dialectsOf(lines);
+        if (!found.contains(Dialect.PBS) && !found.contains(Dialect.LSF)) {
+            return plain;
+        }
+        boolean ignored = ignorePbs || plain.directives().has(JobOption.IGNORE_PBS.flag());
+        List<Dialect> others = BorrowedDirectives.among(found, ignored);
+        JobScript own = of(
+                name,
+                bytes,
+                lines.stream()
+                        .filter(line -> line.dialect().filter(others::contains).isEmpty())
+                        .toList(),
+                slurm);
+        return ignored ? own : BorrowedDirectives.addTo(own, name, lines, Translations.of(others.getFirst()));
+    }
+
+    private static JobScript of(String name, byte[] bytes, List<MarkedLine> lines, Translation translation) {
         var directives = new Directives(name, translation);
-        MarkedLine.in(submitted).forEach(directives::read);
+        lines.forEach(directives::read);
         CommandLine flags = directives.flags();
         return new JobScript(
                 new Bytes(bytes), translation.request(flags), flags, translation.export(flags), directives.warnings());
     }
 
-    /** As sbatch reads it. */
-    public static JobScript read(String name, byte[] submitted) {
-        return read(name, submitted, Translations.of(Dialect.SLURM));
-    }
-
     /** Those whose directives stand before the script's first command. */
     public static Set<Dialect> dialectsOf(byte[] submitted) {
+        return dialectsOf(MarkedLine.in(submitted));
+    }
+
+    private static Set<Dialect> dialectsOf(List<MarkedLine> lines) {
         var found = EnumSet.noneOf(Dialect.class);
-        for (MarkedLine line : MarkedLine.in(submitted)) {
+        for (MarkedLine line : lines) {
             if (line.firstCommand() == 0 && line.hasOption()) {
                 line.dialect().ifPresent(found::add);
             }

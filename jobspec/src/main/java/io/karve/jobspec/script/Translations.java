@@ -2,10 +2,10 @@ package io.karve.jobspec.script;
 
 import io.karve.jobspec.lsf.LsfTranslation;
 import io.karve.jobspec.lsf.Surroundings;
+import io.karve.jobspec.pbs.PbsTranslation;
 import io.karve.jobspec.request.Translation;
 import io.karve.jobspec.sge.SgeTranslation;
 import io.karve.jobspec.value.Dialect;
-import io.karve.jobspec.value.InvalidInputException;
 
 /** The table of each dialect. Each is loaded only when it is asked for. */
 public final class Translations {
@@ -15,7 +15,7 @@ public final class Translations {
         return switch (dialect) {
             case SLURM -> new SlurmTranslation();
 
-            case PBS -> throw new InvalidInputException("#PBS lines cannot be read");
+            case PBS -> new PbsTranslation();
 
             case LSF -> new LsfTranslation(Surroundings.OF_APPLIED_JOB);
 

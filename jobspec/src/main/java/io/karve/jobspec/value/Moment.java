@@ -28,6 +28,9 @@ public record Moment(String text) {
     private static final Pattern ZONED = Pattern.compile("\\d{4}-.*t.*(z|[+-]\\d\\d:\\d\\d)");
     private static final Pattern TIME_OF_DAY = Pattern.compile("midnight|noon|fika|teatime|" + CLOCK);
 
+    /** ISO 8601's dates with no year, --01-31, and with no month either, ---31. */
+    private static final Pattern RECURRING = Pattern.compile("--(\\d\\d)?-(\\d\\d)t(\\d\\d:\\d\\d:\\d\\d)");
+
     public static Moment parse(String text) {
         var moment = new Moment(text.strip());
         var _ = moment.at(ZonedDateTime.of(2000, 1, 1, 0, 0, 0, 0, ZoneOffset.UTC));
@@ -57,6 +60,10 @@ public record Moment(String text) {
         if (ZONED.matcher(time).matches()) {
             return OffsetDateTime.parse(text).toInstant();
         }
+        Matcher recurring = RECURRING.matcher(time);
+        if (recurring.matches()) {
+            return nextOf(recurring, now);
+        }
         LocalDate today = now.toLocalDate();
         Matcher relative = RELATIVE.matcher(time);
         if (relative.matches()) {
@@ -75,6 +82,20 @@ public record Moment(String text) {
             default -> written(time, today);
         };
         return local.atZone(now.getZone()).toInstant();
+    }
+
+    private static Instant nextOf(Matcher parts, ZonedDateTime now) {
+        int day = Integer.parseInt(parts.group(2));
+        LocalTime clock = LocalTime.parse(parts.group(3));
+        // The 29th of February may be eight years away.
+        return now.toLocalDate()
+                .datesUntil(now.toLocalDate().plusYears(9))
+                .filter(date -> date.getDayOfMonth() == day
+                        && (parts.group(1) == null || date.getMonthValue() == Integer.parseInt(parts.group(1))))
+                .map(date -> date.atTime(clock).atZone(now.getZone()).toInstant())
+                .filter(moment -> !moment.isBefore(now.toInstant()))
+                .findFirst()
+                .orElseThrow(Moment::invalid);
     }
 
     private static LocalDateTime written(String time, LocalDate today) {

@@ -162,14 +162,14 @@ class JobScriptTest {
     @Test
     void saysWhichLinesOnlyLookLikeDirectives() {
         JobScript script = read(
-                "#!/bin/sh\n  #SBATCH -N 2\n#SBTACH -N 3\n#sbatch -N 3\n#PBS -l nodes=2\n#batch job of mine\ntrue\n#SBATCH -N 4\n");
+                "#!/bin/sh\n  #SBATCH -N 2\n#SBTACH -N 3\n#sbatch -N 3\n#$ -pe smp 2\n#batch job of mine\ntrue\n#SBATCH -N 4\n");
         assertThat(script.request()).isEqualTo(JobRequest.EMPTY);
         assertThat(script.warnings())
                 .containsExactly(
                         "job.sh line 2 is taken as a comment: #SBATCH is indented",
                         "job.sh line 3 is taken as a comment: #SBTACH is not #SBATCH",
                         "job.sh line 4 is taken as a comment: #sbatch is not #SBATCH",
-                        "job.sh line 5 is taken as a comment: only #SBATCH lines are read, not #PBS",
+                        "job.sh line 5 is taken as a comment: only #SBATCH lines are read, not #$",
                         "job.sh line 8 is taken as a comment: it comes after the first command, on line 7");
     }
 

@@ -13,6 +13,7 @@ public final class JobDescriptions {
     private static final Map<Dialect, JobDescription> ALL = new EnumMap<>(Dialect.class);
 
     static {
+        ALL.put(Dialect.PBS, new PbsDescription());
         ALL.put(Dialect.SGE, new SgeDescription());
         ALL.put(Dialect.LSF, new LsfDescription());
     }
