@@ -37,18 +37,19 @@ public final class Bmod extends LsfCommand {
             BsubOption.INTERACTIVE,
             BsubOption.TERMINAL);
 
+    private static final Map.Entry<Flag, List<Field<?>>> NO_HOSTS = reset("-mn", Field.NODE_LIST, Field.EXCLUDE);
+
     private static final List<Map.Entry<Flag, List<Field<?>>>> RESETS = List.of(
             reset("-wn", Field.DEPENDENCY),
             reset("-bn", Field.BEGIN),
             reset("-tn", Field.DEADLINE),
             reset("-Wn", Field.TIME_LIMIT),
             reset("-Mn", Field.MEMORY, Field.MEMORY_PER_CPU),
-            reset("-mn", Field.NODE_LIST, Field.EXCLUDE),
+            NO_HOSTS,
             reset("-xn", Field.EXCLUSIVE),
             reset("-Un", Field.RESERVATION),
             reset("-Jdn", Field.COMMENT),
-            reset("-en", Field.ERROR),
-            reset("-Bn, -Nn", Field.MAIL_TYPE));
+            reset("-en", Field.ERROR));
 
     public Bmod() {
         super(
@@ -65,8 +66,8 @@ public final class Bmod extends LsfCommand {
                 List.of(Flag.refused("-Z=COMMAND", "a job's script is fixed; submit another")));
     }
 
-    private static Map.Entry<Flag, List<Field<?>>> reset(String names, Field<?>... fields) {
-        return Map.entry(Flag.of(names, "Take back " + names.replaceAll("n\\b", "")), List.of(fields));
+    private static Map.Entry<Flag, List<Field<?>>> reset(String name, Field<?>... fields) {
+        return Map.entry(Flag.of(name, "Take back " + name.substring(0, name.length() - 1)), List.of(fields));
     }
 
     @Override
@@ -97,7 +98,9 @@ public final class Bmod extends LsfCommand {
     private Map<String, String> fields(CommandLine line, JobView job, Caller caller, Gateway gateway) {
         var fields = new HashMap<String, String>();
         RESETS.stream()
-                .filter(reset -> line.has(reset.getKey()))
+                // New hosts take the place of the old, whichever field either became.
+                .filter(reset ->
+                        line.has(reset.getKey()) || (reset.equals(NO_HOSTS) && line.has(BsubOption.HOSTS.flag())))
                 .forEach(reset -> reset.getValue().forEach(field -> fields.put(field.name(), "")));
         // A job always has a limit, if only that of its queue.
         fields.computeIfPresent(

@@ -118,11 +118,14 @@ public final class Bsub extends LsfCommand {
         }
     }
 
-    private static int await(JobId id, Caller caller, Gateway gateway) {
+    private int await(JobId id, Caller caller, Gateway gateway) {
         say("<<Waiting for dispatch ...>>", caller);
         JobView job = Draft.awaitEnd(id, gateway);
         say("<<Job is finished>>", caller);
         Exit exit = job.exit();
+        if (exit == null && job.phase() != Phase.COMPLETED) {
+            complain(job.message(), caller);
+        }
         return job.phase() == Phase.COMPLETED ? 0 : exit == null || exit.isSuccess() ? FAILED : exit.shellStatus();
     }
 

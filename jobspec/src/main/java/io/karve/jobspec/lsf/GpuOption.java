@@ -7,7 +7,7 @@ import java.util.Locale;
 /** Reads the value of {@code bsub -gpu}, such as {@code num=2:gmodel=v100}. */
 record GpuOption(Needs needs) {
     void read(String text) {
-        needs.gpus = 1;
+        needs.gpus = Math.max(1, needs.gpus);
         if (!text.strip().equals("-")) {
             Setting.all(text, ":").forEach(this::take);
         }

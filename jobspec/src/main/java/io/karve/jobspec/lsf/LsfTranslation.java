@@ -72,7 +72,7 @@ public record LsfTranslation(Surroundings around) implements Translation {
             case QUEUE -> needs.set(Field.PARTITION, String.join(",", words(value)));
             case TASKS -> needs.tasks(value);
             case HOSTS_WHOLE -> {
-                needs.set(Field.NODES, value);
+                needs.hosts(value);
                 needs.set(Field.EXCLUSIVE, true);
             }
             case MEMORY -> needs.limit(value);
@@ -116,7 +116,7 @@ public record LsfTranslation(Surroundings around) implements Translation {
         }
         if (hosts.size() == 1) {
             needs.set(Field.NODE_LIST, hosts.getFirst());
-            needs.set(Field.NODES, 1);
+            needs.hosts("1");
             return;
         }
         var others = new LinkedHashSet<>(around.hosts());

@@ -53,6 +53,14 @@ final class Needs {
         fields.putAll(JobRequest.EMPTY.with(field, value.toString()).toMap());
     }
 
+    void hosts(String count) {
+        String before = fields.get(Field.NODES.name());
+        set(Field.NODES, count);
+        if (before != null && !before.equals(fields.get(Field.NODES.name()))) {
+            throw new InvalidInputException("the options ask for both " + before + " and " + count + " hosts");
+        }
+    }
+
     void tasks(String range) {
         String[] ends = range.split(",", 2);
         int least = Numbers.parse(ends[0], 1, MOST_TASKS);
@@ -109,12 +117,9 @@ final class Needs {
         int least = count(Field.TASKS);
         int each = count(Field.TASKS_PER_NODE);
         int hosts = Math.ceilDiv(least, each);
-        if ("1".equals(fields.get(Field.NODES.name())) && hosts > 1) {
-            throw new InvalidInputException(
-                    "span[ptile=" + each + "] leaves no room for " + least + " tasks on one host");
-        }
+
         boolean grows = mostTasks / each > hosts && !fields.containsKey(Field.NODES.name());
-        set(Field.NODES, new NodeRange(hosts, grows ? mostTasks / each : hosts));
+        hosts(new NodeRange(hosts, grows ? mostTasks / each : hosts).toString());
         if (grows) {
             fields.remove(Field.TASKS.name());
         } else if (hosts == 1) {

@@ -68,7 +68,7 @@ record Requirement(Needs needs, Surroundings around) {
         if (item.name().equals("ptile") && item.value().matches("\\d+")) {
             needs.set(Field.TASKS_PER_NODE, item.value());
         } else if (item.toString().equals("hosts=1")) {
-            needs.set(Field.NODES, 1);
+            needs.hosts("1");
         } else if (!item.toString().equals("hosts=-1")) {
             throw unsupported("span[" + item + "]", "there are span[hosts=1] and span[ptile=N]");
         }

@@ -77,7 +77,7 @@ record Selection(Needs needs, Surroundings around) {
             case "hname!=" -> needs.excluded.add(value);
             case "hname==" -> {
                 needs.set(Field.NODE_LIST, value);
-                needs.set(Field.NODES, 1);
+                needs.hosts("1");
             }
             case "mem>", "mem>=" -> needs.free = around.conf().size(value);
             case "ngpus>", "ngpus>=" ->

@@ -73,6 +73,7 @@ class LsfTranslationTest {
             -gpu "num=2:mode=exclusive_process:gmodel=TeslaV100_SXM2"; gpusPerNode=v100-sxm2:2
             -n 4 -gpu num=1/task; gpusPerTask=1 tasks=4
             -gpu -; gpusPerNode=1
+            -gpu gmodel=a100 -R rusage[ngpus_physical=2]; gpusPerNode=a100:2
             -J "sweep[1-10:2]%3" -o out.%J.%I; array=1-9:2%3 name=sweep output=out.%A.%a
             -J a[1-3] -J b -oo 100%.%I; name=b openMode=truncate output=100%%.0
             -o logs/ -e logs/; error=logs/%A.err output=logs/%A.out
@@ -104,7 +105,8 @@ class LsfTranslationTest {
             -R "rusage[mem=4:duration=5]"; duration is not supported
             -R "rusage[mem=4"; expected sections
             -R "1*{rusage[mem=4]} + 2*{}"; compound
-            -n 8 -R "span[hosts=1] span[ptile=2]"; leaves no room
+            -n 8 -R "span[hosts=1] span[ptile=2]"; both 1 and 4 hosts
+            -nnodes 2 -m n1; both 2 and 1 hosts
             -gpu num=1:mps=yes; mps=yes is not supported
             -w "done(1) && done(2) || done(3)"; cannot be mixed
             -w "done(part*) || done(3)"; cannot be mixed
