@@ -12,7 +12,6 @@ import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.ClusterView;
 import io.karve.protocol.gateway.GatewayCall;
 import java.io.IOException;
-import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,10 +67,5 @@ final class CallersSite implements Surroundings {
                     .toList();
         }
         return hosts;
-    }
-
-    @Override
-    public LocalDate today() {
-        return LocalDate.now(caller.zone());
     }
 }

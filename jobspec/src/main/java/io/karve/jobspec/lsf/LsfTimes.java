@@ -4,8 +4,6 @@ import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Moment;
 import io.karve.jobspec.value.Numbers;
 import io.karve.jobspec.value.TimeLimit;
-import java.time.DateTimeException;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -28,33 +26,21 @@ final class LsfTimes {
     }
 
     /** Reads [[[year:]month:]day:]hour:minute. A date that has passed is next month's or next year's. */
-    static Moment moment(String text, Surroundings around) {
+    static Moment moment(String text) {
         if (!CLOCK.matcher(text.strip()).matches()) {
             throw invalid();
         }
-        List<Integer> parts = Stream.of(text.strip().split(":", -1))
-                .map(Integer::valueOf)
-                .toList()
-                .reversed();
-        String clock = parts.get(1) + ":" + Numbers.padded(parts.getFirst(), 2);
+        List<String> parts = Stream.of(text.strip().split(":", -1))
+                .map(part -> Numbers.padded(Integer.parseInt(part), 2))
+                .toList();
+        int ofDate = parts.size() - 2;
+        String clock = String.join(":", parts.subList(ofDate, parts.size()));
+        String date = (ofDate == 1 ? "---" : ofDate == 2 ? "--" : "") + String.join("-", parts.subList(0, ofDate));
         try {
-            return Moment.parse(parts.size() == 2 ? clock : date(parts, around) + "T" + clock);
-        } catch (DateTimeException _) {
+            return Moment.parse(ofDate == 0 ? clock : date + "T" + clock + ":00");
+        } catch (InvalidInputException _) {
             throw invalid();
         }
-    }
-
-    private static LocalDate date(List<Integer> parts, Surroundings around) {
-        if (parts.size() == 5) {
-            return LocalDate.of(parts.get(4), parts.get(3), parts.get(2));
-        }
-        LocalDate today = around.today();
-        if (parts.size() == 3) {
-            return today.plusMonths(parts.get(2) < today.getDayOfMonth() ? 1 : 0)
-                    .withDayOfMonth(parts.get(2));
-        }
-        LocalDate date = LocalDate.of(today.getYear(), parts.get(3), parts.get(2));
-        return date.isBefore(today) ? date.plusYears(1) : date;
     }
 
     private static InvalidInputException invalid() {

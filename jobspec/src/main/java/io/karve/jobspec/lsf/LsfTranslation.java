@@ -46,6 +46,14 @@ public record LsfTranslation(Surroundings around) implements Translation {
         return request(line, false, _ -> {});
     }
 
+    @Override
+    public JobRequest requestOfSbatch(CommandLine directives) {
+        if (directives.has(BsubOption.WAIT.flag())) {
+            throw new InvalidInputException("-K is for bsub; use --wait");
+        }
+        return new LsfTranslation(new ScriptAlone(false)).request(directives);
+    }
+
     /** {@code ofArray} says that the options change an array, although they do not make one. */
     public JobRequest request(CommandLine line, boolean ofArray, Consumer<String> warn) {
         var needs = new Needs();
@@ -79,8 +87,8 @@ public record LsfTranslation(Surroundings around) implements Translation {
             case GPU -> new GpuOption(needs).read(value);
             case HOSTS -> hosts(words(value), needs);
             case RUN_LIMIT -> needs.set(Field.TIME_LIMIT, LsfTimes.span(value));
-            case BEGIN -> needs.set(Field.BEGIN, LsfTimes.moment(value, around));
-            case TERMINATE -> needs.set(Field.DEADLINE, LsfTimes.moment(value, around));
+            case BEGIN -> needs.set(Field.BEGIN, LsfTimes.moment(value));
+            case TERMINATE -> needs.set(Field.DEADLINE, LsfTimes.moment(value));
             case WAIT_FOR -> needs.set(Field.DEPENDENCY, Condition.parse(value, around));
             case NO_RERUN -> needs.set(Field.REQUEUE, false);
             default ->

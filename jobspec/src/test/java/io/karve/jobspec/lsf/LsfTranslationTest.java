@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.karve.jobspec.script.JobScript;
 import io.karve.jobspec.value.InvalidInputException;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,11 +33,6 @@ class LsfTranslationTest {
         @Override
         public List<String> hosts() {
             return List.of("n1", "n2", "n3", "n4");
-        }
-
-        @Override
-        public LocalDate today() {
-            return LocalDate.of(2027, 6, 15);
         }
     };
 
@@ -84,8 +78,9 @@ class LsfTranslationTest {
             -m n2; nodeList=n2 nodes=1
             -m "n2 n3" -x; exclude=n[1,4] exclusive=true
             -q "a b" -P lab -H -r -U maint; account=lab hold=true partition=a,b requeue=true reservation=maint
-            -b 20:00 -t 3:8:00; begin=20:00 deadline=2027-07-03T8:00
-            -b 1:31:8:00; begin=2028-01-31T8:00
+            -b 20:00 -t 3:8:00; begin=20:00 deadline=---03T08:00:00
+            -b 1:31:8:00; begin=--01-31T08:00:00
+            -b 2028:1:31:8:00; begin=2028-01-31T08:00:00
             -B -N -u ada@example.org; mailType=BEGIN,END,FAIL mailUser=ada@example.org
             -cwd /work -i in; input=in workingDir=/work
             """)
@@ -133,6 +128,15 @@ class LsfTranslationTest {
                 .satisfiesExactly(
                         first -> assertThat(first).contains("-M 4000 is taken as megabytes"),
                         second -> assertThat(second).contains("-M 512000 is taken as kilobytes"));
+    }
+
+    @Test
+    void sbatchRefusesWhatOnlyBsubCanDo() {
+        var lsf = new LsfTranslation(Surroundings.OF_APPLIED_JOB);
+        assertThatThrownBy(() -> lsf.requestOfSbatch(lsf.parser().parse(List.of("-w", "done(prep)"))))
+                .hasMessageContaining("only bsub");
+        assertThatThrownBy(() -> lsf.requestOfSbatch(lsf.parser().parse(List.of("-K"))))
+                .hasMessageContaining("--wait");
     }
 
     @Test
