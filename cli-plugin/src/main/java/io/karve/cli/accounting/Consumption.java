@@ -51,7 +51,7 @@ record Consumption(Usage usage, int tasks, long cpuSeconds, Memory memory) {
             case OUT_AVERAGE -> out(average(Meter.DISK_WRITTEN));
             case OUT_MAX -> out(most(Meter.DISK_WRITTEN));
             case OUT_MAX_NODE -> out(node(Meter.DISK_WRITTEN));
-            case UNMEASURED -> Optional.empty();
+            case DERIVED_EXIT_CODE -> Optional.empty();
         };
     }
 

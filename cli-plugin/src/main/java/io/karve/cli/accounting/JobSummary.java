@@ -73,12 +73,12 @@ abstract class JobSummary extends PlainCommand {
             int before = shown;
             var call = new GatewayCall.History(JobFilter.ALL.naming(List.of(name)), null, null, false);
             for (GatewayCall.Records page : new HistoryPages(gateway, call)) {
-                RecordCells cells = RecordCells.of(line, page.now(), caller.zone(), cluster);
+                RecordCells cells = RecordCells.of(line, page.now(), caller, cluster);
                 for (JobRecord record : page.records()) {
                     JobView job = record.job();
                     Usage usage = usageOf(record, gateway);
                     if (sheet.isPresent()) {
-                        sheet.get().row(column -> cells.of(column, job, usage));
+                        sheet.get().row(column -> cells.of(column, job, new JobRecord(job, usage, List.of())));
                     } else {
                         caller.out().print(shown == 0 ? "" : "\n");
                         lines(job, cells.consumption(job, usage), cells.cells())

@@ -34,8 +34,8 @@ enum MeterColumn implements ReportColumn {
     OUT_AVERAGE("TRESUsageOutAve%15"),
     OUT_MAX("TRESUsageOutMax%15"),
     OUT_MAX_NODE("TRESUsageOutMaxNode%19"),
-    /** Scripts ask for these beside the rest. */
-    UNMEASURED("MaxVMSize%10 AveVMSize%10 MaxPages%8 AvePages%10 MaxRSSTask%10 MinCPU%10 ConsumedEnergy%14");
+    /** The highest of a job's numbered steps. */
+    DERIVED_EXIT_CODE("DerivedExitCode%15");
 
     /** Those whose values an export has in no other column. */
     static final List<MeterColumn> EXPORTED =

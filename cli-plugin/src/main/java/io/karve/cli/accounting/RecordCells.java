@@ -1,12 +1,17 @@
 package io.karve.cli.accounting;
 
+import io.karve.cli.command.Caller;
 import io.karve.cli.jobs.Dialect;
 import io.karve.cli.jobs.JobCells;
 import io.karve.cli.jobs.JobColumn;
+import io.karve.cli.jobs.JobVacancies;
 import io.karve.cli.jobs.JobValues;
 import io.karve.cli.table.Export;
 import io.karve.cli.table.MemoryUnit;
 import io.karve.cli.table.ReportColumn;
+import io.karve.cli.table.TimeFormat;
+import io.karve.cli.table.Vacant;
+import io.karve.core.job.Exit;
 import io.karve.core.job.Usage;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
@@ -18,7 +23,7 @@ import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.gateway.JobView;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -34,17 +39,20 @@ record RecordCells(JobCells cells, boolean exported, boolean inBytes) {
     static final Flag NO_CONVERT =
             Flag.of("--noconvert", "print memory that was asked for in megabytes, and use in bytes");
 
-    static final List<ReportColumn> COLUMNS = Stream.<ReportColumn>concat(
-                    JobColumn.ALL.stream(), Stream.of(MeterColumn.values()))
+    static final List<ReportColumn> COLUMNS = Stream.of(
+                    JobColumn.ALL,
+                    List.of(MeterColumn.values()),
+                    JobVacancies.ofRecords().all())
+            .<ReportColumn>flatMap(List::stream)
             .toList();
 
-    static RecordCells of(CommandLine line, Instant now, ZoneId zone, String cluster) {
+    static RecordCells of(CommandLine line, Instant now, Caller caller, String cluster) {
         Optional<MemoryUnit> unit = line.last(UNITS, MemoryUnit::parse);
         return new RecordCells(
                 new JobCells(
                         Dialect.SACCT,
                         now,
-                        zone,
+                        TimeFormat.of(caller, now),
                         unit.orElse(line.has(NO_CONVERT) ? MemoryUnit.M : MemoryUnit.FITTING),
                         cluster),
                 Export.of(line).isPresent(),
@@ -61,15 +69,29 @@ record RecordCells(JobCells cells, boolean exported, boolean inBytes) {
     }
 
     @Nullable
-    Object of(ReportColumn column, JobView job, Usage usage) {
+    Object of(ReportColumn column, JobView job, JobRecord record) {
+        if (column instanceof Vacant vacant) {
+            return exported ? null : vacant.text();
+        }
+        if (column == MeterColumn.DERIVED_EXIT_CODE) {
+            return record.steps().stream()
+                    .filter(step -> !step.id().equals("batch"))
+                    .flatMap(step -> Stream.ofNullable(step.exit()))
+                    .max(Comparator.comparingInt(Exit::code).thenComparingInt(Exit::signal))
+                    .orElse(Exit.SUCCESS)
+                    .toString();
+        }
         if (column instanceof JobColumn plain) {
             return exported ? new JobValues(cells).of(plain, job) : cells.text(plain, job);
         }
-        return of((MeterColumn) column, consumption(job, usage));
+        return of((MeterColumn) column, consumption(job, record.usage()));
     }
 
     @Nullable
     Object of(ReportColumn column, JobView job, JobRecord.Step step) {
+        if (column instanceof Vacant vacant) {
+            return exported ? null : vacant.text();
+        }
         if (column instanceof JobColumn plain) {
             return exported ? new JobValues(cells).of(plain, job, step) : cells.text(plain, job, step);
         }

@@ -2,21 +2,28 @@ package io.karve.cli.accounting;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.command.Glossary;
 import io.karve.cli.jobs.JobColumn;
+import io.karve.cli.jobs.JobVacancies;
+import io.karve.cli.selection.Clusters;
 import io.karve.cli.selection.JobStates;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Me;
 import io.karve.cli.selection.Options;
 import io.karve.cli.selection.PlainCommand;
+import io.karve.cli.selection.Tasks;
 import io.karve.cli.table.Export;
 import io.karve.cli.table.Layout;
 import io.karve.cli.table.Report;
 import io.karve.cli.table.ReportColumn;
 import io.karve.cli.table.Sheet;
+import io.karve.cli.table.TimeFormat;
+import io.karve.cli.table.Vacant;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.JobName;
 import io.karve.jobspec.value.Moment;
 import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.GatewayCall;
@@ -29,7 +36,9 @@ import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Lists past and present jobs with their steps. */
@@ -46,23 +55,25 @@ public final class Sacct extends PlainCommand {
     private static final Flag STATE = Flag.of("-s, --state=LIST", "only jobs that were in these states in the period");
     private static final Flag FROM = Flag.of("-S, --starttime=TIME", "the period's start; by default midnight");
     private static final Flag TO = Flag.of("-E, --endtime=TIME", "the period's end; by default now");
-    private static final Flag CLUSTERS = Flag.of("-M, --clusters, --cluster=LIST", "all, or this cluster's name");
+
     private static final Flag NO_STEPS = Flag.of("-X, --allocations", "leave out the steps");
     private static final Flag ATTEMPTS = Flag.of("-D, --duplicates", "every attempt of a requeued job");
     private static final Flag TASKS = Flag.of("--array", "a line for each task of an array that has not run");
-    private static final Flag FORMAT =
-            Flag.of("-o, --format, --fields=LIST", "columns, as in jobid,state%20,nodelist%-30");
-    private static final Flag BRIEF = Flag.of("-b, --brief", "only the id, state and exit code");
+    private static final Flag SCRIPTS =
+            Flag.of("-B, --batch-script", "the scripts of the jobs of -j, while their Jobs exist");
+    private static final Flag VERBOSE = Flag.of("-v, --verbose", "say which period is reported on");
     private static final Flag FIELDS = Flag.of("-e, --helpformat", "list the columns");
     private static final Flag TRUNCATE = Flag.of("-T, --truncate", "count only the time that lies in the period");
-    private static final Flag LONG = Flag.of("-l, --long", "the columns of what was asked for and used");
-
-    private static final String LONG_FORMAT =
-            "JobID,JobIDRaw,JobName,Partition,MaxRSS,MaxRSSNode,AveRSS,AveCPU,TotalCPU,NTasks,AllocCPUS,Elapsed,State,ExitCode,ReqMem,MaxDiskRead,MaxDiskWrite,ReqTRES,AllocTRES,TRESUsageInTot,TRESUsageOutTot";
 
     private static final Options OPTIONS = new Options(
             "sacct [OPTION...]",
-            Map.of(),
+            Map.of(
+                    "SACCT_FEDERATION",
+                    Clusters.FEDERATION,
+                    "SACCT_LOCAL",
+                    Clusters.LOCAL,
+                    Clusters.VARIABLE,
+                    Clusters.NAMED),
             JOBS,
             USER,
             ALL_USERS,
@@ -73,12 +84,21 @@ public final class Sacct extends PlainCommand {
             STATE,
             FROM,
             TO,
-            CLUSTERS,
+            QOS,
+            RecordFilters.GROUPS,
+            RecordFilters.NODE_COUNT,
+            RecordFilters.CPU_COUNT,
+            RecordFilters.LEAST_LIMIT,
+            RecordFilters.MOST_LIMIT,
+            RecordFilters.CONSTRAINTS,
+            RecordFilters.REASONS,
+            RecordFilters.WCKEYS,
             NO_STEPS,
             ATTEMPTS,
             TASKS,
-            FORMAT,
-            BRIEF,
+            RecordFormats.FORMAT,
+            RecordFormats.BRIEF,
+            RecordFormats.LONG,
             FIELDS,
             Layout.NO_HEADER,
             Layout.PARSABLE,
@@ -87,10 +107,20 @@ public final class Sacct extends PlainCommand {
             RecordCells.UNITS,
             RecordCells.NO_CONVERT,
             Flag.of("-L, --allclusters", "jobs of all clusters; there is one"),
-            LONG,
+            Clusters.NAMED,
+            Clusters.FEDERATION,
+            Clusters.LOCAL,
             TRUNCATE,
-            Flag.refused("-B, --batch-script", "use scontrol write batch_script"),
-            QOS,
+            SCRIPTS,
+            VERBOSE,
+            Flag.of("--expand-patterns", "fill in the patterns of file names, as always"),
+            Flag.of("--use-local-uid", "show uids as the hosts know them, as always"),
+            Flag.of("--whole-hetjob[=yes|no]", "all parts of a heterogeneous job; there are none"),
+            Flag.refused("-x, --associations=LIST", "associations have no ids; select with --accounts and --user"),
+            Flag.refused("-F, --flags=LIST", "there is one scheduler, so no flag records which one started a job"),
+            Flag.refused("-c, --completion", "there is no completion log beside the records; leave it out"),
+            Flag.refused("-f, --file=FILE", "there is no completion log beside the records; leave it out"),
+            Flag.refused("--env-vars", "a job's environment is not recorded; print it in the script, with env"),
             Export.JSON_FLAG,
             Export.CSV_FLAG,
             Export.YAML_FLAG);
@@ -103,22 +133,60 @@ public final class Sacct extends PlainCommand {
     }
 
     @Override
+    public List<Glossary> glossaries() {
+        var all = new ArrayList<>(List.of(
+                variables(RecordFormats.VARIABLE, TimeFormat.VARIABLE),
+                Glossary.of(
+                        "Fields",
+                        Report.fieldNames(RecordCells.COLUMNS.stream()
+                                .filter(column -> !(column instanceof Vacant))
+                                .toList()))));
+        all.addAll(JobVacancies.ofRecords().glossaries());
+        return all;
+    }
+
+    @Override
     protected int perform(CommandLine line, Caller caller, Gateway gateway) {
         Options.refuseOperands(line);
         if (line.has(FIELDS)) {
             Report.fieldNames(RecordCells.COLUMNS).forEach(caller.out()::println);
+        } else if (line.has(SCRIPTS)) {
+            scripts(line, caller, gateway);
         } else {
             list(line, caller, gateway);
         }
         return 0;
     }
 
+    private static void scripts(CommandLine line, Caller caller, Gateway gateway) {
+        if (!line.has(JOBS)) {
+            throw new InvalidInputException("--batch-script needs the jobs to be named, with -j");
+        }
+        for (JobName job : Lists.jobs(line.all(JOBS))) {
+            byte[] script = gateway.call(new GatewayCall.ReadScript(Tasks.idOf(job, gateway)))
+                    .bytes()
+                    .array();
+            if (!line.has(Layout.NO_HEADER)) {
+                caller.out().println("Batch Script for " + job + "\n" + "-".repeat(80));
+            }
+            caller.out().writeBytes(script);
+            caller.out().println();
+        }
+    }
+
     private void list(CommandLine line, Caller caller, Gateway gateway) {
-        Report<ReportColumn> report = report(line, caller);
+        Report<ReportColumn> report = RecordFormats.of(line, caller);
+        Predicate<JobView> wanted = RecordFilters.of(line);
         Rows rows = Rows.parse(line.all(JOBS), !line.has(NO_STEPS));
         Optional<List<Phase>> states = line.last(STATE, JobStates::parse);
         Period period = period(line, clock.instant().atZone(caller.zone()));
-        String cluster = cluster(line, report, gateway);
+        String cluster = Clusters.named(line, gateway)
+                .orElseGet(() -> report.columns().contains(JobColumn.CLUSTER) ? Clusters.name(gateway) : "");
+        if (line.has(VERBOSE)) {
+            caller.err()
+                    .println("sacct: jobs from " + Objects.toString(period.from(), "the first") + " to "
+                            + Objects.toString(period.to(), "now"));
+        }
         // The gateway knows only a job's last state, so whether it waited or ran in the period is worked out here.
         List<Phase> ends = states.filter(phases -> phases.stream().allMatch(Phase::isFinal))
                 .orElse(List.of());
@@ -135,12 +203,13 @@ public final class Sacct extends PlainCommand {
         var pages = new HistoryPages(
                 gateway, new GatewayCall.History(filter, period.from(), period.to(), line.has(ATTEMPTS)));
         Instant now = pages.first().now();
-        RecordCells cells = RecordCells.of(line, now, caller.zone(), cluster);
+        RecordCells cells = RecordCells.of(line, now, caller, cluster);
         Optional<Truncation> truncation = line.has(TRUNCATE) ? Optional.of(Truncation.of(period)) : Optional.empty();
         boolean unfold = line.has(TASKS);
         Sheet<ReportColumn> sheet = report.open(caller.out(), "jobs");
         for (GatewayCall.Records page : pages) {
             page.records().stream()
+                    .filter(record -> wanted.test(record.job()))
                     .filter(record -> states.isEmpty()
                             || states.get().stream().anyMatch(state -> period.saw(record.job(), state)))
                     .map(record -> truncation.map(cut -> cut.apply(record, now)).orElse(record))
@@ -158,34 +227,13 @@ public final class Sacct extends PlainCommand {
         JobView job = record.job();
         if (rows.hasJob(job)) {
             (unfold ? ArrayViews.unfolded(job) : Stream.of(job))
-                    .forEach(row -> sheet.row(column -> cells.of(column, row, record.usage())));
+                    .forEach(row -> sheet.row(column -> cells.of(column, row, record)));
         }
         for (JobRecord.Step step : record.steps()) {
             if (rows.hasStep(job, step.id())) {
                 sheet.row(column -> cells.of(column, job, step));
             }
         }
-    }
-
-    private static Report<ReportColumn> report(CommandLine line, Caller caller) {
-        var formats = new ArrayList<>(line.all(FORMAT));
-        if (line.has(BRIEF)) {
-            formats.addFirst("JobID,State,ExitCode");
-        }
-        if (line.has(LONG)) {
-            formats.addFirst(LONG_FORMAT);
-        }
-        if (Export.isWhole(line, FORMAT, BRIEF, LONG)) {
-            formats.addAll(Report.fieldNames(JobColumn.ALL));
-            formats.addAll(Report.fieldNames(MeterColumn.EXPORTED));
-        }
-        if (formats.isEmpty()) {
-            formats.add(caller.environment()
-                    .get("SACCT_FORMAT")
-                    .filter(format -> !format.isEmpty())
-                    .orElse("JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode"));
-        }
-        return Report.of(String.join(",", formats), RecordCells.COLUMNS, Layout.of(line));
     }
 
     private static Period period(CommandLine line, ZonedDateTime now) {
@@ -214,20 +262,5 @@ public final class Sacct extends PlainCommand {
         }
         GatewayCall.Identity me = gateway.call(new GatewayCall.WhoAmI());
         return me.admin() ? List.of() : List.of(Me.uid(me));
-    }
-
-    /** Asked for only where it is printed or must be checked. */
-    private static String cluster(CommandLine line, Report<ReportColumn> report, Gateway gateway) {
-        List<String> named = Lists.words(line, CLUSTERS).stream()
-                .filter(name -> !name.equals("all") && !name.equals("-1"))
-                .toList();
-        if (named.isEmpty() && !report.columns().contains(JobColumn.CLUSTER)) {
-            return "";
-        }
-        String cluster = gateway.call(new GatewayCall.DescribeCluster()).name();
-        if (!named.stream().allMatch(cluster::equals)) {
-            throw new InvalidInputException("--clusters: the only cluster here is " + cluster);
-        }
-        return cluster;
     }
 }

@@ -3,6 +3,7 @@ package io.karve.cli.accounting;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.jobs.JobColumn;
+import io.karve.cli.selection.Clusters;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Options;
 import io.karve.cli.selection.PlainCommand;
@@ -73,9 +74,7 @@ public final class Sstat extends PlainCommand {
                         ? "JobID,NodeList,NTasks," + String.join(",", Report.fieldNames(MeterColumn.EXPORTED))
                         : DEFAULT_FORMAT;
         Report<ReportColumn> report = Report.of(format, RecordCells.COLUMNS, Layout.of(line));
-        String cluster = report.columns().contains(JobColumn.CLUSTER)
-                ? gateway.call(new GatewayCall.DescribeCluster()).name()
-                : "";
+        String cluster = report.columns().contains(JobColumn.CLUSTER) ? Clusters.name(gateway) : "";
         Sheet<ReportColumn> sheet = report.open(caller.out(), "steps");
         int status = 0;
         for (String item : Lists.jobItems(lists)) {
@@ -83,7 +82,7 @@ public final class Sstat extends PlainCommand {
                 String[] parts = item.split("\\.", 2);
                 GatewayCall.Records reply =
                         gateway.call(new GatewayCall.MeasureJob(Tasks.idOf(JobName.parse(parts[0]), gateway)));
-                RecordCells cells = RecordCells.of(line, reply.now(), caller.zone(), cluster);
+                RecordCells cells = RecordCells.of(line, reply.now(), caller, cluster);
                 JobRecord record = reply.records().getFirst();
                 for (JobRecord.Step step : chosen(record.steps(), parts, line.has(ALL_STEPS))) {
                     sheet.row(column -> cells.of(column, record.job(), step));

@@ -8,29 +8,32 @@ import org.jspecify.annotations.Nullable;
 
 /** A column of sacctmgr's. One with no field is for something of Slurm's that is never set here, and stays empty. */
 record AccountColumn(String name, @Nullable SiteField field, List<String> fields) implements ReportColumn {
-    static final List<AccountColumn> ALL = Stream.concat(
-                    Stream.of(SiteField.values())
-                            .filter(field -> field.compareTo(SiteField.STATE) < 0)
-                            .map(AccountColumn::of),
-                    Stream.of(
-                                    "GrpMem%7",
-                                    "GrpWall%11",
-                                    "GrpCPUMins%11",
-                                    "GrpTRESRunMins%13",
-                                    "MaxCPUMins%11",
-                                    "MaxTRESMins%13",
-                                    "MaxTRESPerNode%14",
-                                    "MinTRES%13",
-                                    "PreemptExemptTime%19",
-                                    "Flags%40",
-                                    "UsageThres%10",
-                                    "UsageFactor%11",
-                                    "ControlHost%15",
-                                    "ControlPort%12",
-                                    "RPC%5")
-                            .map(field ->
-                                    new AccountColumn(field.substring(0, field.indexOf('%')), null, List.of(field))))
+    static final List<SiteField> FILLED = Stream.of(SiteField.values())
+            .filter(field -> field.compareTo(SiteField.STATE) < 0)
             .toList();
+
+    private static final String VACANT =
+            "GrpMem%7 GrpWall%11 GrpCPUMins%11 GrpCPURunMins%13 GrpTRESRunMins%13 GrpJobsAccrue%13 MaxCPUMins%11 MaxTRESMins%13,MaxTRESMinsPerJob%13 MaxTRESPerNode%14"
+                    + " MaxTRESRunMinsPU%15 MaxTRESRunMinsPA%15 MaxJobsAccrue%13 MaxJobsAccruePU%15,MaxJobsAccruePerUser%15 MaxJobsAccruePA%15,MaxJobsAccruePerAccount%15 MinTRES%13 MinCPUs%8 MinPrioThres%12,MinPrioThreshold%12"
+                    + " PreemptExemptTime%19 Flags%40 UsageThres%10,UsageThreshold%10 UsageFactor%11 LimitFactor%11 ControlHost%15 ControlPort%12 RPC%5 Class%9,Classification%9 Features%20 Federation%10 FedState%12 FedStateRaw%11"
+                    + " NodeCount%9 NodeNames%20 TRES%20 PluginIDSelect%14 DefaultWCKey%10 ID%6 ParentID%8 LFT%6 RGT%6 Lineage%20 QosRaw%10 Comment%20";
+
+    static final List<AccountColumn> ALL = Stream.concat(
+                    FILLED.stream().map(AccountColumn::of),
+                    Stream.of(VACANT.split(" ", -1))
+                            .map(names -> new AccountColumn(
+                                    names.substring(0, names.indexOf('%')), null, List.of(names.split(",", -1)))))
+            .toList();
+
+    /** What Slurm prints for a QOS that does not set it. */
+    String unsetOfQos() {
+        return switch (name) {
+            case "GraceTime" -> "00:00:00";
+            case "PreemptMode" -> "cluster";
+            case "UsageFactor" -> "1.000000";
+            default -> "";
+        };
+    }
 
     private static AccountColumn of(SiteField field) {
         int width = switch (field) {
@@ -53,6 +56,7 @@ record AccountColumn(String name, @Nullable SiteField field, List<String> fields
         return switch (name) {
             case "DefaultAccount" -> "Def Acct";
             case "DefaultQOS" -> "Def QOS";
+            case "DefaultWCKey" -> "Def WCKey";
             case "Coordinators" -> "Coord Accounts";
             default -> name;
         };

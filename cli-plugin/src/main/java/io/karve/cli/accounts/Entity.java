@@ -2,7 +2,6 @@ package io.karve.cli.accounts;
 
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.SiteField;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /** What sacctmgr is asked about. */
@@ -24,14 +23,12 @@ enum Entity {
         this.key = key;
     }
 
-    /** By any beginning of two letters or more. */
-    static Entity parse(String word) {
-        String start = word.toLowerCase(Locale.ROOT).replaceFirst("^acct$", "account");
+    /** By one of {@link Keywords#entities}. */
+    static Entity of(String word) {
         return Stream.of(values())
-                .filter(entity -> start.length() > 1 && entity.plural.startsWith(start))
+                .filter(entity -> entity.plural.equals(word.equals("acct") ? "accounts" : word))
                 .findFirst()
-                .orElseThrow(() -> new InvalidInputException(word
-                        + " is not supported; there are account, user, association, qos, coordinator and cluster"));
+                .orElseThrow(() -> new InvalidInputException(word + " can only be listed"));
     }
 
     /** Slurm's columns in Slurm's order, since scripts count them. */

@@ -3,12 +3,14 @@ package io.karve.cli.accounts;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.table.Layout;
 import io.karve.cli.table.Report;
+import io.karve.jobspec.value.Elapsed;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.AccountsView;
 import io.karve.protocol.gateway.AccountsView.Row;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.SiteField;
 import java.io.PrintStream;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,7 +36,10 @@ record Listing(Entity entity, Request request, boolean withAssociations) {
         String format = String.join(
                 ",",
                 request.format().isEmpty()
-                        ? List.of(entity.format(withAssociations, request.has("withcoord")))
+                        ? List.of(
+                                entity == Entity.ASSOCIATION && request.has("wolimits")
+                                        ? "Cluster,Account,User,Partition"
+                                        : entity.format(withAssociations, request.has("withcoord")))
                         : request.format());
         if (whole && request.format().isEmpty()) {
             format = AccountColumn.ALL.stream()
@@ -52,16 +57,22 @@ record Listing(Entity entity, Request request, boolean withAssociations) {
         List<Row> rows = rows(gateway.call(new GatewayCall.DescribeAccounts(users)));
         report.open(out, entity.plural).print(rows, (column, row) -> {
             SiteField field = column.field();
-            return field == null
-                    ? ""
-                    : (tree && field == SiteField.ACCOUNT ? " ".repeat(row.depth()) : "") + row.get(field);
+            String value = field == null ? "" : row.get(field);
+            if (entity == Entity.QOS && layout.export() == null) {
+                return value.isEmpty()
+                        ? column.unsetOfQos()
+                        : field == SiteField.GRACE ? Elapsed.full(Duration.ofSeconds(Long.parseLong(value))) : value;
+            }
+            return (tree && field == SiteField.ACCOUNT ? " ".repeat(row.depth()) : "") + value;
         });
     }
 
     private List<Row> rows(AccountsView view) {
         List<Row> all = view.associations();
         Predicate<Row> isUser = row -> !row.get(SiteField.USER).isEmpty();
-        Predicate<Row> wanted = wanted(all);
+        Predicate<Row> wanted = wanted(all)
+                .and(row -> !request.has("onlydefaults")
+                        || row.get(SiteField.ACCOUNT).equals(row.get(SiteField.DEFAULT_ACCOUNT)));
         Map<String, Row> accounts = all.stream()
                 .filter(isUser.negate())
                 .collect(Collectors.toMap(row -> row.get(SiteField.ACCOUNT), row -> row));

@@ -23,8 +23,7 @@ record Request(
         List<SiteEdit.Setting> settings,
         Set<String> switches,
         List<String> format) {
-    private static final Set<String> SWITCHES =
-            Set.of("withassoc", "withassociations", "withcoord", "withcoordinators", "withsubaccounts", "tree");
+
     private static final Set<SiteField> CONDITIONS =
             Set.of(SiteField.NAME, SiteField.ACCOUNT, SiteField.USER, SiteField.CLUSTER);
 
@@ -36,14 +35,14 @@ record Request(
             String lower = word.toLowerCase(Locale.ROOT);
             if (lower.equals("set") || lower.equals("where")) {
                 setting = lower.equals("set");
-            } else if (lower.startsWith("format=")) {
+            } else if (lower.matches("(?s)f(o(r(m(at?)?)?)?)?=.*")) {
                 request.format.add(word.substring(word.indexOf('=') + 1));
-            } else if (SWITCHES.contains(lower)) {
-                request.switches.add(lower);
-            } else if (lower.matches("with(deleted|raw.*|wckeys?|fed)|wo(p?limits|pinfo)|onlydefaults")) {
-                throw new InvalidInputException(word + " is not supported; leave it out");
+            } else if (isSwitch(lower)) {
+                request.switches.add(
+                        Keywords.switches().find(word).orElseThrow().toLowerCase(Locale.ROOT));
             } else {
-                SiteEdit.Setting pair = SiteEdit.Setting.parse(word.contains("=") || setting ? word : "Name=" + word);
+                SiteEdit.Setting pair =
+                        SiteEdit.Setting.parse(word.contains("=") || setting ? spelledOut(word) : "Name=" + word);
                 if (setting || (adding && !CONDITIONS.contains(pair.field()))) {
                     request.settings.add(pair);
                 } else {
@@ -52,6 +51,20 @@ record Request(
             }
         }
         return request;
+    }
+
+    /** Any other word may be a name, so a switch is cut short only after its With. */
+    private static boolean isSwitch(String word) {
+        return word.matches("with\\w+|wo(p?limits|pinfo)|tree|onlydefaults")
+                && Keywords.switches().find(word).isPresent();
+    }
+
+    private static String spelledOut(String word) {
+        String key = word.replaceFirst("(?s)[+-]?=.*", "");
+        return Keywords.keys()
+                        .find(key.replaceFirst("(?i)^(cluster|partition|descr\\w*|org\\w*)s$", "$1"))
+                        .orElse(key)
+                + word.substring(key.length());
     }
 
     private void require(SiteEdit.Setting pair) {

@@ -2,10 +2,13 @@ package io.karve.cli.accounts;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.command.Glossary;
+import io.karve.cli.selection.Dialogue;
 import io.karve.cli.selection.Options;
 import io.karve.cli.selection.PlainCommand;
 import io.karve.cli.table.Export;
 import io.karve.cli.table.Layout;
+import io.karve.cli.table.Report;
 import io.karve.cli.table.Text;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
@@ -15,7 +18,6 @@ import io.karve.protocol.gateway.SiteEdit;
 import io.karve.protocol.gateway.SiteField;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** Lists and edits the Account and QOS resources. */
@@ -34,7 +36,8 @@ public final class Sacctmgr extends PlainCommand {
                    sacctmgr modify account|user|qos [where] NAME... [Account=LIST] set KEY=VALUE...
                    sacctmgr delete account|user|qos|coordinator NAME... [Account=LIST]
 
-            Entities: account, user, association, qos, coordinator, cluster.
+                   sacctmgr dump CLUSTER [File=PATH]
+            Entities: account, user, association, qos, coordinator, cluster; only to list: event, reservation, tres.
             Keys: Description, Organization, Parent, Groups, Fairshare, DefaultAccount, QOS, DefaultQOS, Priority, Preempt,
               GrpJobs, GrpSubmit, GrpTRES, GrpTRESMins, BudgetSince, MaxJobs, MaxSubmit, MaxTRES, MaxWall,
               MaxJobsPU, MaxSubmitPU, MaxTRESPU, MaxJobsPA, MaxSubmitPA, MaxTRESPA, PreemptMode, GraceTime.
@@ -44,6 +47,7 @@ public final class Sacctmgr extends PlainCommand {
             ASSOCIATIONS,
             QUIET,
             READ_ONLY,
+            Flag.of("-v, --verbose", "say all that there is to say, as by default"),
             Layout.NO_HEADER,
             Layout.PARSABLE,
             Layout.PARSABLE2,
@@ -56,27 +60,66 @@ public final class Sacctmgr extends PlainCommand {
     }
 
     @Override
-    protected int perform(CommandLine line, Caller caller, Gateway gateway) throws IOException {
-        List<String> words = line.operands();
-        String verb = words.isEmpty() ? "" : words.getFirst().toLowerCase(Locale.ROOT);
+    public List<Glossary> glossaries() {
+        return List.of(
+                Keywords.commands(),
+                Keywords.entities(),
+                Keywords.switches(),
+                Keywords.keys(),
+                Glossary.of(
+                        "Fields that show no value",
+                        Report.fieldNames(AccountColumn.ALL.stream()
+                                .filter(column -> column.field() == null)
+                                .toList())));
+    }
+
+    @Override
+    protected int perform(CommandLine line, Caller caller, Gateway gateway) throws IOException, InterruptedException {
+        Dialogue.Step step = words -> perform(words, line, caller, gateway);
+        return line.operands().isEmpty() ? Dialogue.run("sacctmgr", caller, step) : step.run(line.operands());
+    }
+
+    private int perform(List<String> words, CommandLine line, Caller caller, Gateway gateway)
+            throws IOException, InterruptedException {
+        String verb = Keywords.commands()
+                .find(words.getFirst())
+                .orElseThrow(() -> new InvalidInputException(
+                        words.getFirst() + " is not supported; there are list, add, modify, delete and dump"));
+        List<String> rest = words.subList(1, words.size());
+        switch (verb) {
+            case "help", "version" -> run(List.of("--" + verb), caller, gateway);
+            case "dump" -> Dump.write(rest, caller, gateway);
+            // The operator has taken in each change already, so it only has to be there.
+            case "reconfigure" -> gateway.call(new GatewayCall.WhoAmI());
+            case "exit", "quit" -> {}
+            default -> {
+                return onEntity(verb, rest, line, caller, gateway);
+            }
+        }
+        return 0;
+    }
+
+    private static int onEntity(String verb, List<String> words, CommandLine line, Caller caller, Gateway gateway)
+            throws IOException {
         SiteEdit.Verb change = switch (verb) {
-            case "list", "show" -> null;
             case "add", "create" -> SiteEdit.Verb.ADD;
-            case "modify", "mod", "update" -> SiteEdit.Verb.MODIFY;
-            case "delete", "del", "remove" -> SiteEdit.Verb.DELETE;
-            case "" ->
-                throw new InvalidInputException("there is no interactive mode; give a command, as --help lists them");
-            case "dump", "load" ->
-                throw new InvalidInputException(
-                        verb + " is not supported; use kubectl get kacct,kqos -o yaml, and kubectl apply");
-            default ->
-                throw new InvalidInputException(verb + " is not supported; there are list, add, modify and delete");
+            case "modify", "update" -> SiteEdit.Verb.MODIFY;
+            case "delete", "remove" -> SiteEdit.Verb.DELETE;
+            default -> null;
         };
-        if (words.size() < 2) {
+        if (words.isEmpty()) {
             throw new InvalidInputException("too few arguments; name an entity, as in " + verb + " account");
         }
-        Entity entity = Entity.parse(words.get(1));
-        Request request = Request.parse(words.subList(2, words.size()), change == SiteEdit.Verb.ADD);
+        String named = Keywords.entities()
+                .find(words.getFirst())
+                .orElseThrow(() -> new InvalidInputException(words.getFirst()
+                        + " is not supported; there are account, user, association, qos, coordinator and cluster"));
+        List<String> rest = words.subList(1, words.size());
+        if (change == null && Register.print(named, rest, Layout.of(line), caller, gateway)) {
+            return 0;
+        }
+        Entity entity = Entity.of(named);
+        Request request = Request.parse(rest, change == SiteEdit.Verb.ADD);
         if (change == null) {
             new Listing(entity, request, line.has(ASSOCIATIONS) || request.has("withassoc"))
                     .print(Layout.of(line), line.has(Export.JSON_FLAG), caller.out(), gateway);
@@ -158,10 +201,7 @@ public final class Sacctmgr extends PlainCommand {
         if (immediate) {
             return 0;
         }
-        caller.out().print("Would you like to commit changes? (N/y): ");
-        caller.out().flush();
-        int answer = caller.in().read();
-        if (answer != 'y' && answer != 'Y') {
+        if (!Dialogue.agrees(caller, "Would you like to commit changes? (N/y): ")) {
             caller.out().println(" Changes Discarded");
             return 1;
         }

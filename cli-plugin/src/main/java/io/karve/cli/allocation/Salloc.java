@@ -28,7 +28,7 @@ public final class Salloc implements Command {
 
     @Override
     public List<Flag> flags() {
-        return JobCommand.salloc().parser().offered();
+        return JobCommand.salloc().parser().all();
     }
 
     @Override

@@ -64,7 +64,12 @@ final class Grouping {
         for (NodeGroup single : eachNode(partitions)) {
             var key = new ArrayList<String>();
             for (NodeColumn column : columns) {
-                if (column.kind() != NodeColumn.Kind.TOTAL && (exact || column.kind() != NodeColumn.Kind.SIZE)) {
+                boolean parts = switch (column.kind()) {
+                    case OF_PARTITION, OF_NODE -> true;
+                    case SIZE, GAUGE -> exact;
+                    case TOTAL -> false;
+                };
+                if (parts) {
                     key.add(cells.text(column, single));
                 }
             }

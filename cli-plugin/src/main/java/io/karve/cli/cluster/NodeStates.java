@@ -22,6 +22,9 @@ final class NodeStates {
     }
 
     private static Predicate<NodeState> of(String word) {
+        if (word.matches("[~!].+")) {
+            return of(word.substring(1)).negate();
+        }
         return switch (word.toLowerCase(Locale.ROOT)) {
             case "all" -> _ -> true;
             case "idle" -> state -> state.base() == NodeState.Base.IDLE;
@@ -36,10 +39,16 @@ final class NodeStates {
             case "resv", "reserved" -> NodeState::isReserved;
             case "reboot" -> state -> state.rebooting() != ClusterView.Rebooting.NO;
             case "reboot_requested" -> state -> state.rebooting() == ClusterView.Rebooting.REQUESTED;
-            case "reboot_issued" -> state -> state.rebooting() == ClusterView.Rebooting.ISSUED;
+            case "reboot_issued", "reboot^" -> state -> state.rebooting() == ClusterView.Rebooting.ISSUED;
             case "no_respond" -> state -> !state.responding();
             // No node of Karve's is ever in one of these.
-            case "fail",
+            case "blocked",
+                    "cloud",
+                    "inval",
+                    "npc",
+                    "perfctrs",
+                    "futr",
+                    "fail",
                     "future",
                     "planned",
                     "power_down",

@@ -1,27 +1,35 @@
 package io.karve.cli.cluster;
 
+import static io.karve.cli.selection.Rounds.NO_HEADER;
+
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.command.Glossary;
 import io.karve.cli.nodes.NodeCells;
 import io.karve.cli.nodes.NodeColumn;
 import io.karve.cli.nodes.NodeGroup;
 import io.karve.cli.nodes.NodeState;
 import io.karve.cli.nodes.NodeValues;
 import io.karve.cli.nodes.ReservationDetail;
+import io.karve.cli.selection.Clusters;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Options;
 import io.karve.cli.selection.PlainCommand;
+import io.karve.cli.selection.Rounds;
+import io.karve.cli.table.Column;
+import io.karve.cli.table.Columns;
 import io.karve.cli.table.Detail;
 import io.karve.cli.table.Export;
 import io.karve.cli.table.Format;
 import io.karve.cli.table.SortKey;
-import io.karve.cli.table.Timestamps;
+import io.karve.cli.table.TimeFormat;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.protocol.gateway.ClusterView;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.ReservationView;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,14 +50,30 @@ public final class Sinfo extends PlainCommand {
     private static final Flag SUMMARY = Flag.of("-s, --summarize", "a line for each partition");
     private static final Flag EXACT = Flag.of("-e, --exact", "nodes of different sizes never share a line");
     private static final Flag LONG = Flag.of("-l, --long", "more columns");
-    private static final Flag NO_HEADER = Flag.of("-h, --noheader", "leave out the header");
+    private static final Flag FUTURE = Flag.of("-F, --future", "include nodes in the state FUTURE; none ever is");
+    private static final Flag FIELDS = Flag.of("--helpformat, --helpFormat", "list the letters and names of columns");
+    private static final List<Column> COLUMNS = NodeColumn.vacancies().after(NodeColumn.ALL);
     private static final Flag LETTERS = Flag.of("-o, --format=FORMAT", "columns by letter, as in \"%P %.6D\"");
     private static final Flag NAMES = Flag.of("-O, --Format=FORMAT", "columns by name, as in partition,nodes:.6");
     private static final Flag SORT = Flag.of("-S, --sort=LIST", "letters to sort by");
 
     private static final Options OPTIONS = new Options(
             "sinfo [OPTION...]",
-            Map.of("SINFO_PARTITION", PARTITION, "SINFO_SORT", SORT),
+            Map.of(
+                    "SINFO_PARTITION",
+                    PARTITION,
+                    "SINFO_SORT",
+                    SORT,
+                    "SINFO_ALL",
+                    Clusters.HIDDEN_TOO,
+                    "SINFO_FEDERATION",
+                    Clusters.FEDERATION,
+                    "SINFO_LOCAL",
+                    Clusters.LOCAL,
+                    "SINFO_FUTURE",
+                    FUTURE,
+                    Clusters.VARIABLE,
+                    Clusters.NAMED),
             PARTITION,
             NODES,
             STATES,
@@ -64,10 +88,16 @@ public final class Sinfo extends PlainCommand {
             LETTERS,
             NAMES,
             SORT,
-            Flag.of("-a, --all", "include hidden partitions; none is hidden"),
+            Clusters.HIDDEN_TOO,
+            Clusters.HIDE,
+            FUTURE,
             Flag.of("--noconvert", "print memory in megabytes, as always"),
-            Flag.refused("-i, --iterate=SECONDS", "use watch"),
-            Flag.refused("-M, --clusters=LIST", "a kubeconfig context picks the cluster"),
+            Rounds.ITERATE,
+            Rounds.VERBOSE,
+            Clusters.NAMED,
+            Clusters.FEDERATION,
+            Clusters.LOCAL,
+            FIELDS,
             RESERVATIONS,
             Export.JSON_FLAG,
             Export.CSV_FLAG,
@@ -83,12 +113,31 @@ public final class Sinfo extends PlainCommand {
     }
 
     @Override
-    protected int perform(CommandLine line, Caller caller, Gateway gateway) {
+    public List<Glossary> glossaries() {
+        var all = new ArrayList<>(
+                List.of(variables("SINFO_FORMAT", TimeFormat.VARIABLE), Columns.glossary("Fields", NodeColumn.ALL)));
+        all.addAll(NodeColumn.vacancies().glossaries());
+        return all;
+    }
+
+    @Override
+    protected int perform(CommandLine line, Caller caller, Gateway gateway) throws InterruptedException {
         Options.refuseOperands(line);
-        if (line.has(RESERVATIONS)) {
-            return reservations(line, caller, gateway);
+        if (line.has(FIELDS)) {
+            Columns.glossary("", COLUMNS).words().forEach(caller.out()::println);
+            return 0;
         }
-        Optional<Format<NodeColumn>> asked = askedFormat(line, caller);
+        Optional<String> named = Clusters.named(line, gateway);
+        return Rounds.run(
+                line,
+                caller,
+                () -> line.has(RESERVATIONS)
+                        ? reservations(line, caller, gateway)
+                        : nodes(line, named, caller, gateway));
+    }
+
+    private int nodes(CommandLine line, Optional<String> named, Caller caller, Gateway gateway) {
+        Optional<Format<Column>> asked = askedFormat(line, caller);
         // Slurm's #P is the order of its configuration; Karve's partitions are in order of name.
         String sort = line.last(SORT)
                 .orElse(line.has(BY_NODE) ? "N" : line.has(REASONS) ? "-t" : "#P,-t")
@@ -98,35 +147,43 @@ public final class Sinfo extends PlainCommand {
         List<String> partitions = Lists.words(line, PARTITION);
 
         ClusterView cluster = gateway.call(new GatewayCall.DescribeCluster());
-        var cells = new NodeCells(cluster.name(), caller.zone());
+        var cells = new NodeCells(cluster.name(), TimeFormat.of(caller, clock.instant()));
         var grouping = new Grouping(cluster, cells);
         List<NodeGroup> members = grouping.partitions(partitions, shown);
-        Format<NodeColumn> format =
-                asked.orElseGet(() -> Format.ofLetters(defaultFormat(line, members, cells), NodeColumn.ALL));
+        Format<Column> format = asked.orElseGet(() -> Format.ofLetters(defaultFormat(line, members, cells), COLUMNS));
         Optional<Export> export = Export.of(line);
         boolean whole = Export.isWhole(line, LETTERS, NAMES, SUMMARY);
-        List<NodeColumn> columns = whole ? NodeColumn.ALL : format.columns();
+        List<Column> columns = whole
+                ? NodeColumn.ALL.stream()
+                        .filter(column -> line.has(BY_NODE) || column.kind() != NodeColumn.Kind.GAUGE)
+                        .map(Column.class::cast)
+                        .toList()
+                : format.columns();
+        List<NodeColumn> filled =
+                NodeColumn.ALL.stream().filter(columns::contains).toList();
         List<NodeGroup> lines = line.has(BY_NODE)
                 ? Grouping.eachNode(members)
-                : grouping.alike(members, columns, line.has(EXACT) || export.isPresent(), !line.has(REASONS));
+                : grouping.alike(members, filled, line.has(EXACT) || export.isPresent(), !line.has(REASONS));
         grouping.sort(lines, keys);
         if (export.isPresent()) {
             export.get()
                     .open(caller.out(), "sinfo", !line.has(NO_HEADER), columns)
-                    .print(lines, new NodeValues(cells)::of);
+                    .print(
+                            lines,
+                            (column, group) ->
+                                    column instanceof NodeColumn known ? new NodeValues(cells).of(known, group) : null);
             return 0;
         }
-        if (line.has(LONG) && !line.has(NO_HEADER)) {
-            caller.out().println(Timestamps.heading(clock.instant(), caller.zone()));
-        }
-        format.print(caller.out(), !line.has(NO_HEADER), lines, cells::text);
+        Rounds.printHeading(line, line.has(LONG), named, clock.instant(), caller);
+        format.print(
+                caller.out(), !line.has(NO_HEADER), lines, (column, group) -> cells.text((NodeColumn) column, group));
         return 0;
     }
 
-    private static int reservations(CommandLine line, Caller caller, Gateway gateway) {
+    private int reservations(CommandLine line, Caller caller, Gateway gateway) {
         List<ReservationView> all =
                 gateway.call(new GatewayCall.ListReservations()).reservations();
-        var details = new ReservationDetail(caller.zone());
+        var details = new ReservationDetail(TimeFormat.of(caller, clock.instant()));
         Export.of(line)
                 .ifPresentOrElse(
                         export -> Detail.export(
@@ -152,12 +209,12 @@ public final class Sinfo extends PlainCommand {
                                 || node.hardware().faults().isPresent());
     }
 
-    private static Optional<Format<NodeColumn>> askedFormat(CommandLine line, Caller caller) {
+    private static Optional<Format<Column>> askedFormat(CommandLine line, Caller caller) {
         boolean preset = line.has(SUMMARY) || line.has(REASONS) || line.has(BY_NODE) || line.has(LONG);
-        return Format.of(line.last(LETTERS), line.last(NAMES), NodeColumn.ALL)
+        return Format.of(line.last(LETTERS), line.last(NAMES), COLUMNS)
                 .or(() -> preset
                         ? Optional.empty()
-                        : Format.of(caller.environment().get("SINFO_FORMAT"), Optional.empty(), NodeColumn.ALL));
+                        : Format.of(caller.environment().get("SINFO_FORMAT"), Optional.empty(), COLUMNS));
     }
 
     /** The columns of names are as wide as the longest that is shown. */

@@ -15,6 +15,11 @@ public interface Command {
     /** The options that it takes, for shell completion. */
     List<Flag> flags();
 
+    /** Its variables, fields and keywords, for the compatibility page. */
+    default List<Glossary> glossaries() {
+        return List.of();
+    }
+
     static void complain(String command, String problem, Caller caller) {
         caller.out().flush();
         // A message may quote a script or a job's name, whose escapes must not reach the terminal.

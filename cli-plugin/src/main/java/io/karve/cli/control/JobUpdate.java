@@ -1,6 +1,7 @@
 package io.karve.cli.control;
 
 import io.karve.cli.command.Gateway;
+import io.karve.cli.command.Glossary;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.table.Text;
 import io.karve.jobspec.request.Field;
@@ -8,25 +9,29 @@ import io.karve.jobspec.request.GresList;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobName;
+import io.karve.jobspec.value.Moment;
 import io.karve.jobspec.value.Numbers;
 import io.karve.jobspec.value.TimeLimit;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
+import io.karve.protocol.gateway.JobView;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads the words of {@code scontrol update} for jobs. */
-record JobUpdate(List<JobName> jobs, Map<String, String> fields, OptionalInt cpus) {
-    private static final Pattern WORD = Pattern.compile("(?s)([A-Za-z/]+)([+-]?)=(.*)");
+record JobUpdate(List<JobName> jobs, Map<String, String> fields, OptionalInt cpus, Optional<Instant> end) {
+    private static final Pattern WORD = Pattern.compile("(?s)([A-Za-z/]+(?:-[a-z]+)*)([+-]?)=(.*)");
     private static final int MOST_CPUS = 10_000_000;
 
     /** Slurm's keys, the usual one first, by the field that they set. */
@@ -64,6 +69,15 @@ record JobUpdate(List<JobName> jobs, Map<String, String> fields, OptionalInt cpu
             Map.entry(Field.MAIL_TYPE, "MailType"),
             Map.entry(Field.MAIL_USER, "MailUser"));
 
+    static Glossary glossary() {
+        return Keywords.ofJobs(Stream.concat(
+                        KEYS.stream().map(Map.Entry::getValue),
+                        Stream.of("ArrayTaskThrottle EndTime JobId NumCPUs ReqProcs"))
+                .flatMap(keys -> Stream.of(keys.split(" ", -1)))
+                .sorted()
+                .toList());
+    }
+
     static boolean isMeant(List<String> words) {
         return words.stream().anyMatch(word -> word.matches("(?is)job(id)?(=.*)?"));
     }
@@ -72,6 +86,7 @@ record JobUpdate(List<JobName> jobs, Map<String, String> fields, OptionalInt cpu
         var lists = new ArrayList<String>();
         var fields = new HashMap<String, String>();
         OptionalInt cpus = OptionalInt.empty();
+        Optional<Instant> end = Optional.empty();
         for (Iterator<String> rest = words.iterator(); rest.hasNext(); ) {
             String next = rest.next();
             String word = next.matches("(?i)job(id)?") && rest.hasNext() ? next + "=" + rest.next() : next;
@@ -86,7 +101,10 @@ record JobUpdate(List<JobName> jobs, Map<String, String> fields, OptionalInt cpu
                 lists.add(value);
             } else if (key.equalsIgnoreCase("ArrayTaskThrottle")) {
                 fields.put(JobRequest.ARRAY_THROTTLE, value);
-            } else if (key.equalsIgnoreCase("NumCPUs")) {
+            } else if (key.equalsIgnoreCase("EndTime")) {
+                end = Optional.of(
+                        InvalidInputException.at(word, () -> Moment.parse(value).next(now)));
+            } else if (key.matches("(?i)NumCPUs|ReqProcs")) {
                 cpus = OptionalInt.of(InvalidInputException.at(word, () -> Numbers.parse(value, 1, MOST_CPUS)));
             } else if (field(key) == Field.GRES) {
                 String list = value.isEmpty() ? "none" : value;
@@ -100,23 +118,21 @@ record JobUpdate(List<JobName> jobs, Map<String, String> fields, OptionalInt cpu
         if (lists.isEmpty()) {
             throw new InvalidInputException("name the job with JobId=");
         }
-        if (fields.isEmpty() && cpus.isEmpty()) {
+        if (fields.isEmpty() && cpus.isEmpty() && end.isEmpty()) {
             throw new InvalidInputException("No changes specified; add one, such as TimeLimit=2:00:00");
         }
-        return new JobUpdate(Lists.jobs(lists), fields, cpus);
+        return new JobUpdate(Lists.jobs(lists), fields, cpus, end);
     }
 
     private static Field<?> field(String key) {
-        for (Map.Entry<Field<?>, String> row : KEYS) {
-            if (Stream.of(row.getValue().split(" ", -1)).anyMatch(key::equalsIgnoreCase)) {
-                return row.getKey();
-            }
-        }
-        throw new InvalidInputException(
-                "update of a job's " + key + " is not supported; there are ArrayTaskThrottle, NumCPUs, "
-                        + KEYS.stream()
-                                .map(row -> row.getValue().replaceFirst(" .*", ""))
-                                .collect(Collectors.joining(", ")));
+        Glossary glossary = glossary();
+        String meant = glossary.find(key).orElse(key);
+        return KEYS.stream()
+                .filter(row -> List.of(row.getValue().split(" ", -1)).contains(meant))
+                .findFirst()
+                .orElseThrow(() -> new InvalidInputException("update of a job's " + key
+                        + " is not supported; there are " + String.join(", ", glossary.words())))
+                .getKey();
     }
 
     private static String text(Field<?> field, String value, ZonedDateTime now) {
@@ -143,8 +159,33 @@ record JobUpdate(List<JobName> jobs, Map<String, String> fields, OptionalInt cpu
         return !value.matches("(?i)0|no");
     }
 
-    /** With NumCPUs as more CPUs for a job's one task if it has set those, and else as more tasks. */
     Map<String, String> fieldsFor(JobFilter filter, Gateway gateway) {
+        var all = new HashMap<>(withCpus(filter, gateway));
+        end.ifPresent(time -> all.put(
+                Field.TIME_LIMIT.name(),
+                limitUntil(
+                                time,
+                                gateway.call(new GatewayCall.ListJobs(filter, false))
+                                        .jobs())
+                        .toString()));
+        return all;
+    }
+
+    private static TimeLimit limitUntil(Instant end, List<JobView> jobs) {
+        JobView.Times times = jobs.size() == 1 ? jobs.getFirst().times() : null;
+        if (times == null || times.started() == null) {
+            throw new InvalidInputException("EndTime is for one job that runs; for others set TimeLimit");
+        }
+        long seconds =
+                Duration.between(times.started(), end).minus(times.suspended()).toSeconds();
+        if (seconds <= 0) {
+            throw new InvalidInputException("EndTime is before the job's start");
+        }
+        return new TimeLimit(seconds);
+    }
+
+    /** With NumCPUs as more CPUs for a job's one task if it has set those, and else as more tasks. */
+    private Map<String, String> withCpus(JobFilter filter, Gateway gateway) {
         if (cpus.isEmpty()) {
             return fields;
         }

@@ -42,7 +42,7 @@ final class NodeReboot {
     }
 
     /** Only one word may name them, so that a reason without its quotes reboots nothing. */
-    private static List<String> nodes(List<String> words, Gateway gateway) {
+    static List<String> nodes(List<String> words, Gateway gateway) {
         if (words.size() != 1) {
             throw new InvalidInputException(
                     "name the nodes in one word, such as n[1-4], or say ALL; put a reason in quotes");

@@ -95,7 +95,7 @@ final class ReservationWords {
     private static ReservationWords about(List<String> words, ZonedDateTime now) {
         if (!isMeant(words)) {
             throw new InvalidInputException(
-                    "scontrol creates and deletes only reservations; for a node or partition use kubectl");
+                    "scontrol creates and deletes only reservations and partitions; a node joins when its agent starts, and leaves by kubectl delete knode");
         }
         return new ReservationWords(words, now);
     }
@@ -132,6 +132,7 @@ final class ReservationWords {
     }
 
     private void set(String key, String value) {
+        Keywords.ofReservations().refuse(key);
         switch (key) {
             case "name" -> name = value;
             case "start", "starttime" -> start = Moment.parse(value).next(now);

@@ -2,7 +2,10 @@ package io.karve.cli.control;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.command.Glossary;
 import io.karve.cli.command.RetryKey;
+import io.karve.cli.selection.Clusters;
+import io.karve.cli.selection.Dialogue;
 import io.karve.cli.selection.JobStates;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Me;
@@ -13,12 +16,17 @@ import io.karve.core.job.Phase;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.JobName;
 import io.karve.jobspec.value.Signal;
+import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
+import io.karve.protocol.gateway.JobView;
 import io.karve.protocol.keeper.SignalTarget;
 import io.karve.protocol.link.CallException;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -37,25 +45,34 @@ public final class Scancel extends PlainCommand {
     private static final Flag USER = Flag.of("-u, --user=LIST", "only jobs of these users or uids");
     private static final Flag ME = Flag.of("--me", "only your jobs");
     private static final Flag NODES = Flag.of("-w, --nodelist=LIST", "only jobs on these nodes");
-    private static final Flag VERBOSE = Flag.of("-v, --verbose", "report ids that are not known");
+    private static final Flag VERBOSE = Flag.of("-v, --verbose", "name each job, and report ids that are not known");
     private static final Flag QUIET = Flag.of("-Q, --quiet", "do not report them, as by default");
     private static final Flag SIGNAL = Flag.of("-s, --signal=NAME", "send this to the job's steps, and cancel nothing");
     private static final Flag BATCH = Flag.of("-b, --batch", "signal only the script's shell");
     private static final Flag FULL = Flag.of("-f, --full", "signal the script and its children as well as the steps");
 
+    private static final Flag ASK = Flag.of("-i, --interactive", "ask before each job");
+    private static final Flag WCKEY = Flag.of("--wckey=KEY", "only jobs with this key");
+    private static final Flag BY_CONTROLLER = Flag.of("--ctld", "send it through the operator, as always");
+    private static final Flag HURRY = Flag.of("-H, --hurry", "stage out no burst buffer; there are none");
+
     private static final Options OPTIONS = new Options(
             "scancel [OPTION...] [JOB[.STEP]...]",
-            Map.of(
-                    "SCANCEL_ACCOUNT",
-                    ACCOUNT,
-                    "SCANCEL_NAME",
-                    NAME,
-                    "SCANCEL_PARTITION",
-                    PARTITION,
-                    "SCANCEL_STATE",
-                    STATE,
-                    "SCANCEL_USER",
-                    USER),
+            Map.ofEntries(
+                    Map.entry("SCANCEL_ACCOUNT", ACCOUNT),
+                    Map.entry("SCANCEL_BATCH", BATCH),
+                    Map.entry("SCANCEL_CTLD", BY_CONTROLLER),
+                    Map.entry("SCANCEL_FULL", FULL),
+                    Map.entry("SCANCEL_HURRY", HURRY),
+                    Map.entry("SCANCEL_INTERACTIVE", ASK),
+                    Map.entry("SCANCEL_NAME", NAME),
+                    Map.entry("SCANCEL_PARTITION", PARTITION),
+                    Map.entry("SCANCEL_QOS", QOS),
+                    Map.entry("SCANCEL_STATE", STATE),
+                    Map.entry("SCANCEL_USER", USER),
+                    Map.entry("SCANCEL_VERBOSE", VERBOSE),
+                    Map.entry("SCANCEL_WCKEY", WCKEY),
+                    Map.entry(Clusters.VARIABLE, Clusters.NAMED)),
             ACCOUNT,
             NAME,
             PARTITION,
@@ -63,24 +80,35 @@ public final class Scancel extends PlainCommand {
             USER,
             ME,
             NODES,
+            QOS,
+            RESERVATION,
+            WCKEY,
             VERBOSE,
             QUIET,
             SIGNAL,
             BATCH,
             FULL,
-            Flag.refused("-i, --interactive", "squeue with the same filters shows what would be cancelled"),
-            Flag.refused("-M, --clusters=LIST", "a kubeconfig context picks the cluster"),
-            QOS,
-            RESERVATION);
+            ASK,
+            Clusters.NAMED,
+            BY_CONTROLLER,
+            HURRY,
+            Flag.of("-c, --cron", "cancel jobs of scrontab too; there are none"),
+            Flag.refused("--sibling=CLUSTER", "there is no federation, so no job has a sibling"),
+            Flag.refused("--admin-comment=TEXT", "a job has one comment; set it first, with scontrol update"));
 
     public Scancel() {
         super(OPTIONS);
     }
 
     @Override
-    protected int perform(CommandLine line, Caller caller, Gateway gateway) {
+    public List<Glossary> glossaries() {
+        return List.of(variables());
+    }
+
+    @Override
+    protected int perform(CommandLine line, Caller caller, Gateway gateway) throws IOException {
         if (line.operands().isEmpty()
-                && Stream.of(ACCOUNT, QOS, RESERVATION, NAME, PARTITION, STATE, USER, ME, NODES)
+                && Stream.of(ACCOUNT, QOS, RESERVATION, NAME, PARTITION, STATE, USER, ME, NODES, WCKEY)
                         .noneMatch(line::has)) {
             throw new InvalidInputException("No job identification provided; give job ids, or a filter such as --me");
         }
@@ -100,6 +128,13 @@ public final class Scancel extends PlainCommand {
         if (line.has(STATE) && phases.isEmpty()) {
             return 0;
         }
+        var _ = Clusters.named(line, gateway);
+        if (line.has(ASK) || line.has(WCKEY)) {
+            named = chosen(named, filter, line, caller, gateway);
+            if (named.whole().isEmpty() && named.bySteps().isEmpty()) {
+                return 0;
+            }
+        }
         var calls = new ArrayList<GatewayCall<GatewayCall.Changed>>();
         if (!named.whole().isEmpty() || named.bySteps().isEmpty()) {
             JobFilter jobs = filter.naming(named.whole());
@@ -118,6 +153,52 @@ public final class Scancel extends PlainCommand {
                 .orElse(0);
     }
 
+    /** Those that have the key, and that the caller agrees to. */
+    private static Signalled chosen(Signalled named, JobFilter filter, CommandLine line, Caller caller, Gateway gateway)
+            throws IOException {
+        var bySteps = new LinkedHashMap<SignalTarget, List<JobName>>();
+        for (var step : named.bySteps().entrySet()) {
+            bySteps.put(
+                    step.getKey(), chosen(filter.naming(step.getValue()), "Signal a step of", line, caller, gateway));
+        }
+        bySteps.values().removeIf(List::isEmpty);
+        boolean onlySteps = named.whole().isEmpty() && !named.bySteps().isEmpty();
+        return new Signalled(
+                onlySteps
+                        ? List.of()
+                        : chosen(
+                                filter.naming(named.whole()),
+                                line.has(SIGNAL) ? "Signal" : "Cancel",
+                                line,
+                                caller,
+                                gateway),
+                bySteps);
+    }
+
+    private static List<JobName> chosen(JobFilter filter, String verb, CommandLine line, Caller caller, Gateway gateway)
+            throws IOException {
+        GatewayCall.Identity me = gateway.call(new GatewayCall.WhoAmI());
+        var chosen = new ArrayList<JobName>();
+        for (JobView job : gateway.call(new GatewayCall.ListJobs(filter, false)).jobs()) {
+            String name = ArrayViews.nameOf(job).replaceFirst("%\\d+", "");
+            if (!job.phase().isFinal()
+                    && (me.admin()
+                            || !filter.ids().isEmpty()
+                            || Me.uid(me).equals(Long.toString(job.owner().uid())))
+                    && line.last(WCKEY)
+                            .map(key -> key.equals(job.options().get("wckey")))
+                            .orElse(true)
+                    && (!line.has(ASK)
+                            || Dialogue.agrees(
+                                    caller,
+                                    Text.harmless(verb + " job_id=" + name + " name=" + job.name() + " partition="
+                                            + job.partition() + " [y/n]? ")))) {
+                chosen.add(JobName.parse(name));
+            }
+        }
+        return chosen;
+    }
+
     private static SignalTarget.Scope scope(CommandLine line) {
         if (line.has(FULL)) {
             return SignalTarget.Scope.ALL;
@@ -128,6 +209,9 @@ public final class Scancel extends PlainCommand {
     /** A job that is gone needs no cancelling, but a signal that reached nobody is a failure. */
     private static int send(GatewayCall<GatewayCall.Changed> call, CommandLine line, Caller caller, Gateway gateway) {
         int status = 0;
+        if (line.has(VERBOSE) && call instanceof GatewayCall.ChangeJobs cancel) {
+            cancel.filter().ids().forEach(id -> caller.err().println("scancel: Terminating job " + id));
+        }
         for (GatewayCall.Unchanged failure : gateway.call(call).failures()) {
             CallException.Kind kind = failure.problem().kind();
             boolean counts = kind != CallException.Kind.NOT_FOUND || call instanceof GatewayCall.SignalJobs;

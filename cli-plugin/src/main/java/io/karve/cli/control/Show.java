@@ -2,6 +2,7 @@ package io.karve.cli.control;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.command.Version;
 import io.karve.cli.jobs.Dialect;
 import io.karve.cli.jobs.JobCells;
 import io.karve.cli.jobs.JobColumn;
@@ -16,22 +17,34 @@ import io.karve.cli.table.Detail;
 import io.karve.cli.table.Export;
 import io.karve.cli.table.MemoryUnit;
 import io.karve.cli.table.Text;
-import io.karve.cli.table.Timestamps;
+import io.karve.cli.table.TimeFormat;
 import io.karve.core.site.PartitionConfig;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.ClusterView;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobView;
 import io.karve.protocol.gateway.SwitchView;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** {@code scontrol show}. */
-record Show(Caller caller, Gateway gateway, boolean oneLine, Optional<Export> export) {
+record Show(Caller caller, Gateway gateway, Manner manner) {
+    private Optional<Export> export() {
+        return manner.export();
+    }
+
+    private TimeFormat times() {
+        return TimeFormat.of(caller, Instant.now());
+    }
+
     int run(List<String> words) {
         // The name may be the next word, or follow an equals sign.
         var parts = new ArrayList<>(
@@ -41,16 +54,20 @@ record Show(Caller caller, Gateway gateway, boolean oneLine, Optional<Export> ex
             throw new InvalidInputException("too many arguments for show " + parts.getFirst());
         }
         Optional<String> name = parts.size() == 2 ? Optional.of(parts.get(1)) : Optional.empty();
-        return switch (parts.getFirst().toLowerCase(Locale.ROOT)) {
-            case "job", "jobs", "jobid" -> jobs(name);
-            case "step", "steps", "stepid" -> steps(name);
-            case "node", "nodes", "nodename" -> nodes(name);
+        String entity = Keywords.entities().find(parts.getFirst()).orElse("");
+        return switch (entity) {
+            case "jobs", "jobid" -> jobs(name);
+            case "steps", "stepid" -> steps(name);
+            case "nodes", "nodename" -> nodes(name);
             case "nodehistory" -> nodeHistory(name);
-            case "part", "partition", "partitions", "partitionname" -> partitions(name);
-            case "res", "resv", "reservation", "reservations", "reservationname" -> reservations(name);
-            case "lic", "license", "licenses", "licensename" -> licenses(name);
-            case "topo", "topology" -> topology(name);
-            case "hostname", "hostnames" ->
+            case "partitions", "partitionname" -> partitions(name);
+            case "resv", "reservations", "reservationname" -> reservations(name);
+            case "licenses", "licensename" -> licenses(name);
+            case "topology" -> topology(name);
+            case "aliases" -> printHosts(List.of(name.orElseGet(caller::host)));
+            case "federation", "burstbuffer" -> print(entity, List.of());
+            case "frontend" -> nothing("No nodes in the system");
+            case "hostnames" ->
                 printHosts(hosts(name.or(() -> caller.environment().get("SLURM_JOB_NODELIST"))));
             case "hostlist" -> printHosts(List.of(new HostList(hosts(name)).toString()));
             case "hostlistsorted" ->
@@ -58,7 +75,7 @@ record Show(Caller caller, Gateway gateway, boolean oneLine, Optional<Export> ex
                                 .sorted(HostList.NATURAL_ORDER)
                                 .toList())
                         .toString()));
-            case "conf", "config" -> config();
+            case "config" -> config();
             default ->
                 throw new InvalidInputException(
                         "invalid entity: " + parts.getFirst()
@@ -73,42 +90,53 @@ record Show(Caller caller, Gateway gateway, boolean oneLine, Optional<Export> ex
             caller.err().println("slurm_load_jobs error: Invalid job id specified");
             return 1;
         }
-        var cells = new JobCells(Dialect.SCONTROL, reply.now(), caller.zone(), MemoryUnit.FITTING, "");
-        if (export.isPresent()) {
+        var cells =
+                new JobCells(Dialect.SCONTROL, reply.now(), TimeFormat.of(caller, reply.now()), MemoryUnit.FITTING, "");
+        if (export().isPresent()) {
             var columns = JobColumn.OF_QUEUE.stream()
                     .filter(column -> column != JobColumn.CLUSTER)
                     .toList();
-            export.get().open(caller.out(), "jobs", true, columns).print(reply.jobs(), new JobValues(cells)::of);
+            export().get().open(caller.out(), "jobs", true, columns).print(reply.jobs(), new JobValues(cells)::of);
             return 0;
         }
+        Map<JobId, List<GatewayCall.Place>> places = manner.details()
+                ? gateway
+                        .call(new GatewayCall.ListPlaces(reply.jobs().stream()
+                                .filter(job -> !job.nodes().isEmpty())
+                                .map(JobView::id)
+                                .toList()))
+                        .places()
+                        .stream()
+                        .collect(Collectors.groupingBy(GatewayCall.Place::job))
+                : Map.of();
         for (JobView job : reply.jobs()) {
-            JobDetail.of(job, cells).print(caller.out(), oneLine);
+            JobDetail.of(job, cells, places.getOrDefault(job.id(), List.of())).print(caller.out(), manner.oneLine());
         }
-        return reply.jobs().isEmpty() ? print(List.of("No jobs in the system")) : 0;
+        return reply.jobs().isEmpty() ? nothing("No jobs in the system") : 0;
     }
 
     private int steps(Optional<String> name) {
         var steps = new StepListing(JobFilter.ALL, name.stream().toList(), caller, gateway);
-        if (export.isPresent() && !(steps.isEmpty() && name.isPresent())) {
-            steps.export(export.get().open(caller.out(), "steps", true, StepColumn.ALL));
+        if (export().isPresent() && !(steps.isEmpty() && name.isPresent())) {
+            steps.export(export().get().open(caller.out(), "steps", true, List.copyOf(StepColumn.ALL)));
             return 0;
         }
-        steps.printDetails(caller.out(), oneLine);
+        steps.printDetails(caller.out(), manner.oneLine());
         if (!steps.isEmpty()) {
             return 0;
         }
-        return name.isPresent() ? notFound("Job step", name.get()) : print(List.of("No job steps in the system"));
+        return name.isPresent() ? notFound("Job step", name.get()) : nothing("No job steps in the system");
     }
 
     private int nodes(Optional<String> list) {
         ClusterView cluster = gateway.call(new GatewayCall.DescribeCluster());
-        var details = new ClusterDetail(cluster, caller.zone());
+        var details = new ClusterDetail(cluster, times());
         int status = 0;
         var found = new ArrayList<Detail>();
         for (String name : list.map(Lists::hosts)
                 .orElseGet(() ->
                         cluster.nodes().stream().map(ClusterView.Node::name).toList())) {
-            Optional<Detail> detail = details.ofNode(name);
+            Optional<Detail> detail = details.ofNode(name, manner.details());
             if (detail.isPresent()) {
                 found.add(detail.get());
             } else {
@@ -127,7 +155,7 @@ record Show(Caller caller, Gateway gateway, boolean oneLine, Optional<Export> ex
             var detail = new Detail();
             detail.line(
                     "Time",
-                    Timestamps.plain(line.time(), caller.zone()),
+                    times().text(line.time()),
                     "NodeName",
                     line.node(),
                     "State",
@@ -138,12 +166,12 @@ record Show(Caller caller, Gateway gateway, boolean oneLine, Optional<Export> ex
                     line.reason());
             details.add(detail);
         }
-        return new Show(caller, gateway, true, export).print("history", details);
+        return new Show(caller, gateway, manner.after("oneliner")).print("history", details);
     }
 
     private int partitions(Optional<String> name) {
         ClusterView cluster = gateway.call(new GatewayCall.DescribeCluster());
-        var details = new ClusterDetail(cluster, caller.zone());
+        var details = new ClusterDetail(cluster, times());
         List<PartitionConfig> shown = cluster.partitions().stream()
                 .filter(partition -> name.isEmpty() || name.get().equals(partition.name()))
                 .toList();
@@ -154,17 +182,14 @@ record Show(Caller caller, Gateway gateway, boolean oneLine, Optional<Export> ex
     private int reservations(Optional<String> name) {
         List<Detail> shown = gateway.call(new GatewayCall.ListReservations()).reservations().stream()
                 .filter(reservation -> name.isEmpty() || name.get().equals(reservation.name()))
-                .map(new ReservationDetail(caller.zone())::of)
+                .map(new ReservationDetail(times())::of)
                 .toList();
         if (shown.isEmpty() && name.isPresent()) {
             return notFound("Reservation", name.get());
         }
-        return shown.isEmpty() && export.isEmpty()
-                ? print(List.of(ReservationDetail.NONE))
-                : print("reservations", shown);
+        return shown.isEmpty() && export().isEmpty() ? nothing(ReservationDetail.NONE) : print("reservations", shown);
     }
 
-    /** The name is a switch's, or that of a node whose switches are wanted. */
     private int licenses(Optional<String> name) {
         List<Detail> shown = gateway.call(new GatewayCall.DescribeCluster()).licenses().stream()
                 .filter(license -> name.isEmpty() || name.get().equals(license.name()))
@@ -173,11 +198,10 @@ record Show(Caller caller, Gateway gateway, boolean oneLine, Optional<Export> ex
         if (shown.isEmpty() && name.isPresent()) {
             return notFound("License", name.get());
         }
-        return shown.isEmpty() && export.isEmpty()
-                ? print(List.of("No licenses configured."))
-                : print("licenses", shown);
+        return shown.isEmpty() && export().isEmpty() ? nothing("No licenses configured.") : print("licenses", shown);
     }
 
+    /** The name is a switch's, or that of a node whose switches are wanted. */
     private int topology(Optional<String> name) {
         List<SwitchView> all = gateway.call(new GatewayCall.DescribeTopology()).switches();
         if (all.isEmpty()) {
@@ -192,7 +216,7 @@ record Show(Caller caller, Gateway gateway, boolean oneLine, Optional<Export> ex
                 .toList();
         return shown.isEmpty()
                 ? notFound("Switch or node", name.orElseThrow())
-                : new Show(caller, gateway, true, export).print("switches", shown);
+                : new Show(caller, gateway, manner.after("oneliner")).print("switches", shown);
     }
 
     private static Detail detail(SwitchView one) {
@@ -213,9 +237,12 @@ record Show(Caller caller, Gateway gateway, boolean oneLine, Optional<Export> ex
         return detail;
     }
 
-    /** On standard output, as in Slurm, unless that would spoil an export. */
+    /** On standard output, as in Slurm, unless that would spoil an export(). */
     private int notFound(String kind, String name) {
-        (export.isPresent() ? caller.err() : caller.out()).println(Text.harmless(kind + " " + name + " not found"));
+        if (manner.quiet()) {
+            return 1;
+        }
+        (export().isPresent() ? caller.err() : caller.out()).println(Text.harmless(kind + " " + name + " not found"));
         return 1;
     }
 
@@ -224,15 +251,26 @@ record Show(Caller caller, Gateway gateway, boolean oneLine, Optional<Export> ex
                 list.orElseThrow(() -> new InvalidInputException("host list is empty; give one, such as n[1-4]")));
     }
 
+    private int nothing(String sentence) {
+        return print(manner.quiet() ? List.of() : List.of(sentence));
+    }
+
     private int config() {
-        String name = gateway.call(new GatewayCall.DescribeCluster()).name();
-        return export.isPresent()
-                ? print("config", List.of(single("ClusterName", name)))
-                : print(List.of("ClusterName             = " + name));
+        GatewayCall.SiteSettings settings = gateway.call(new GatewayCall.DescribeSettings());
+        var values = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
+        values.putAll(settings.values());
+        values.put("SLURM_VERSION", Version.NUMBER_OF_SLURM);
+        var detail = new Detail();
+        var lines = new ArrayList<>(List.of("Configuration data as of " + times().text(settings.now())));
+        values.forEach((key, value) -> {
+            detail.line(key, value);
+            lines.add("%-23s = %s".formatted(key, value));
+        });
+        return export().isPresent() ? print("config", List.of(detail)) : print(lines);
     }
 
     private int printHosts(List<String> hosts) {
-        return export.isPresent()
+        return export().isPresent()
                 ? print(
                         "hosts",
                         hosts.stream().map(host -> single("Name", host)).toList())
@@ -247,10 +285,10 @@ record Show(Caller caller, Gateway gateway, boolean oneLine, Optional<Export> ex
 
     /** The name is that of the list in JSON. */
     private int print(String name, List<Detail> details) {
-        if (export.isPresent()) {
-            Detail.export(export.get(), caller.out(), name, details);
+        if (export().isPresent()) {
+            Detail.export(export().get(), caller.out(), name, details);
         } else {
-            details.forEach(detail -> detail.print(caller.out(), oneLine));
+            details.forEach(detail -> detail.print(caller.out(), manner.oneLine()));
         }
         return 0;
     }

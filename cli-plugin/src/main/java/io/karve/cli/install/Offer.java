@@ -8,4 +8,8 @@ import java.util.List;
  *
  * @param standsAlone whether it is also a program of its own name, as sbatch is
  */
-public record Offer(String name, boolean standsAlone, String summary, List<Flag> flags) {}
+public record Offer(String name, boolean standsAlone, String summary, List<Flag> flags) {
+    public Offer {
+        flags = flags.stream().filter(flag -> !flag.isRefused()).toList();
+    }
+}

@@ -2,12 +2,15 @@ package io.karve.cli.jobs;
 
 import io.karve.cli.table.MemoryUnit;
 import io.karve.cli.table.Money;
-import io.karve.cli.table.Timestamps;
+import io.karve.cli.table.TimeFormat;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.request.Field;
 import io.karve.jobspec.value.Elapsed;
 import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.NodeRange;
+import io.karve.jobspec.value.Switches;
+import io.karve.jobspec.value.TimeLimit;
 import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.Charge;
 import io.karve.protocol.gateway.JobRecord;
@@ -22,7 +25,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The text of each column, for a job and for a step. */
-public record JobCells(Dialect dialect, Instant now, ZoneId zone, MemoryUnit unit, String cluster) {
+public record JobCells(Dialect dialect, Instant now, TimeFormat times, MemoryUnit unit, String cluster) {
+    public JobCells(Dialect dialect, Instant now, ZoneId zone, MemoryUnit unit, String cluster) {
+        this(dialect, now, TimeFormat.standard(zone), unit, cluster);
+    }
+
     public String text(JobColumn column, JobView job) {
         JobView.Size size = job.size();
         boolean accounting = dialect == Dialect.SACCT;
@@ -73,10 +80,33 @@ public record JobCells(Dialect dialect, Instant now, ZoneId zone, MemoryUnit uni
                         : Long.toString(Math.ceilDiv(job.timeLimit().seconds(), 60));
             case TIME_LEFT -> unlimited ? "UNLIMITED" : duration(JobFacts.left(job, now));
             case SUSPENDED -> duration(job.times().suspended().toSeconds());
-            case ELIGIBLE -> time(JobFacts.eligible(job));
+            case ELIGIBLE, ACCRUING -> time(JobFacts.eligible(job));
             case DEADLINE -> time(JobFacts.moment(job, Field.DEADLINE));
             case WAITED -> duration(JobFacts.waited(job, now));
             case WAITED_SECONDS -> Long.toString(JobFacts.waited(job, now));
+            case WAITED_CPU_TIME -> duration(size.cpus() * JobFacts.waited(job, now));
+            case WAITED_CPU_SECONDS -> Long.toString(size.cpus() * JobFacts.waited(job, now));
+            case LEAST_TIME ->
+                duration(JobFacts.field(job, Field.TIME_MIN)
+                        .map(TimeLimit::seconds)
+                        .orElse(0L));
+            case IS_BATCH -> job.isInteractive() ? "0" : "1";
+            case SWITCHES ->
+                Integer.toString(
+                        JobFacts.field(job, Field.SWITCHES).map(Switches::count).orElse(0));
+            case SWITCH_WAIT ->
+                duration(JobFacts.field(job, Field.SWITCHES)
+                        .map(asked -> asked.patience().seconds())
+                        .orElse(0L));
+            case REQUESTED_NODES ->
+                Integer.toString(
+                        JobFacts.field(job, Field.NODES).map(NodeRange::min).orElse(size.nodes()));
+            case MOST_NODES ->
+                Integer.toString(JobFacts.field(job, Field.NODES)
+                        .filter(_ -> job.nodes().isEmpty())
+                        .map(NodeRange::max)
+                        .orElse(size.nodes()));
+
             case CPU_TIME -> duration(size.cpus() * JobFacts.elapsed(job, now));
             case CPU_SECONDS -> Long.toString(size.cpus() * JobFacts.elapsed(job, now));
             case NODE_LIST -> accounting && job.nodes().isEmpty() ? "None assigned" : hosts(job.nodes());
@@ -86,7 +116,7 @@ public record JobCells(Dialect dialect, Instant now, ZoneId zone, MemoryUnit uni
             case SUBMIT_HOST -> job.submitHost();
             case NODES -> Integer.toString(size.nodes());
             case ALLOCATED_NODES -> Integer.toString(job.nodes().size());
-            case CPUS -> Integer.toString(size.cpus());
+            case CPUS, MOST_CPUS -> Integer.toString(size.cpus());
             case TASKS -> accounting ? "" : Integer.toString(size.tasks());
             case TRES -> accounting && job.nodes().isEmpty() ? "" : tres(size.cpus(), job);
             case REQUESTED_CPUS -> Long.toString(JobFacts.requestedCpus(job));
@@ -110,7 +140,7 @@ public record JobCells(Dialect dialect, Instant now, ZoneId zone, MemoryUnit uni
             case DEPENDENCY -> JobFacts.option(job, Field.DEPENDENCY, dialect.absent());
             case LICENSES -> JobFacts.option(job, Field.LICENSES, dialect.absent());
             case COMMAND -> Objects.requireNonNullElse(job.files().script(), dialect.absent());
-            case WCKEY -> dialect.absent();
+            case WCKEY -> job.options().getOrDefault("wckey", dialect.absent());
             case CORE_SPEC -> "N/A";
             case MIN_DISK, CONTIGUOUS -> "0";
             case SOCKETS, CORES, THREADS -> "*";
@@ -130,19 +160,21 @@ public record JobCells(Dialect dialect, Instant now, ZoneId zone, MemoryUnit uni
         return switch (column) {
             case ID, RAW_ID -> text(column, job) + "." + step.id();
             case NAME -> step.name();
-            case ACCOUNT, QOS, CLUSTER -> text(column, job);
+            case ACCOUNT, CLUSTER -> text(column, job);
+            case SUSPENDED -> duration(JobFacts.seconds(step.started(), step.ended(), now) - elapsed);
             case STATE -> accounted(step.phase()).name();
             case EXIT_CODE -> exit(step.exit());
             case EXIT_SIGNAL ->
                 step.exit() == null ? "" : Integer.toString(step.exit().signal());
-            case SUBMITTED, START -> time(step.started());
+            case SUBMITTED, ELIGIBLE, START -> time(step.started());
             case END -> time(step.ended());
             case ELAPSED -> duration(elapsed);
             case ELAPSED_SECONDS -> Long.toString(elapsed);
             case CPU_TIME -> duration(step.cpus() * elapsed);
             case CPU_SECONDS -> Long.toString(step.cpus() * elapsed);
             case NODE_LIST -> hosts(step.nodes());
-            case NODES, ALLOCATED_NODES -> Integer.toString(step.nodes().size());
+            case NODES, ALLOCATED_NODES, REQUESTED_NODES ->
+                Integer.toString(step.nodes().size());
             case CPUS, REQUESTED_CPUS -> Integer.toString(step.cpus());
             case TASKS -> Integer.toString(step.tasks());
             case TRES -> "cpu=" + step.cpus() + ",node=" + step.nodes().size();
@@ -198,7 +230,7 @@ public record JobCells(Dialect dialect, Instant now, ZoneId zone, MemoryUnit uni
     }
 
     private String time(@Nullable Instant time) {
-        return time == null ? dialect.unknownTime() : Timestamps.plain(time, zone);
+        return time == null ? dialect.unknownTime() : times.text(time);
     }
 
     private String duration(long seconds) {

@@ -1,141 +1,235 @@
 package io.karve.cli.jobs;
 
 import io.karve.cli.table.Detail;
+import io.karve.core.job.Pause;
 import io.karve.jobspec.request.Field;
 import io.karve.protocol.gateway.ArrayViews;
+import io.karve.protocol.gateway.Charge;
+import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobView;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** A job as {@code scontrol show job} prints it. */
+/** A job as {@code scontrol show job} prints it, with Slurm's keys on Slurm's lines. */
 public final class JobDetail {
-    private JobDetail() {}
+    private static final String NONE = "N/A";
+    private static final String ABSENT = "(null)";
 
-    public static Detail of(JobView job, JobCells cells) {
-        Function<JobColumn, String> text = column -> cells.text(column, job);
-        var detail = new Detail();
-        var first = new ArrayList<>(List.of("JobId", text.apply(JobColumn.RAW_ID)));
+    private final JobView job;
+    private final JobCells cells;
+    private final Detail detail = new Detail();
+
+    private JobDetail(JobView job, JobCells cells) {
+        this.job = job;
+        this.cells = cells;
+    }
+
+    /** The places are those that it has on its nodes, if they are to be shown. */
+    public static Detail of(JobView job, JobCells cells, List<GatewayCall.Place> places) {
+        var lines = new JobDetail(job, cells);
+        lines.addStanding();
+        lines.addTimes();
+        lines.addSize();
+        lines.addPlaces(places);
+        lines.addWishes();
+        lines.addFiles();
+        return lines.detail;
+    }
+
+    /** Each key is followed by its column, or by its text. */
+    private void line(Object... pairs) {
+        detail.line(Stream.of(pairs)
+                .map(item -> item instanceof JobColumn column ? text(column) : item.toString())
+                .toArray(String[]::new));
+    }
+
+    private String text(JobColumn column) {
+        return cells.text(column, job);
+    }
+
+    private boolean asked(Field<?> field) {
+        return job.options().containsKey(field.name());
+    }
+
+    private void addStanding() {
+        var first = new ArrayList<Object>(List.of("JobId", JobColumn.RAW_ID));
         ArrayViews.indicesOf(job)
-                .ifPresent(indices ->
-                        first.addAll(List.of("ArrayJobId", text.apply(JobColumn.ARRAY_JOB), "ArrayTaskId", indices)));
+                .ifPresent(indices -> first.addAll(List.of("ArrayJobId", JobColumn.ARRAY_JOB, "ArrayTaskId", indices)));
         ArrayViews.foldOf(job)
                 .filter(fold -> fold.throttle() > 0)
-                .ifPresent(fold -> first.addAll(List.of("ArrayTaskThrottle", Integer.toString(fold.throttle()))));
-        first.addAll(List.of("JobName", text.apply(JobColumn.NAME)));
-        detail.line(first.toArray(String[]::new));
-        detail.line(
+                .ifPresent(fold -> first.addAll(List.of("ArrayTaskThrottle", fold.throttle())));
+        first.addAll(List.of("JobName", JobColumn.NAME));
+        line(first.toArray());
+        line(
                 "UserId",
-                text.apply(JobColumn.USER) + "(" + text.apply(JobColumn.UID) + ")",
+                job.owner().name() + "(" + job.owner().uid() + ")",
                 "GroupId",
-                text.apply(JobColumn.GROUP) + "(" + text.apply(JobColumn.GID) + ")");
-        detail.line(
+                job.owner().group() + "(" + job.owner().gid() + ")",
+                "MCS_label",
+                NONE);
+        var second = new ArrayList<Object>(List.of(
                 "Priority",
-                text.apply(JobColumn.PRIORITY),
+                JobColumn.PRIORITY,
                 "Nice",
-                text.apply(JobColumn.NICE),
+                JobColumn.NICE,
                 "Account",
-                text.apply(JobColumn.ACCOUNT),
+                JobColumn.ACCOUNT,
                 "QOS",
-                text.apply(JobColumn.QOS));
-        detail.line(
-                "JobState",
-                text.apply(JobColumn.STATE),
-                "Reason",
-                text.apply(JobColumn.REASON),
-                "Dependency",
-                text.apply(JobColumn.DEPENDENCY));
-        detail.line(
+                JobColumn.QOS));
+        if (!text(JobColumn.WCKEY).equals(ABSENT)) {
+            second.addAll(List.of("WCKey", JobColumn.WCKEY));
+        }
+        line(second.toArray());
+        line("JobState", JobColumn.STATE, "Reason", job.reason().replace(' ', '_'), "Dependency", JobColumn.DEPENDENCY);
+        line(
                 "Requeue",
-                text.apply(JobColumn.REQUEUE),
+                JobColumn.REQUEUE,
                 "Restarts",
-                text.apply(JobColumn.RESTARTS),
+                JobColumn.RESTARTS,
                 "BatchFlag",
-                job.isInteractive() ? "0" : "1",
+                JobColumn.IS_BATCH,
+                "Reboot",
+                0,
                 "ExitCode",
-                text.apply(JobColumn.EXIT_CODE));
-        detail.line("RunTime", text.apply(JobColumn.ELAPSED), "TimeLimit", text.apply(JobColumn.TIME_LIMIT));
-        detail.line("SubmitTime", text.apply(JobColumn.SUBMITTED));
-        detail.line("StartTime", text.apply(JobColumn.START), "EndTime", text.apply(JobColumn.END));
-        ifAsked(detail, job, Field.BEGIN, "EligibleTime", text.apply(JobColumn.ELIGIBLE));
-        ifAsked(detail, job, Field.DEADLINE, "Deadline", text.apply(JobColumn.DEADLINE));
-        ifAsked(detail, job, Field.TIME_MIN, "TimeMin", JobFacts.option(job, Field.TIME_MIN, ""));
-        detail.line(
-                "Partition",
-                text.apply(JobColumn.PARTITION),
-                "AllocNode:Sid",
-                text.apply(JobColumn.SUBMIT_HOST) + ":0");
-        detail.line(
-                "ReqNodeList",
-                text.apply(JobColumn.INCLUDED_NODES),
-                "ExcNodeList",
-                text.apply(JobColumn.EXCLUDED_NODES));
-        if (job.estimate() == null) {
-            detail.line("NodeList", text.apply(JobColumn.NODE_LIST));
+                JobColumn.EXIT_CODE);
+    }
+
+    private void addTimes() {
+        line(
+                "RunTime",
+                JobColumn.ELAPSED,
+                "TimeLimit",
+                JobColumn.TIME_LIMIT,
+                "TimeMin",
+                asked(Field.TIME_MIN) ? JobColumn.LEAST_TIME : NONE);
+        line("SubmitTime", JobColumn.SUBMITTED, "EligibleTime", JobColumn.ELIGIBLE);
+        line("AccrueTime", JobColumn.ACCRUING);
+        line(
+                "StartTime",
+                JobColumn.START,
+                "EndTime",
+                JobColumn.END,
+                "Deadline",
+                asked(Field.DEADLINE) ? JobColumn.DEADLINE : NONE);
+        List<Pause> pauses = job.times().pauses();
+        if (pauses.isEmpty()) {
+            line("SuspendTime", "None", "SecsPreSuspend", 0);
         } else {
-            detail.line("NodeList", "", "SchedNodeList", text.apply(JobColumn.PLANNED_NODES));
+            Instant last = pauses.getLast().from();
+            var before = new JobView.Times(
+                    job.times().submitted(), job.times().started(), last, pauses.subList(0, pauses.size() - 1));
+            line("SuspendTime", cells.times().text(last), "SecsPreSuspend", Charge.secondsRun(before, last));
+        }
+    }
+
+    private void addSize() {
+        line("Partition", JobColumn.PARTITION, "AllocNode:Sid", job.submitHost() + ":0");
+        line("ReqNodeList", JobColumn.INCLUDED_NODES, "ExcNodeList", JobColumn.EXCLUDED_NODES);
+        if (job.estimate() == null) {
+            line("NodeList", JobColumn.NODE_LIST);
+        } else {
+            line("NodeList", "", "SchedNodeList", JobColumn.PLANNED_NODES);
         }
         if (!job.nodes().isEmpty()) {
-            detail.line("BatchHost", text.apply(JobColumn.BATCH_HOST));
+            line("BatchHost", JobColumn.BATCH_HOST);
         }
-        detail.line(
+        boolean isRange = job.nodes().isEmpty() && asked(Field.NODES);
+        line(
                 "NumNodes",
-                text.apply(JobColumn.NODES),
+                isRange ? text(JobColumn.NODES) + "-" + text(JobColumn.MOST_NODES) : JobColumn.NODES,
                 "NumCPUs",
-                text.apply(JobColumn.CPUS),
+                JobColumn.CPUS,
                 "NumTasks",
-                text.apply(JobColumn.TASKS),
+                JobColumn.TASKS,
                 "CPUs/Task",
-                text.apply(JobColumn.CPUS_PER_TASK));
-        detail.line("ReqTRES", text.apply(JobColumn.REQUESTED_TRES));
-        detail.line("AllocTRES", job.nodes().isEmpty() ? "(null)" : text.apply(JobColumn.TRES));
-        detail.line(
+                JobColumn.CPUS_PER_TASK,
+                "ReqB:S:C:T",
+                "0:0:" + text(JobColumn.CORES) + ":" + text(JobColumn.THREADS));
+        line("ReqTRES", JobColumn.REQUESTED_TRES);
+        line("AllocTRES", job.nodes().isEmpty() ? ABSENT : JobColumn.TRES);
+        line(
+                "Socks/Node",
+                JobColumn.SOCKETS,
+                "NtasksPerN:B:S:C",
+                text(JobColumn.TASKS_PER_NODE) + ":0:*:*",
+                "CoreSpec",
+                "*");
+    }
+
+    private void addPlaces(List<GatewayCall.Place> places) {
+        if (!places.isEmpty()) {
+            line(
+                    "JOB_GRES",
+                    job.size().gpus() == 0 ? ABSENT : "gpu:" + job.size().gpus());
+        }
+        for (GatewayCall.Place place : places) {
+            String gpus = place.gpus().isEmpty() ? "" : "gpu:" + place.gpus().size() + "(IDX:" + place.gpus() + ")";
+            line(
+                    "  Nodes",
+                    place.node(),
+                    "CPU_IDs",
+                    place.cores(),
+                    "Mem",
+                    place.memory().megabytes(),
+                    "GRES",
+                    gpus);
+        }
+    }
+
+    private void addWishes() {
+        line(
                 "MinCPUsNode",
-                text.apply(JobColumn.MIN_CPUS),
+                JobColumn.MIN_CPUS,
                 JobFacts.asksPerCpu(job) ? "MinMemoryCPU" : "MinMemoryNode",
-                text.apply(JobColumn.MIN_MEMORY));
-        detail.line("Features", text.apply(JobColumn.FEATURES));
-        ifAsked(detail, job, Field.LICENSES, "Licenses", text.apply(JobColumn.LICENSES));
-        detail.line("OverSubscribe", text.apply(JobColumn.SHARES_NODES));
-        if (job.options().containsKey(Field.RESERVATION.name())) {
-            detail.line("Reservation", text.apply(JobColumn.RESERVATION));
+                JobColumn.MIN_MEMORY,
+                "MinTmpDiskNode",
+                JobColumn.MIN_DISK);
+        line("Features", JobColumn.FEATURES, "DelayBoot", "00:00:00");
+        if (asked(Field.RESERVATION)) {
+            line("Reservation", JobColumn.RESERVATION);
         }
-        if (job.options().containsKey(Field.SWITCHES.name())) {
-            detail.line("Switches", JobFacts.option(job, Field.SWITCHES, ""));
-        }
-        detail.line("Command", text.apply(JobColumn.COMMAND));
-        detail.line("WorkDir", text.apply(JobColumn.WORKING_DIR));
-        if (job.options().containsKey(Field.COMMENT.name())) {
-            detail.line("Comment", text.apply(JobColumn.COMMENT));
+        line(
+                "OverSubscribe",
+                JobColumn.SHARES_NODES,
+                "Contiguous",
+                JobColumn.CONTIGUOUS,
+                "Licenses",
+                JobColumn.LICENSES,
+                "Network",
+                ABSENT);
+    }
+
+    private void addFiles() {
+        line("Command", JobColumn.COMMAND);
+        line("WorkDir", JobColumn.WORKING_DIR);
+        if (asked(Field.COMMENT)) {
+            line("Comment", JobColumn.COMMENT);
         }
         if (!job.isInteractive()) {
-            detail.line("StdErr", text.apply(JobColumn.ERROR));
-            detail.line("StdIn", text.apply(JobColumn.INPUT));
-            detail.line("StdOut", text.apply(JobColumn.OUTPUT));
+            line("StdErr", JobColumn.ERROR);
+            line("StdIn", JobColumn.INPUT);
+            line("StdOut", JobColumn.OUTPUT);
+        }
+        if (asked(Field.SWITCHES)) {
+            line("Switches", JobFacts.option(job, Field.SWITCHES, ""));
         }
         for (var column : GresCells.DETAILS) {
-            String value = text.apply(column.getValue());
-            if (!value.equals(GresCells.UNSET)) {
-                detail.line(column.getKey(), value);
+            if (!text(column.getValue()).equals(GresCells.UNSET)) {
+                line(column.getKey(), column.getValue());
             }
         }
-        if (job.options().containsKey(Field.MAIL_TYPE.name())) {
-            detail.line(
+        if (asked(Field.MAIL_TYPE)) {
+            line(
                     "MailUser",
                     JobFacts.option(job, Field.MAIL_USER, job.owner().name()),
                     "MailType",
                     JobFacts.option(job, Field.MAIL_TYPE, ""));
         }
-        detail.line("Resource", text.apply(JobColumn.RESOURCE));
+        line("Resource", JobColumn.RESOURCE);
         if (!job.message().isEmpty()) {
-            detail.line("Message", text.apply(JobColumn.MESSAGE));
-        }
-        return detail;
-    }
-
-    private static void ifAsked(Detail detail, JobView job, Field<?> field, String key, String value) {
-        if (job.options().containsKey(field.name())) {
-            detail.line(key, value);
+            line("Message", JobColumn.MESSAGE);
         }
     }
 }

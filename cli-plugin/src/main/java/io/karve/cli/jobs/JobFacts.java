@@ -3,11 +3,13 @@ package io.karve.cli.jobs;
 import io.karve.core.job.Phase;
 import io.karve.core.job.Reason;
 import io.karve.jobspec.request.Field;
+import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.Moment;
 import io.karve.protocol.gateway.Charge;
 import io.karve.protocol.gateway.JobView;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What follows from a job's view and the time. */
@@ -39,9 +41,11 @@ final class JobFacts {
         return start.plus(job.times().suspended()).plusSeconds(job.timeLimit().seconds());
     }
 
-    /** Unknown while it waits for other jobs. */
+    /** Unknown while it is held or waits for other jobs. */
     static @Nullable Instant eligible(JobView job) {
-        if (job.options().containsKey(Field.DEPENDENCY.name())) {
+        if (job.options().containsKey(Field.DEPENDENCY.name())
+                || job.reason().equals(Reason.JOB_HELD_USER.word())
+                || job.reason().equals(Reason.JOB_HELD_ADMIN.word())) {
             return null;
         }
         Instant begin = moment(job, Field.BEGIN);
@@ -74,6 +78,11 @@ final class JobFacts {
 
     static String option(JobView job, Field<?> field, String fallback) {
         return job.options().getOrDefault(field.name(), fallback);
+    }
+
+    static <T> Optional<T> field(JobView job, Field<T> field) {
+        return Optional.ofNullable(job.options().get(field.name()))
+                .flatMap(text -> JobRequest.EMPTY.with(field, text).get(field));
     }
 
     static boolean asksPerCpu(JobView job) {

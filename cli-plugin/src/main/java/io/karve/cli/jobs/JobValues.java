@@ -1,6 +1,7 @@
 package io.karve.cli.jobs;
 
 import io.karve.jobspec.request.Field;
+import io.karve.jobspec.value.TimeLimit;
 import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.gateway.JobView;
 import java.time.Instant;
@@ -22,7 +23,15 @@ public record JobValues(JobCells cells) {
             case SUBMITTED -> job.times().submitted();
             case START -> accounting ? job.times().started() : JobFacts.start(job);
             case END -> accounting ? job.times().ended() : JobFacts.end(job);
-            case ELIGIBLE -> JobFacts.eligible(job);
+            case LEAST_TIME ->
+                JobFacts.field(job, Field.TIME_MIN).map(TimeLimit::seconds).orElse(null);
+            case SWITCH_WAIT ->
+                JobFacts.field(job, Field.SWITCHES)
+                        .map(asked -> asked.patience().seconds())
+                        .orElse(null);
+            case WAITED_CPU_TIME -> cells.text(JobColumn.WAITED_CPU_SECONDS, job);
+            case IS_BATCH -> !job.isInteractive();
+            case ELIGIBLE, ACCRUING -> JobFacts.eligible(job);
             case DEADLINE -> JobFacts.moment(job, Field.DEADLINE);
             case ELAPSED -> JobFacts.elapsed(job, now);
             case TIME_LIMIT -> unlimited ? null : job.timeLimit().seconds();
@@ -42,7 +51,8 @@ public record JobValues(JobCells cells) {
     public @Nullable Object of(JobColumn column, JobView job, JobRecord.Step step) {
         return switch (column) {
             case RAW_ID -> of(column, job);
-            case SUBMITTED, START -> step.started();
+            case SUBMITTED, ELIGIBLE, START -> step.started();
+            case SUSPENDED -> null;
             case END -> step.ended();
             case ELAPSED -> cells.text(JobColumn.ELAPSED_SECONDS, job, step);
             case CPU_TIME -> cells.text(JobColumn.CPU_SECONDS, job, step);
@@ -70,6 +80,12 @@ public record JobValues(JobCells cells) {
                     ELAPSED_SECONDS,
                     TIME_LIMIT_MINUTES,
                     WAITED_SECONDS,
+                    WAITED_CPU_TIME,
+                    WAITED_CPU_SECONDS,
+                    REQUESTED_NODES,
+                    MOST_NODES,
+                    MOST_CPUS,
+                    SWITCHES,
                     CPU_TIME,
                     CPU_SECONDS,
                     NODES,

@@ -16,7 +16,12 @@ public enum StepColumn implements Column {
     TIME_LIMIT("l", "TimeLimit", "TIME_LIMIT"),
     NODE_LIST("N", "Nodes NodeList", "NODELIST"),
     TASKS("A", "NumTasks", "TASKS"),
-    CPUS("", "NumCPUs", "CPUS");
+    CPUS("", "NumCPUs", "NUM_CPUS"),
+    STATE("", "StepState", "STATE"),
+    JOB("", "JobID", "JOB_ID"),
+    ARRAY_JOB("", "ArrayJobID", "ARRAY_JOB_ID"),
+    ARRAY_TASK("", "ArrayTaskID", "ARRAY_TASK_ID"),
+    CLUSTER("", "Cluster", "CLUSTER");
 
     public static final List<StepColumn> ALL = List.of(values());
 
@@ -34,7 +39,7 @@ public enum StepColumn implements Column {
 
     @Override
     public boolean isNumber() {
-        return this == UID || this == TIME_LIMIT || this == TASKS || this == CPUS;
+        return this == UID || this == TIME_LIMIT || this == TASKS || this == JOB || this == ARRAY_JOB || this == CPUS;
     }
 
     @Override

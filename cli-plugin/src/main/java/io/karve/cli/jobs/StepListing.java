@@ -2,11 +2,14 @@ package io.karve.cli.jobs;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.selection.Clusters;
+import io.karve.cli.table.Column;
 import io.karve.cli.table.Detail;
 import io.karve.cli.table.Format;
 import io.karve.cli.table.MemoryUnit;
 import io.karve.cli.table.Sheet;
-import io.karve.cli.table.Timestamps;
+import io.karve.cli.table.SortKey;
+import io.karve.cli.table.TimeFormat;
 import io.karve.jobspec.value.Elapsed;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.JobId;
@@ -18,15 +21,17 @@ import io.karve.protocol.step.RunningStep;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The running steps of some jobs, with each job's script as the step "batch". */
 public final class StepListing {
@@ -36,7 +41,8 @@ public final class StepListing {
     private final List<Row> rows = new ArrayList<>();
     private final JobCells cells;
     private final Instant now;
-    private final ZoneId zone;
+    private final Gateway gateway;
+    private @Nullable String cluster;
 
     /**
      * Warns of each job whose first node does not answer.
@@ -53,8 +59,8 @@ public final class StepListing {
         GatewayCall.Jobs reply = gateway.call(new GatewayCall.ListJobs(
                 named.isEmpty() ? filter : JobFilter.ALL.naming(List.copyOf(wanted.keySet())), false));
         now = reply.now();
-        zone = caller.zone();
-        cells = new JobCells(Dialect.SQUEUE, now, zone, MemoryUnit.FITTING, "");
+        this.gateway = gateway;
+        cells = new JobCells(Dialect.SQUEUE, now, TimeFormat.of(caller, now), MemoryUnit.FITTING, "");
         List<JobView> running = reply.jobs().stream()
                 .filter(filter.matcher())
                 .filter(job -> !job.nodes().isEmpty() && !job.phase().isFinal())
@@ -90,15 +96,30 @@ public final class StepListing {
         return rows.isEmpty();
     }
 
-    public void print(PrintStream out, boolean header, Format<StepColumn> format) {
-        format.print(out, header, rows, this::text);
+    public Instant now() {
+        return now;
     }
 
-    public void export(Sheet<StepColumn> sheet) {
+    /** Keeps the steps of the wanted jobs, in this order. */
+    public void arrange(Predicate<JobView> wanted, List<SortKey<StepColumn>> keys) {
+        rows.removeIf(row -> !wanted.test(row.job()));
+        SortKey.sort(rows, keys, column -> switch (column) {
+            case START -> Comparator.comparing(Row::started);
+            case ELAPSED -> Comparator.comparing(Row::started).reversed();
+            default -> Comparator.comparing((Row row) -> text(column, row), HostList.NATURAL_ORDER);
+        });
+    }
+
+    public void print(PrintStream out, boolean header, Format<Column> format) {
+        format.print(out, header, rows, (column, row) -> text((StepColumn) column, row));
+    }
+
+    public void export(Sheet<Column> sheet) {
         sheet.print(rows, (column, row) -> switch (column) {
-            case START -> row.started();
-            case ELAPSED -> JobFacts.seconds(row.started(), null, now);
-            default -> text(column, row);
+            case StepColumn.START -> row.started();
+            case StepColumn.ELAPSED -> JobFacts.seconds(row.started(), null, now);
+            case StepColumn filled -> text(filled, row);
+            default -> null;
         });
     }
 
@@ -112,14 +133,20 @@ public final class StepListing {
                     "StartTime", text.apply(StepColumn.START),
                     "TimeLimit", text.apply(StepColumn.TIME_LIMIT));
             detail.line(
-                    "State", cells.text(JobColumn.STATE, row.job()),
+                    "State", text.apply(StepColumn.STATE),
                     "Partition", text.apply(StepColumn.PARTITION),
                     "NodeList", text.apply(StepColumn.NODE_LIST));
             detail.line(
-                    "Nodes", Integer.toString(row.nodes().size()),
-                    "CPUs", text.apply(StepColumn.CPUS),
-                    "Tasks", text.apply(StepColumn.TASKS),
-                    "Name", row.name());
+                    "Nodes",
+                    Integer.toString(row.nodes().size()),
+                    "CPUs",
+                    text.apply(StepColumn.CPUS),
+                    "Tasks",
+                    text.apply(StepColumn.TASKS),
+                    "Name",
+                    row.name(),
+                    "Network",
+                    "(null)");
             detail.print(out, oneLine);
         }
     }
@@ -131,7 +158,15 @@ public final class StepListing {
             case PARTITION -> row.job().partition();
             case USER -> row.job().owner().name();
             case UID -> Long.toString(row.job().owner().uid());
-            case START -> Timestamps.plain(row.started(), zone);
+            case START -> cells.times().text(row.started());
+            case STATE -> row.job().phase().name();
+            case JOB -> cells.text(JobColumn.RAW_ID, row.job());
+            case ARRAY_JOB -> cells.text(JobColumn.ARRAY_JOB, row.job());
+            case ARRAY_TASK -> cells.text(JobColumn.ARRAY_TASK, row.job());
+            case CLUSTER -> {
+                cluster = cluster == null ? Clusters.name(gateway) : cluster;
+                yield cluster;
+            }
             case ELAPSED -> Elapsed.compact(Duration.between(row.started(), now));
             case TIME_LIMIT -> "UNLIMITED";
             case NODE_LIST -> new HostList(row.nodes()).toString();

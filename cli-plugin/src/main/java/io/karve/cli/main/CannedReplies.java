@@ -93,7 +93,8 @@ final class CannedReplies implements Receiver {
                 false,
                 ClusterView.Reserved.NO,
                 null,
-                ClusterView.Rebooting.NO);
+                ClusterView.Rebooting.NO,
+                null);
         var partition = PartitionConfig.open("main", true, List.of("n1"), TimeLimit.UNLIMITED, false);
         return new ClusterView("karve", List.of(partition), List.of(node), List.of());
     }

@@ -1,13 +1,15 @@
 package io.karve.cli.nodes;
 
 import io.karve.cli.table.Detail;
+import io.karve.cli.table.MemoryUnit;
+import io.karve.cli.table.TimeFormat;
 import io.karve.cli.table.Tres;
+import io.karve.core.job.Size;
 import io.karve.core.site.PartitionConfig;
 import io.karve.core.site.PartitionTerms;
 import io.karve.core.site.Preemptible;
 import io.karve.jobspec.value.Memory;
 import io.karve.protocol.gateway.ClusterView;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,8 +28,8 @@ public final class ClusterDetail {
     private final Map<String, ClusterView.Node> nodes = new HashMap<>();
     private final Map<String, List<String>> partitionsOfNode = new HashMap<>();
 
-    public ClusterDetail(ClusterView cluster, ZoneId zone) {
-        cells = new NodeCells(cluster.name(), zone);
+    public ClusterDetail(ClusterView cluster, TimeFormat times) {
+        cells = new NodeCells(cluster.name(), times);
         for (ClusterView.Node node : cluster.nodes()) {
             nodes.put(node.name(), node);
         }
@@ -38,11 +40,11 @@ public final class ClusterDetail {
         }
     }
 
-    public Optional<Detail> ofNode(String name) {
-        return Optional.ofNullable(nodes.get(name)).map(this::of);
+    public Optional<Detail> ofNode(String name, boolean withUse) {
+        return Optional.ofNullable(nodes.get(name)).map(node -> of(node, withUse));
     }
 
-    private Detail of(ClusterView.Node node) {
+    private Detail of(ClusterView.Node node, boolean withUse) {
         var group = new NodeGroup(null, List.of(node));
         Function<NodeColumn, String> text = column -> cells.text(column, group);
         ClusterView.Amount used = node.allocated();
@@ -55,6 +57,11 @@ public final class ClusterDetail {
                 "CPUTot",
                 "RealMemory",
                 "AllocMem",
+                "CPULoad",
+                "FreeMem",
+                "Boards",
+                "TmpDisk",
+                "Weight",
                 "Sockets",
                 "ThreadsPerCore");
         detail.line("NodeName", node.name(), "CoresPerSocket", text.apply(NodeColumn.CORES));
@@ -64,21 +71,51 @@ public final class ClusterDetail {
                 "CPUEfctv",
                 text.apply(NodeColumn.CPUS),
                 "CPUTot",
-                Integer.toString(node.hardware().cores().size()));
+                Integer.toString(node.hardware().cores().size()),
+                "CPULoad",
+                text.apply(NodeColumn.LOAD));
         detail.line("AvailableFeatures", text.apply(NodeColumn.FEATURES));
         detail.line("ActiveFeatures", text.apply(NodeColumn.ACTIVE_FEATURES));
         detail.line("Gres", text.apply(NodeColumn.GPUS));
-        detail.line("NodeAddr", text.apply(NodeColumn.ADDRESS), "NodeHostName", text.apply(NodeColumn.HOST));
+        if (withUse) {
+            detail.line("GresDrain", "N/A");
+            detail.line("GresUsed", text.apply(NodeColumn.USED_GPUS));
+        }
+        detail.line(
+                "NodeAddr",
+                text.apply(NodeColumn.ADDRESS),
+                "NodeHostName",
+                text.apply(NodeColumn.HOST),
+                "Version",
+                text.apply(NodeColumn.VERSION));
         detail.line(
                 "RealMemory",
                 text.apply(NodeColumn.MEMORY),
                 "AllocMem",
                 text.apply(NodeColumn.USED_MEMORY),
+                "FreeMem",
+                text.apply(NodeColumn.FREE_MEMORY),
                 "Sockets",
-                text.apply(NodeColumn.SOCKETS));
-        detail.line("State", NodeState.of(node).flags(), "ThreadsPerCore", text.apply(NodeColumn.THREADS));
+                text.apply(NodeColumn.SOCKETS),
+                "Boards",
+                "1");
+        detail.line(
+                "State",
+                NodeState.of(node).flags(),
+                "ThreadsPerCore",
+                text.apply(NodeColumn.THREADS),
+                "TmpDisk",
+                text.apply(NodeColumn.DISK),
+                "Weight",
+                text.apply(NodeColumn.WEIGHT),
+                "Owner",
+                "N/A",
+                "MCS_label",
+                "N/A");
         detail.line("Partitions", String.join(",", partitionsOfNode.getOrDefault(node.name(), List.of())));
-        detail.line("CfgTRES", tres(offered.cores(), offered.memory()) + gres(List.of(offered)));
+        detail.line(
+                "CfgTRES",
+                tres(offered.cores(), offered.memory()) + ",billing=" + offered.cores() + gres(List.of(offered)));
         detail.line("AllocTRES", used.cores() == 0 ? "" : tres(used.cores(), used.memory()) + gres(List.of(used)));
         if (node.outage() != null) {
             detail.line(
@@ -103,7 +140,15 @@ public final class ClusterDetail {
                 .sum());
 
         var detail = new Detail();
-        detail.numbers("MaxNodes", "MinNodes", "MaxCPUsPerNode", "PriorityTier", "TotalCPUs", "TotalNodes");
+        detail.numbers(
+                "MaxNodes",
+                "MinNodes",
+                "MaxCPUsPerNode",
+                "PriorityJobFactor",
+                "PriorityTier",
+                "TotalCPUs",
+                "TotalNodes",
+                "GraceTime");
         detail.numbers("DefMemPerNode", "DefMemPerCPU", "MaxMemPerNode");
         detail.line("PartitionName", partition.name());
         PartitionTerms allowed = partition.terms();
@@ -115,7 +160,18 @@ public final class ClusterDetail {
                 "AllowQos",
                 orAll(allowed.qos()));
         detail.line("AllocNodes", "ALL", "Default", partition.isDefault() ? "YES" : "NO", "QoS", "N/A");
-        detail.line("DefaultTime", Objects.toString(partition.defaultTime(), "NONE"), "Hidden", "NO");
+        Preemptible preemption = partition.preemption();
+        detail.line(
+                "DefaultTime",
+                Objects.toString(partition.defaultTime(), "NONE"),
+                "DisableRootJobs",
+                "NO",
+                "ExclusiveUser",
+                "NO",
+                "GraceTime",
+                Long.toString(preemption == null ? 0 : preemption.grace().toSeconds()),
+                "Hidden",
+                "NO");
         detail.line(
                 "MaxNodes",
                 Objects.toString(partition.maxNodes(), "UNLIMITED"),
@@ -123,30 +179,33 @@ public final class ClusterDetail {
                 partition.maxTime().toString(),
                 "MinNodes",
                 Integer.toString(partition.minNodes()),
+                "LLN",
+                "NO",
                 "MaxCPUsPerNode",
                 cells.text(NodeColumn.MAX_CPUS, group));
         detail.line("Nodes", members.isEmpty() ? "(null)" : cells.text(NodeColumn.NODE_LIST, group));
         detail.line(
+                "PriorityJobFactor",
+                cells.text(NodeColumn.PRIORITY_FACTOR, group),
                 "PriorityTier",
                 cells.text(NodeColumn.PRIORITY, group),
+                "RootOnly",
+                "NO",
+                "ReqResv",
+                "NO",
                 "OverSubscribe",
                 cells.text(NodeColumn.OVERSUBSCRIBE, group));
-        Preemptible preemption = partition.preemption();
-        if (preemption != null) {
-            detail.numbers("GraceTime");
-            detail.line(
-                    "PreemptMode",
-                    preemption.mode().name(),
-                    "GraceTime",
-                    Long.toString(preemption.grace().toSeconds()));
-        }
+        detail.line("OverTimeLimit", "NONE", "PreemptMode", cells.text(NodeColumn.PREEMPT_MODE, group));
         detail.line(
                 "State",
                 partition.state().name(),
                 "TotalCPUs",
                 Long.toString(cpus),
                 "TotalNodes",
-                cells.text(NodeColumn.NODES, group));
+                cells.text(NodeColumn.NODES, group),
+                "SelectTypeParameters",
+                "NONE");
+        detail.line("JobDefaults", "(null)");
         detail.line(
                 partition.defaultMemoryPerCpu() == null ? "DefMemPerNode" : "DefMemPerCPU",
                 megabytes(partition.defaultMemoryPerCpu()),
@@ -154,7 +213,18 @@ public final class ClusterDetail {
                 megabytes(partition.maxMemoryPerNode()));
         detail.line(
                 "TRES",
-                tres(cpus, memory) + ",node=" + members.size()
+                tres(cpus, memory) + ",node=" + members.size() + ",billing="
+                        + partition
+                                .billing()
+                                .priceOf(new Size(
+                                        members.size(),
+                                        0,
+                                        (int) cpus,
+                                        memory,
+                                        members.stream()
+                                                .mapToInt(node ->
+                                                        node.offered().gpus().size())
+                                                .sum()))
                         + gres(members.stream().map(ClusterView.Node::offered).toList()));
         return detail;
     }
@@ -186,7 +256,7 @@ public final class ClusterDetail {
     }
 
     private static String tres(long cpus, Memory memory) {
-        return "cpu=" + cpus + ",mem=" + memory;
+        return "cpu=" + cpus + ",mem=" + MemoryUnit.FITTING.text(memory);
     }
 
     private static String gres(List<ClusterView.Amount> amounts) {

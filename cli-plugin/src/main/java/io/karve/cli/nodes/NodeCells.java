@@ -1,12 +1,15 @@
 package io.karve.cli.nodes;
 
-import io.karve.cli.table.Timestamps;
+import io.karve.cli.command.Version;
+import io.karve.cli.table.TimeFormat;
 import io.karve.core.hardware.Hardware;
 import io.karve.core.site.PartitionConfig;
 import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.Resources;
 import io.karve.jobspec.value.TimeLimit;
 import io.karve.protocol.gateway.ClusterView;
+import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -18,11 +21,18 @@ import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The text and order of each column, for a line's nodes. */
-public record NodeCells(String cluster, ZoneId zone) {
+public record NodeCells(String cluster, TimeFormat times) {
     private static final String ABSENT = "(null)";
+
+    public NodeCells(String cluster, ZoneId zone) {
+        this(cluster, TimeFormat.standard(zone));
+    }
 
     public String text(NodeColumn column, NodeGroup group) {
         return switch (column.kind()) {
@@ -32,6 +42,7 @@ public record NodeCells(String cluster, ZoneId zone) {
                         ? ofNoNode(column)
                         : ofNode(column, group.nodes().getFirst());
             case SIZE -> size(column, group);
+            case GAUGE -> gauge(column, group);
             case TOTAL -> total(column, group);
         };
     }
@@ -46,7 +57,9 @@ public record NodeCells(String cluster, ZoneId zone) {
             case NODES -> Comparator.comparingInt(group -> group.nodes().size());
             case CPUS, MEMORY, SOCKETS, CORES, THREADS ->
                 Comparator.comparingLong(group -> sizes(column, group).getMin());
-            case PRIORITY -> byPartition(PartitionConfig::priority);
+            case LOAD, FREE_MEMORY ->
+                Comparator.comparingLong(group -> readings(column, group).getMin());
+            case PRIORITY, PRIORITY_FACTOR -> byPartition(PartitionConfig::priority);
             case MAX_TIME -> byPartition(partition -> seconds(partition.maxTime()));
             case DEFAULT_TIME -> byPartition(partition -> seconds(partition.defaultTime()));
             default -> Comparator.comparing(group -> text(column, group));
@@ -75,7 +88,12 @@ public record NodeCells(String cluster, ZoneId zone) {
             case DEFAULT_TIME -> partition.defaultTime() == null ? "n/a" : limit(partition.defaultTime());
             case JOB_SIZE -> jobSize(Math.max(1, partition.minNodes()), partition.maxNodes());
             case MAX_CPUS -> Objects.toString(partition.maxCpusPerNode(), "UNLIMITED");
-            case PRIORITY -> Integer.toString(partition.priority());
+            case PREEMPT_MODE ->
+                partition.preemption() == null
+                        ? "OFF"
+                        : partition.preemption().mode().name();
+            case SUBMIT_NODES -> "all";
+            case PRIORITY, PRIORITY_FACTOR -> Integer.toString(partition.priority());
             case ROOT_ONLY -> "no";
             case OVERSUBSCRIBE -> "NO";
             case GROUPS ->
@@ -104,15 +122,16 @@ public record NodeCells(String cluster, ZoneId zone) {
             case STATE_CODE -> NodeState.of(node).code();
             case STATE_FLAGS -> NodeState.of(node).flags().toLowerCase(Locale.ROOT);
             case FEATURES, ACTIVE_FEATURES -> node.features().isEmpty() ? ABSENT : String.join(",", node.features());
-            case GPUS -> gpus(node, node.offered());
-            case USED_GPUS -> gpus(node, node.allocated());
+            case GPUS -> gpus(node, false);
+            case USED_GPUS -> gpus(node, true);
             case USED_MEMORY -> Long.toString(node.allocated().memory().megabytes());
             case REASON ->
                 outage != null
                         ? outage.reason()
                         : node.responding() ? node.hardware().faults().orElse("none") : "Not responding";
             case REASON_USER -> outage == null ? "Unknown" : outage.by();
-            case REASON_TIME -> outage == null ? "Unknown" : Timestamps.plain(outage.since(), zone);
+            case REASON_TIME -> outage == null ? "Unknown" : times.text(outage.since());
+            case VERSION -> Version.NUMBER_OF_SLURM;
             default -> throw new IllegalArgumentException(column.name());
         };
     }
@@ -126,17 +145,20 @@ public record NodeCells(String cluster, ZoneId zone) {
         };
     }
 
-    /** Each model and resource that the node offers, with how many of it the amount has. */
-    private static String gpus(ClusterView.Node node, ClusterView.Amount amount) {
-        var counts = new LinkedHashMap<String, Integer>();
+    /** Each model and resource that the node offers, with how many of it there are, or are in use. */
+    private static String gpus(ClusterView.Node node, boolean inUse) {
+        ClusterView.Amount amount = inUse ? node.allocated() : node.offered();
+        var held = new LinkedHashMap<String, IndexSet>();
         List<Hardware.Gpu> gpus = node.hardware().gpus();
         for (int i = 0; i < gpus.size(); i++) {
             if (node.offered().gpus().contains(i)) {
-                counts.merge(gpus.get(i).model(), amount.gpus().contains(i) ? 1 : 0, Integer::sum);
+                held.merge(
+                        gpus.get(i).model(), amount.gpus().contains(i) ? IndexSet.of(i) : IndexSet.EMPTY, IndexSet::or);
             }
         }
         var text = new StringJoiner(",").setEmptyValue(ABSENT);
-        counts.forEach((model, count) -> text.add("gpu:" + model + ":" + count));
+        held.forEach((model, indices) -> text.add("gpu:" + model + ":" + indices.size()
+                + (inUse ? "(IDX:" + (indices.isEmpty() ? "N/A" : indices) + ")" : "")));
         node.offered()
                 .resources()
                 .counts()
@@ -144,6 +166,26 @@ public record NodeCells(String cluster, ZoneId zone) {
                 .forEach(name ->
                         text.add(name + ":" + Resources.text(amount.resources().of(name))));
         return text.toString();
+    }
+
+    private static String gauge(NodeColumn column, NodeGroup group) {
+        LongSummaryStatistics all = readings(column, group);
+        int decimals = column == NodeColumn.LOAD ? 2 : 0;
+        return all.getCount() == 0
+                ? "N/A"
+                : LongStream.of(all.getMin(), all.getMax())
+                        .distinct()
+                        .mapToObj(value -> BigDecimal.valueOf(value, decimals).toString())
+                        .collect(Collectors.joining("-"));
+    }
+
+    private static LongSummaryStatistics readings(NodeColumn column, NodeGroup group) {
+        return group.nodes().stream()
+                .flatMap(node -> Stream.ofNullable(node.load()))
+                .mapToLong(load -> column == NodeColumn.LOAD
+                        ? load.hundredths()
+                        : load.free().megabytes())
+                .summaryStatistics();
     }
 
     private static String size(NodeColumn column, NodeGroup group) {

@@ -2,6 +2,8 @@ package io.karve.cli.nodes;
 
 import io.karve.cli.table.Column;
 import io.karve.cli.table.Label;
+import io.karve.cli.table.Vacancies;
+import io.karve.cli.table.Vacant;
 import java.util.List;
 
 /** The one table of node and partition columns: sinfo's letters, names and header, and how each groups nodes. */
@@ -13,7 +15,10 @@ public enum NodeColumn implements Column {
     DEFAULT_TIME("L", "DefaultTime", "DEFAULTTIME", Kind.OF_PARTITION),
     JOB_SIZE("s", "Size", "JOB_SIZE", Kind.OF_PARTITION),
     MAX_CPUS("B", "MaxCPUsPerNode", "MAX_CPUS_PER_NODE", Kind.OF_PARTITION),
-    PRIORITY("p", "PriorityTier", "PRIO_TIER", Kind.OF_PARTITION),
+    PRIORITY("p", "PriorityTier Priority", "PRIO_TIER", Kind.OF_PARTITION),
+    PRIORITY_FACTOR("I", "PriorityJobFactor", "PRIO_JOB_FACTOR", Kind.OF_PARTITION),
+    PREEMPT_MODE("M", "PreemptMode", "PREEMPT_MODE", Kind.OF_PARTITION),
+    SUBMIT_NODES("S", "AllocNodes", "ALLOCNODES", Kind.OF_PARTITION),
     ROOT_ONLY("r", "Root", "ROOT", Kind.OF_PARTITION),
     OVERSUBSCRIBE("h", "OverSubscribe", "OVERSUBSCRIBE", Kind.OF_PARTITION),
     GROUPS("g", "Groups", "GROUPS", Kind.OF_PARTITION),
@@ -29,6 +34,9 @@ public enum NodeColumn implements Column {
     GPUS("G", "Gres", "GRES", Kind.OF_NODE),
     USED_GPUS("", "GresUsed", "GRES_USED", Kind.OF_NODE),
     USED_MEMORY("", "AllocMem", "ALLOCMEM", Kind.OF_NODE),
+    VERSION("v", "Version", "VERSION", Kind.OF_NODE),
+    LOAD("O", "CPUsLoad", "CPU_LOAD", Kind.GAUGE),
+    FREE_MEMORY("e", "FreeMem", "FREE_MEM", Kind.GAUGE),
     REASON("E", "Reason", "REASON", Kind.OF_NODE),
     REASON_USER("uU", "User UserLong", "USER", Kind.OF_NODE),
     REASON_TIME("H", "TimeStamp", "TIMESTAMP", Kind.OF_NODE),
@@ -55,6 +63,8 @@ public enum NodeColumn implements Column {
         OF_NODE,
         /** Nodes that differ in it share a line, which shows the least and a plus, unless exact lines are asked for. */
         SIZE,
+        /** Like a size, but the line shows the least and the most. */
+        GAUGE,
         /** Summed over the line's nodes. */
         TOTAL
     }
@@ -85,9 +95,15 @@ public enum NodeColumn implements Column {
     @Override
     public boolean isNumber() {
         return switch (this) {
-            case MAX_CPUS, PRIORITY, USED_MEMORY, NODES -> true;
+            case MAX_CPUS, PRIORITY, PRIORITY_FACTOR, USED_MEMORY, NODES, LOAD, FREE_MEMORY -> true;
             default -> kind == Kind.SIZE && this != SOCKETS_CORES_THREADS;
         };
+    }
+
+    public static Vacancies vacancies() {
+        return Vacancies.of(
+                List.of(Vacant.columns("(null)", "Comment/COMMENT Extra/EXTRA")),
+                List.of(Vacant.columns("0", "Port/PORT"), Vacant.columns("", "i/Reservation/RESERVATION")));
     }
 
     public Kind kind() {

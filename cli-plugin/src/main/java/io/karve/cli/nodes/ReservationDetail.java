@@ -1,20 +1,19 @@
 package io.karve.cli.nodes;
 
 import io.karve.cli.table.Detail;
-import io.karve.cli.table.Timestamps;
+import io.karve.cli.table.TimeFormat;
 import io.karve.jobspec.value.Elapsed;
 import io.karve.jobspec.value.HostList;
 import io.karve.protocol.gateway.ReservationView;
 import java.io.PrintStream;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reservations as {@code scontrol show} and {@code sinfo -T} print them. */
-public record ReservationDetail(ZoneId zone) {
+public record ReservationDetail(TimeFormat times) {
     public static final String NONE = "No reservations in the system";
 
     private static final String ABSENT = "(null)";
@@ -26,9 +25,9 @@ public record ReservationDetail(ZoneId zone) {
                 "ReservationName",
                 reservation.name(),
                 "StartTime",
-                Timestamps.plain(reservation.start(), zone),
+                times.text(reservation.start()),
                 "EndTime",
-                Timestamps.plain(reservation.end(), zone),
+                times.text(reservation.end()),
                 "Duration",
                 length(reservation));
         detail.line(
@@ -55,7 +54,12 @@ public record ReservationDetail(ZoneId zone) {
                 "Licenses",
                 ABSENT,
                 "State",
-                state(reservation));
+                state(reservation),
+                "BurstBuffer",
+                ABSENT,
+                "Watts",
+                "n/a");
+        detail.line("MaxStartDelay", ABSENT);
         detail.numbers("NodeCnt", "CoreCnt");
         return detail;
     }
@@ -76,8 +80,8 @@ public record ReservationDetail(ZoneId zone) {
                 row,
                 reservation.name(),
                 state(reservation),
-                Timestamps.plain(reservation.start(), zone),
-                Timestamps.plain(reservation.end(), zone),
+                times.text(reservation.start()),
+                times.text(reservation.end()),
                 length(reservation),
                 nodes(reservation)));
     }

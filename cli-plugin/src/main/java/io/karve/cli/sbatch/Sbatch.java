@@ -33,7 +33,7 @@ public final class Sbatch implements Command {
 
     @Override
     public List<Flag> flags() {
-        return JobCommand.sbatch().parser().offered();
+        return JobCommand.sbatch().parser().all();
     }
 
     @Override

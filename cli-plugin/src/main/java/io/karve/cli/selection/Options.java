@@ -10,10 +10,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A command's flags, with the variables that stand in for them, and its help. */
 public final class Options {
     private static final Flag HELP = Flag.of("--help, --usage", "print this help");
+    private static final Flag SHORT_HELP = Flag.of("-h", "print this help");
     private static final Flag VERSION = Flag.of("-V, --version", "print the version");
 
     private final String synopsis;
@@ -23,6 +25,9 @@ public final class Options {
     public Options(String synopsis, Map<String, Flag> variables, Flag... flags) {
         var all = new ArrayList<>(List.of(flags));
         all.add(HELP);
+        if (all.stream().noneMatch(flag -> flag.names().contains("-h"))) {
+            all.add(SHORT_HELP);
+        }
         all.add(VERSION);
         this.synopsis = synopsis;
         this.parser = new FlagParser(all);
@@ -30,13 +35,17 @@ public final class Options {
     }
 
     List<Flag> flags() {
-        return parser.offered();
+        return parser.all();
+    }
+
+    Set<String> variables() {
+        return variables.keySet();
     }
 
     /** Absent if the help or the version was asked for, and printed. The command line wins over the variables. */
     Optional<CommandLine> read(List<String> args, Caller caller) {
         CommandLine line = parser.parse(args);
-        if (line.has(HELP)) {
+        if (line.has(HELP) || line.has(SHORT_HELP)) {
             caller.out().print("Usage: " + synopsis + "\n\n" + parser.help());
             return Optional.empty();
         }
@@ -47,8 +56,9 @@ public final class Options {
         var preset = new ArrayList<CommandLine.Given>();
         for (Map.Entry<String, Flag> variable : variables.entrySet()) {
             String value = caller.environment().get(variable.getKey()).orElse("");
-            if (!value.isEmpty()) {
-                preset.add(new CommandLine.Given(variable.getValue(), value));
+            boolean isOff = variable.getValue().takes() == Flag.Takes.NOTHING && value.matches("(?i)false|f|no|0");
+            if (!value.isEmpty() && !isOff) {
+                preset.add(new CommandLine.Given(FlagParser.supported(variable.getValue()), value));
             }
         }
         return Optional.of(line.over(new CommandLine(preset, List.of())));

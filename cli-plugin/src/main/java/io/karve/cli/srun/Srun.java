@@ -28,7 +28,7 @@ public final class Srun implements Command {
 
     @Override
     public List<Flag> flags() {
-        return JobCommand.srunOutsideJobs().parser().offered();
+        return JobCommand.srunOutsideJobs().parser().all();
     }
 
     @Override

@@ -1,13 +1,26 @@
 package io.karve.cli.table;
 
+import io.karve.cli.command.Glossary;
 import io.karve.jobspec.value.InvalidInputException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TreeSet;
 
 /** Finds the column that a user means, or says which there are. */
-final class Columns {
+public final class Columns {
     private Columns() {}
+
+    /** Each as its names and then its letters, as in "JobID %A". */
+    public static Glossary glossary(String heading, List<? extends Column> columns) {
+        return Glossary.of(
+                heading,
+                columns.stream()
+                        .map(Column::label)
+                        .map(label -> (label.names() + label.letters().replaceAll("\\w", " %$0")).strip())
+                        .filter(names -> !names.isEmpty())
+                        .sorted(String.CASE_INSENSITIVE_ORDER)
+                        .toList());
+    }
 
     static <C extends Column> C byLetter(List<C> columns, char letter) {
         var known = new StringBuilder();

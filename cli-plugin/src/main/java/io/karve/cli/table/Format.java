@@ -30,9 +30,8 @@ public record Format<C extends Column>(String prefix, List<Slot<C>> slots) {
             String part = parts[i];
             int letter = Slot.endOfDigits(part, part.startsWith(".") ? 1 : 0);
             if (part.equals("all")) {
-                throw new InvalidInputException("%" + part + " is not supported; name the columns");
-            }
-            if (letter < part.length()) {
+                slots.addAll(everyLetter(columns));
+            } else if (letter < part.length()) {
                 Slot<C> slot = Slot.parse(Columns.byLetter(columns, part.charAt(letter)), part.substring(0, letter));
                 slots.add(new Slot<>(slot.column(), slot.width(), slot.right(), part.substring(letter + 1)));
             } else if (!part.isEmpty()) {
@@ -42,12 +41,28 @@ public record Format<C extends Column>(String prefix, List<Slot<C>> slots) {
         return new Format<>(parts[0], slots);
     }
 
+    /** In the order of the letters, the small ones first, with bars between. */
+    private static <C extends Column> List<Slot<C>> everyLetter(List<C> columns) {
+        var slots = new ArrayList<Slot<C>>();
+        for (char letter : "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ".toCharArray()) {
+            columns.stream()
+                    .filter(column -> column.label().letters().indexOf(letter) >= 0)
+                    .findFirst()
+                    .ifPresent(column -> slots.add(new Slot<>(column, 0, false, "|")));
+        }
+        slots.add(new Slot<>(slots.removeLast().column(), 0, false, ""));
+        return slots;
+    }
+
     /** Reads the {@code -O} form, such as {@code jobid:.18,name}. */
     public static <C extends Column> Format<C> ofNames(String text, List<C> columns) {
         var slots = new ArrayList<Slot<C>>();
-        for (String part : text.split(",", -1)) {
+        for (String item : text.split(",", -1)) {
+            String part = item.stripLeading();
             int colon = part.indexOf(':');
-            if (colon >= 0) {
+            if (part.equalsIgnoreCase("all")) {
+                slots.addAll(everyLetter(columns));
+            } else if (colon >= 0) {
                 slots.add(Slot.parse(Columns.byName(columns, part.substring(0, colon)), part.substring(colon + 1)));
             } else if (!part.isEmpty()) {
                 slots.add(new Slot<>(Columns.byName(columns, part), NAMED_WIDTH, false, ""));
@@ -64,6 +79,7 @@ public record Format<C extends Column>(String prefix, List<Slot<C>> slots) {
         return columns;
     }
 
+    /** The cells are asked only for columns that are not vacant. */
     public <R> void print(PrintStream out, boolean header, List<R> rows, BiFunction<C, R, String> cells) {
         var line = new StringBuilder();
         if (header) {
@@ -77,7 +93,8 @@ public record Format<C extends Column>(String prefix, List<Slot<C>> slots) {
         for (R row : rows) {
             line.append(prefix);
             for (Cell<C> cell : above) {
-                cell.append(line, cells.apply(cell.slot.column(), row));
+                C column = cell.slot.column();
+                cell.append(line, column instanceof Vacant vacant ? vacant.text() : cells.apply(column, row));
             }
             line.append('\n');
             if (line.length() >= CHARS_PER_WRITE) {

@@ -184,9 +184,8 @@ class SqueueTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = ';', textBlock = """
-            -o%s; specification: s
+            -o%!; specification: !
             -o%-8u; specification: -
-            -o%all; %all
             -o%99999999999i; is not a width
             -Ofoo; specification: foo
             -S!; specification: !

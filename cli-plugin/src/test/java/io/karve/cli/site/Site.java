@@ -19,6 +19,7 @@ import io.karve.protocol.gateway.ClusterView;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.gateway.JobView;
+import io.karve.protocol.gateway.NodeLoad;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.step.StepCall;
@@ -30,6 +31,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -131,7 +133,8 @@ public final class Site implements Gateway {
                 false,
                 ClusterView.Reserved.NO,
                 outage,
-                ClusterView.Rebooting.NO);
+                ClusterView.Rebooting.NO,
+                responding ? new NodeLoad(100L * used, new Memory(30_000)) : null);
     }
 
     @Override
@@ -182,6 +185,8 @@ public final class Site implements Gateway {
             case GatewayCall.DescribeCluster _ -> new ClusterView("lab", partitions, nodes, List.of());
             case GatewayCall.ReadConventions _ -> new GatewayCall.Conventions(qsub);
             case GatewayCall.Submit _ -> new GatewayCall.Submitted(new JobId(42), List.of());
+            case GatewayCall.DescribeSettings _ ->
+                new GatewayCall.SiteSettings(NOW, "lab", Map.of("ClusterName", "lab"));
             case GatewayCall.WhoAmI _ -> identity;
             case GatewayCall.ChangeJobs _ -> new GatewayCall.Changed(List.of());
             case GatewayCall.ChangeNodes _ -> new Call.Done();

@@ -132,6 +132,7 @@ final class OperatorEnd implements AutoCloseable {
                 }
                 case ToOperator.Report(FromNode.OneHolding(Holding holding)) ->
                     holdings.put(holding.attempt(), holding);
+                case ToOperator.Load _ -> {}
                 default -> health.add((ToOperator.Health) notice);
             }
         }

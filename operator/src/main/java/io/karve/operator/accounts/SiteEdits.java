@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.karve.core.accounts.Accounts;
 import io.karve.core.accounts.Mandate;
 import io.karve.core.job.Association;
+import io.karve.core.job.JobReport;
 import io.karve.crds.account.AccountSpec;
 import io.karve.crds.account.KarveAccount;
 import io.karve.crds.account.KarveQos;
@@ -89,15 +90,26 @@ public record SiteEdits(
         caller.requireAdmin("change a partition");
         var drafts = new Drafts<>(client, KarvePartition.class, KarvePartition::new, PartitionSpec.class);
         for (String name : call.edit().names()) {
-            ObjectNode spec = drafts.specs().get(name);
-            if (spec == null || call.edit().verb() != SiteEdit.Verb.MODIFY) {
+            SiteEdit.Verb verb = call.edit().verb();
+            if (verb == SiteEdit.Verb.ADD && drafts.specs().containsKey(name)) {
+                throw new InvalidInputException("there is a partition " + name + " already; change it with update");
+            }
+            ObjectNode spec = verb == SiteEdit.Verb.ADD
+                    ? drafts.add(name)
+                    : drafts.specs().get(name);
+            if (spec == null) {
                 throw new InvalidInputException("Invalid partition name specified: " + name);
+            }
+            if (verb == SiteEdit.Verb.DELETE) {
+                requireNoJobs(List.of(name), job -> List.of(job.partition().split(",", -1)));
+                drafts.specs().remove(name);
             }
             for (SiteEdit.Setting setting : call.edit().settings()) {
                 Place.write(SiteEdit.Subject.PARTITION, spec, setting, List.of());
                 if (setting.field() == SiteField.NODES) {
                     var _ = InvalidInputException.at("Nodes", () -> HostList.parse(setting.value()));
-                    spec.remove("nodeSelector");
+                    spec.remove(
+                            setting.value().equals("ALL") ? List.of("nodes", "nodeSelector") : List.of("nodeSelector"));
                 } else if (setting.field() == SiteField.DEFAULT
                         && spec.path("default").asBoolean()) {
                     drafts.specs().forEach((other, theirs) -> theirs.put("default", other.equals(name)));
@@ -154,7 +166,9 @@ public record SiteEdits(
         }
         if (edit.verb() == SiteEdit.Verb.DELETE
                 && (edit.subject() == SiteEdit.Subject.ACCOUNT || edit.subject() == SiteEdit.Subject.QOS)) {
-            requireNoJobs(lines, edit.subject() == SiteEdit.Subject.QOS ? Association::qos : Association::account);
+            Function<Association, String> part =
+                    edit.subject() == SiteEdit.Subject.QOS ? Association::qos : Association::account;
+            requireNoJobs(lines, job -> List.of(part.apply(job.association())));
         }
         if (call.commit()) {
             tenure.require();
@@ -192,13 +206,15 @@ public record SiteEdits(
                 });
     }
 
-    private void requireNoJobs(List<String> names, Function<Association, String> part) {
-        loop.ask(() -> loop.machine().jobs(Loop.now())).stream()
-                .filter(job -> !job.status().phase().isFinal() && names.contains(part.apply(job.association())))
-                .findFirst()
-                .ifPresent(job -> {
-                    throw new InvalidInputException(part.apply(job.association()) + " still has jobs, such as "
-                            + job.job().id() + "; cancel them first");
-                });
+    private void requireNoJobs(List<String> names, Function<JobReport, List<String>> used) {
+        for (JobReport job : loop.ask(() -> loop.machine().jobs(Loop.now()))) {
+            used.apply(job).stream()
+                    .filter(name -> !job.status().phase().isFinal() && names.contains(name))
+                    .findFirst()
+                    .ifPresent(name -> {
+                        throw new InvalidInputException(
+                                name + " still has jobs, such as " + job.job().id() + "; cancel them first");
+                    });
+        }
     }
 }

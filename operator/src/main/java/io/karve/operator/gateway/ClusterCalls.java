@@ -43,6 +43,11 @@ public record ClusterCalls(Loop loop, Site site, Nodes nodes, Topology topology)
         return new GatewayCall.Conventions(qsub == null ? Dialect.PBS : Dialect.parse(qsub));
     }
 
+    GatewayCall.SiteSettings settings() {
+        return loop.ask(
+                () -> new GatewayCall.SiteSettings(Loop.now(), site.spec().name(), SlurmSettings.of(site.spec())));
+    }
+
     GatewayCall.Network network() {
         return new GatewayCall.Network(loop.ask(topology::switches));
     }
@@ -149,7 +154,8 @@ public record ClusterCalls(Loop loop, Site site, Nodes nodes, Topology topology)
                         : new ClusterView.Outage(outage.down(), outage.reason(), outage.by(), outage.since()),
                 reboot == null
                         ? ClusterView.Rebooting.NO
-                        : reboot.issuedOn() == null ? ClusterView.Rebooting.REQUESTED : ClusterView.Rebooting.ISSUED);
+                        : reboot.issuedOn() == null ? ClusterView.Rebooting.REQUESTED : ClusterView.Rebooting.ISSUED,
+                nodes.load(name).orElse(null));
     }
 
     private ClusterView.Reserved reserved(String node) {

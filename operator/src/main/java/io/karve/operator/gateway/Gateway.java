@@ -74,6 +74,8 @@ public record Gateway(
                 case GatewayCall.DescribeTopology _ -> cluster.network();
                 case GatewayCall.ReadConventions _ -> cluster.conventions();
                 case GatewayCall.DescribeCluster _ -> cluster.describe();
+                case GatewayCall.DescribeSettings _ -> cluster.settings();
+                case GatewayCall.ListPlaces list -> steps.places(list);
                 case GatewayCall.RebootNodes reboot -> cluster.reboot(caller, reboot);
                 case GatewayCall.NodeHistory history -> cluster.history(history);
                 case GatewayCall.ChangeNodes change -> cluster.change(caller, change);

@@ -33,6 +33,20 @@ public record StepQueries(Loop loop, Agents agents) {
                         .toList());
     }
 
+    GatewayCall.Places places(GatewayCall.ListPlaces call) {
+        return new GatewayCall.Places(loop.ask(() -> call.jobs().stream()
+                .distinct()
+                .flatMap(id -> loop
+                        .machine()
+                        .job(id, Loop.now())
+                        .map(report -> report.status().start())
+                        .stream()
+                        .flatMap(start -> start.allocation().shares().stream())
+                        .map(share ->
+                                new GatewayCall.Place(id, share.node(), share.cores(), share.memory(), share.gpus())))
+                .toList()));
+    }
+
     private Optional<Running> running(JobId id) {
         return loop.machine()
                 .job(id, Loop.now())

@@ -72,6 +72,8 @@ final class AgentStream implements Receiver {
             registrar.nodes().said(name, link, report.message());
         } else if (notice instanceof ToOperator.Health health) {
             registrar.nodes().health(name, link, health.problem());
+        } else if (notice instanceof ToOperator.Load load) {
+            registrar.nodes().loaded(name, link, load.load());
         }
     }
 

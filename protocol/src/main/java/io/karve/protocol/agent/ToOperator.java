@@ -6,6 +6,7 @@ import io.karve.core.node.FromNode;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.NodeLoad;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.Message;
 import io.karve.protocol.link.Notice;
@@ -34,6 +35,9 @@ public sealed interface ToOperator extends Message {
 
     /** Answers each {@link ToAgent.Configure}, and follows each change. A node takes jobs only after one without a problem. */
     record Health(@Nullable String problem) implements ToOperator, Notice {}
+
+    /** Sent once a minute. */
+    record Load(NodeLoad load) implements ToOperator, Notice {}
 
     /** A command's call, with the user that the kernel and the host's NSS named. */
     record Relay<R>(Owner caller, GatewayCall<R> call) implements ToOperator, Call.Wrapper<R> {}

@@ -32,7 +32,8 @@ public record ClusterView(String name, List<PartitionConfig> partitions, List<No
             boolean completing,
             Reserved reserved,
             @Nullable Outage outage,
-            Rebooting rebooting) {}
+            Rebooting rebooting,
+            @Nullable NodeLoad load) {}
 
     /** Whether a reservation has the node now. */
     public enum Reserved {

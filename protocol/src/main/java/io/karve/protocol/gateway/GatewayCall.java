@@ -6,7 +6,9 @@ import io.karve.core.job.Phase;
 import io.karve.core.node.AfterReboot;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.Dialect;
+import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
+import io.karve.jobspec.value.Memory;
 import io.karve.protocol.keeper.SignalTarget;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
@@ -142,6 +144,18 @@ public sealed interface GatewayCall<R> extends Call<R> {
     record Network(List<SwitchView> switches) {}
 
     record DescribeCluster() implements GatewayCall<ClusterView> {}
+
+    record DescribeSettings() implements GatewayCall<SiteSettings> {}
+
+    /** The values are by the names of slurm.conf. */
+    record SiteSettings(Instant now, String cluster, Map<String, String> values) {}
+
+    /** What these jobs hold on each of their nodes. */
+    record ListPlaces(List<JobId> jobs) implements GatewayCall<Places> {}
+
+    record Places(List<Place> places) {}
+
+    record Place(JobId job, String node, IndexSet cores, Memory memory, IndexSet gpus) {}
 
     /** For admins. */
     record ChangeNodes(List<String> nodes, NodeChange change, String reason) implements GatewayCall<Call.Done> {}

@@ -56,20 +56,24 @@ public record JobView(
     }
 
     public JobView during(Times otherTimes) {
-        return with(id, options, otherTimes);
+        return with(id, partition, options, otherTimes);
+    }
+
+    public JobView in(String otherPartition) {
+        return with(id, otherPartition, options, times);
     }
 
     JobView as(JobId otherId, Map<String, String> otherOptions) {
-        return with(otherId, otherOptions, times);
+        return with(otherId, partition, otherOptions, times);
     }
 
-    private JobView with(JobId otherId, Map<String, String> otherOptions, Times otherTimes) {
+    private JobView with(JobId otherId, String otherPartition, Map<String, String> otherOptions, Times otherTimes) {
         return new JobView(
                 otherId,
                 resource,
                 name,
                 owner,
-                partition,
+                otherPartition,
                 phase,
                 reason,
                 message,

@@ -4,6 +4,7 @@ import io.karve.core.hardware.Hardware;
 import io.karve.core.job.Owner;
 import io.karve.node.agent.discovery.Confiner;
 import io.karve.node.agent.discovery.HardwareWatch;
+import io.karve.node.agent.discovery.LoadWatch;
 import io.karve.node.agent.host.PamHelper;
 import io.karve.node.agent.identity.Credentials;
 import io.karve.node.agent.identity.Tls;
@@ -119,6 +120,7 @@ public final class Uplink implements AutoCloseable {
             registered = link;
             steps.visits().operatorConnected(link);
             Thread watch = Thread.ofVirtual().start(() -> health.reportTo(link));
+            Thread load = Thread.ofVirtual().start(() -> LoadWatch.reportTo(link));
             Thread renewal = Thread.ofVirtual().start(() -> renew(link, expiry));
             try {
                 link.awaitClose();
@@ -126,6 +128,7 @@ public final class Uplink implements AutoCloseable {
                 registered = null;
                 node.operatorLost(link);
                 watch.interrupt();
+                load.interrupt();
                 renewal.interrupt();
             }
         }

@@ -1,0 +1,110 @@
+package io.karve.cli.control;
+
+import io.karve.cli.command.Caller;
+import io.karve.cli.command.Gateway;
+import io.karve.cli.command.RetryKey;
+import io.karve.cli.selection.Lists;
+import io.karve.cli.selection.Tasks;
+import io.karve.cli.table.Text;
+import io.karve.core.job.Phase;
+import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.JobId;
+import io.karve.jobspec.value.JobName;
+import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobFilter;
+import io.karve.protocol.gateway.JobView;
+import io.karve.protocol.link.CallException;
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What scontrol does to jobs. */
+record JobActions(Caller caller, Gateway gateway) {
+    private static final Pattern BY_NAME = Pattern.compile("(?is)(?:job)?name=(.*)");
+
+    int change(GatewayCall.JobChange change, List<String> words) {
+        if (words.isEmpty()) {
+            throw new InvalidInputException("too few arguments; name the jobs by id");
+        }
+        if (words.getFirst().matches("(?is)incomplete|state=.*")) {
+            throw new InvalidInputException(
+                    words.getFirst() + " is not supported: there is no such state; name only the jobs");
+        }
+        Matcher named = BY_NAME.matcher(words.getFirst());
+        JobFilter jobs = named.matches() && words.size() == 1
+                ? new JobFilter(
+                        List.of(), List.of(), Lists.split(named.group(1)), List.of(), List.of(), Phase.LIVE, List.of())
+                : JobFilter.ALL.naming(Lists.jobs(words.stream()
+                        .map(word -> word.replaceFirst("(?i)^job(id)?=", ""))
+                        .toList()));
+        return send(new GatewayCall.ChangeJobs(RetryKey.next(), jobs, change));
+    }
+
+    int update(JobUpdate update) {
+        JobFilter jobs = JobFilter.ALL.naming(update.jobs());
+        return send(new GatewayCall.ChangeJobs(
+                RetryKey.next(), jobs, GatewayCall.JobChange.UPDATE, update.fieldsFor(jobs, gateway)));
+    }
+
+    private int send(GatewayCall.ChangeJobs call) {
+        List<GatewayCall.Unchanged> failures = gateway.call(call).failures();
+        for (GatewayCall.Unchanged failure : failures) {
+            boolean unknown = failure.problem().kind() == CallException.Kind.NOT_FOUND;
+            caller.err()
+                    .println(
+                            unknown
+                                    ? "Invalid job id specified for job " + failure.id()
+                                    : "scontrol: error: job " + failure.id() + ": "
+                                            + Text.harmless(failure.problem().message()));
+        }
+        return failures.isEmpty() ? 0 : 1;
+    }
+
+    int writeScript(List<String> words) throws IOException {
+        if (!words.isEmpty() && words.getFirst().equalsIgnoreCase("config")) {
+            throw new InvalidInputException(
+                    "write config is not supported: the resources are the configuration; use kubectl get karve -o yaml");
+        }
+        if (words.size() < 2 || words.size() > 3 || !words.getFirst().equalsIgnoreCase("batch_script")) {
+            throw new InvalidInputException("expected write batch_script JOB [FILE|-]");
+        }
+        JobId id = Tasks.idOf(JobName.parse(words.get(1)), gateway);
+        String file = words.size() == 3 ? words.get(2) : "slurm-" + id + ".sh";
+        byte[] script = gateway.call(new GatewayCall.ReadScript(id)).bytes().array();
+        if (file.equals("-")) {
+            caller.out().writeBytes(script);
+        } else {
+            caller.write(file, script);
+            caller.out().println("batch script for job " + id + " written to " + file);
+        }
+        return 0;
+    }
+
+    /** A job runs only once all its nodes are ready, so there is nothing to wait for. */
+    int awaitNodes(List<String> words) {
+        if (words.size() != 1) {
+            throw new InvalidInputException("expected wait_job JOB");
+        }
+        boolean runs = list(JobFilter.ALL.naming(Lists.jobs(words))).stream()
+                .anyMatch(job -> job.phase() == Phase.RUNNING || job.phase() == Phase.SUSPENDED);
+        String job = words.getFirst();
+        caller.err()
+                .println(
+                        "scontrol: " + (runs ? "Nodes are ready for job " + job : "Job " + job + " no longer running"));
+        return runs ? 0 : 1;
+    }
+
+    int printCompleting() {
+        for (JobView job : list(new JobFilter(
+                List.of(), List.of(), List.of(), List.of(), List.of(), List.of(Phase.COMPLETING), List.of()))) {
+            caller.out().println("JobId=" + job.id() + " Nodes(COMPLETING)=" + new HostList(job.nodes()));
+        }
+        return 0;
+    }
+
+    private List<JobView> list(JobFilter filter) {
+        return gateway.call(new GatewayCall.ListJobs(filter, false)).jobs();
+    }
+}

@@ -1,0 +1,38 @@
+package io.karve.operator.gateway;
+
+import io.karve.crds.cluster.ClusterSpec;
+import io.karve.jobspec.value.ArraySpec;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The site's settings by the names of slurm.conf, which tools read from scontrol show config. */
+final class SlurmSettings {
+    private SlurmSettings() {}
+
+    static Map<String, String> of(ClusterSpec site) {
+        var values = new HashMap<>(Map.of(
+                "AccountingStorageType", "accounting_storage/slurmdbd",
+                "AccountingStorageTRES", "cpu,mem,node,billing,gres/gpu",
+                "GresTypes", "gpu",
+                "JobAcctGatherType", "jobacct_gather/cgroup",
+                "PriorityType", "priority/multifactor",
+                "PrivateData", "none",
+                "ProctrackType", "proctrack/cgroup",
+                "SchedulerType", "sched/backfill",
+                "SelectType", "select/cons_tres",
+                "SelectTypeParameters", "CR_CORE_MEMORY"));
+        values.put("ClusterName", site.name());
+        values.put("EnforcePartLimits", "ANY");
+        values.put("JobRequeue", "0");
+        values.put("KillWait", site.timeouts().killGraceSeconds() + " sec");
+        values.put("MaxArraySize", Integer.toString(ArraySpec.MOST_TASKS));
+        values.put("MaxJobCount", site.queue().jobs().toString());
+        values.put("MaxMemPerNode", "UNLIMITED");
+        values.put("MinJobAge", site.timeouts().finishedJobSeconds() + " sec");
+        values.put("OverTimeLimit", "0 min");
+        values.put("SlurmdTimeout", site.timeouts().silentNodeSeconds() + " sec");
+        values.put("TaskPlugin", "task/cgroup,task/affinity");
+        values.put("TopologyPlugin", site.topology() == null ? "topology/none" : "topology/tree");
+        return values;
+    }
+}
