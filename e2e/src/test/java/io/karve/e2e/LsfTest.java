@@ -71,6 +71,11 @@ class LsfTest extends LabTest {
     }
 
     @Test
+    void nodesReportTheirLoad() {
+        assertThat(sh.out("lsload -noheader -I r1m:mem n2")).matches("n2 +ok +[\\d.]+ +[\\d.]+[MG]");
+    }
+
+    @Test
     @Tag("accept")
     void aRunningJobIsWatchedStoppedResumedAndKilled() {
         String id = bsub("-e err 'echo hello; echo trouble >&2; sleep 600'");

@@ -30,6 +30,7 @@ import io.karve.cli.lsf.Bresume;
 import io.karve.cli.lsf.Bstop;
 import io.karve.cli.lsf.Bsub;
 import io.karve.cli.lsf.Lsid;
+import io.karve.cli.lsf.Lsload;
 import io.karve.cli.pbs.Pbsnodes;
 import io.karve.cli.priority.Sprio;
 import io.karve.cli.priority.Sshare;
@@ -89,6 +90,7 @@ enum Commands {
     BQUEUES("bqueues", true, "Show queues, as in LSF"),
     BHOSTS("bhosts", true, "Show hosts, as in LSF"),
     BLAUNCH("blaunch", true, "Run a command on a job's hosts, as in LSF"),
+    LSLOAD("lsload", true, "Show the hosts' load, as in LSF"),
     LSID("lsid", true, "Name the cluster, as in LSF"),
     LOGS("logs", false, "Print a job's output"),
     EXPLAIN("explain", false, "Say why a job waits, or why it failed"),
@@ -173,6 +175,7 @@ enum Commands {
             case BQUEUES -> new Bqueues();
             case BHOSTS -> new Bhosts();
             case BLAUNCH -> new Blaunch();
+            case LSLOAD -> new Lsload();
             case LSID -> new Lsid();
             case PORT_FORWARD -> new PortForward();
             case LOGS -> new Logs();

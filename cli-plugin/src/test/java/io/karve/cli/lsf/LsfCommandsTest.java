@@ -76,6 +76,17 @@ class LsfCommandsTest {
     }
 
     @Test
+    void lsloadShowsOnlyWhatNodesHaveReported() {
+        site.nodes.add(Site.node("n5", 8, 0, false, null));
+
+        assertThat(terminal.output(new Lsload(), "n1", "n5")).isEqualTo("""
+                HOST_NAME        status  r15s   r1m  r15m    ut    pg    ls    it   tmp   swp   mem
+                n1                   ok     -   2.2   1.8     -     -     -     -     -     - 29.3G
+                n5              unavail     -     -     -     -     -     -     -     -     -     -
+                """);
+    }
+
+    @Test
     void historyShowsNoFigureThatWasNotMeasured() {
         assertThat(terminal.output(new Bacct()).replaceAll(" +", " "))
                 .contains(

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.stream.Stream;
 
 /** Tells the operator the host's load, which is only shown. */
 public final class LoadWatch {
@@ -29,10 +30,12 @@ public final class LoadWatch {
     }
 
     static NodeLoad read(Path proc) throws IOException {
-        double load =
-                Double.parseDouble(KernelFiles.read(proc.resolve("loadavg")).split(" ", -1)[1]);
+        long[] load = Stream.of(KernelFiles.read(proc.resolve("loadavg")).split(" ", -1))
+                .limit(3)
+                .mapToLong(average -> Math.round(100 * Double.parseDouble(average)))
+                .toArray();
         long kilobytes = Long.parseLong(
                 KernelFiles.field(proc.resolve("meminfo"), "MemAvailable").split(" ", -1)[0]);
-        return new NodeLoad(Math.round(100 * load), new Memory(kilobytes / 1024));
+        return new NodeLoad(load[1], load[0], load[2], new Memory(kilobytes / 1024));
     }
 }
