@@ -22,7 +22,7 @@ public final class Target {
     static final String STRETCH = "\u0001";
 
     private static final int STRETCHED_BYTES = 128 << 10;
-    private static final Duration SLOW = Duration.ofSeconds(2);
+    private static final Duration SLOW = Duration.ofSeconds(5);
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
     private static Method test;

@@ -2,11 +2,13 @@ package io.karve.cli.selection;
 
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.value.Allowance;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
@@ -15,6 +17,7 @@ import java.util.regex.Pattern;
  */
 public final class Lists {
     private static final Pattern JOB_ITEM = Pattern.compile("(?:[^,\\[]++|\\[[^\\]]*+]?)++");
+    private static final Pattern TASKS = Pattern.compile("\\d++_");
 
     private Lists() {}
 
@@ -36,7 +39,7 @@ public final class Lists {
 
     /** A comma in brackets, as in 12_[1,3], parts nothing. */
     public static List<String> jobItems(List<String> lists) {
-        return lists.stream()
+        List<String> items = lists.stream()
                 .flatMap(list ->
                         notEmpty(JOB_ITEM.matcher(list)
                                         .results()
@@ -44,6 +47,15 @@ public final class Lists {
                                         .toList())
                                 .stream())
                 .toList();
+        var allowance = new Allowance();
+        for (String item : items) {
+            if (TASKS.matcher(item).lookingAt()) {
+                var _ = Optional.ofNullable(
+                                JobName.parse(item.split("\\.", 2)[0]).tasks())
+                        .map(allowance::take);
+            }
+        }
+        return items;
     }
 
     public static List<String> split(String text) {

@@ -12,6 +12,7 @@ import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.sge.SgeOption;
 import io.karve.jobspec.sge.TaskRange;
+import io.karve.jobspec.value.Allowance;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.JobName;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -44,7 +46,6 @@ record Chosen(List<Chosen.Job> jobs, List<String> missing) {
     static final Flag HELP = SgeOption.HELP.flag();
 
     private static final Pattern ID = Pattern.compile("(\\d++)(?:\\.(.++))?");
-    private static final int MOST_RANGES = 1000;
 
     /** A job, or some tasks of an array, with the views of all that it stands for. */
     record Job(JobId id, @Nullable TaskRange tasks, List<JobView> views) {
@@ -90,9 +91,6 @@ record Chosen(List<Chosen.Job> jobs, List<String> missing) {
 
     static Chosen of(List<String> words, CommandLine line, Caller caller, Gateway gateway) {
         TaskRange some = line.last(TASKS, TaskRange::parse).orElse(null);
-        if (words.stream().filter(word -> some != null || word.contains(".")).count() > MOST_RANGES) {
-            throw new InvalidInputException("expected at most " + MOST_RANGES + " ranges of tasks");
-        }
         List<JobId> ids = words.stream()
                 .map(ID::matcher)
                 .filter(Matcher::matches)
@@ -126,6 +124,8 @@ record Chosen(List<Chosen.Job> jobs, List<String> missing) {
             }
             jobs.addAll(found);
         }
+        var allowance = new Allowance();
+        jobs.stream().map(Job::tasks).filter(Objects::nonNull).forEach(range -> allowance.take(range.indices()));
         return new Chosen(List.copyOf(jobs), missing);
     }
 

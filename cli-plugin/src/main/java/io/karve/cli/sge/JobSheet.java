@@ -10,6 +10,7 @@ import io.karve.jobspec.value.Dependency;
 import io.karve.protocol.gateway.JobView;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -26,7 +27,10 @@ final class JobSheet {
 
     static String of(Chosen.Job chosen, ZoneId zone) {
         JobView job = chosen.views().getLast();
-        JobRequest request = JobRequest.fromMap(job.options());
+        var options = new HashMap<>(job.options());
+        // A view has each term with its state, as in afterany:12(unfulfilled).
+        options.computeIfPresent(Field.DEPENDENCY.name(), (_, terms) -> terms.replaceAll("\\(\\w+\\)", ""));
+        JobRequest request = JobRequest.fromMap(options);
         boolean isJoined = job.files().error().equals(job.files().output());
         var sheet = new JobSheet();
         sheet.line("job_number", chosen.id());

@@ -7,18 +7,23 @@ import io.karve.jobspec.request.Translation;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Spelling;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** Gathers one dialect's directives from a script, and warnings about lines that only look like one. */
 final class Directives {
     private static final int MAX_WARNINGS = 10;
+    /** Each is read, and a short value such as a range of a million takes milliseconds. */
+    private static final int MAX_REPEATS = 64;
 
     private final String name;
     private final Translation translation;
     private final String mark;
     private final List<Given> flags = new ArrayList<>();
+    private final Map<Flag, Integer> repeats = new HashMap<>();
     private final List<String> warnings = new ArrayList<>();
 
     Directives(String name, Translation translation) {
@@ -66,6 +71,12 @@ final class Directives {
                     || flag.names().contains("--version")) {
                 throw new InvalidInputException(flag.name() + " is only for the command line");
             }
+            int count = repeats.getOrDefault(flag, 0) + 1;
+            if (count > MAX_REPEATS) {
+                throw new InvalidInputException(
+                        "a script may give " + flag.name() + " at most " + MAX_REPEATS + " times");
+            }
+            repeats.put(flag, count);
         }
         return line.flags();
     }

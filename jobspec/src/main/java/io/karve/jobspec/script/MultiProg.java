@@ -1,5 +1,6 @@
 package io.karve.jobspec.script;
 
+import io.karve.jobspec.value.Allowance;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.InvalidInputException;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ public final class MultiProg {
     public static MultiProg parse(String text) {
         var file = new MultiProg();
         var joined = new StringBuilder();
+        var allowance = new Allowance();
         int number = 0;
         for (String line : (text.replace("\uFEFF", "") + "\n\n").lines().toList()) {
             number++;
@@ -35,13 +37,13 @@ public final class MultiProg {
             String whole = joined.append(line).toString().strip();
             joined.setLength(0);
             if (!whole.isEmpty() && !whole.startsWith("#")) {
-                file.lines.add(InvalidInputException.at("line " + number, () -> line(whole)));
+                file.lines.add(InvalidInputException.at("line " + number, () -> line(whole, allowance)));
             }
         }
         return file;
     }
 
-    private static Line line(String text) {
+    private static Line line(String text, Allowance allowance) {
         var words = new ArrayList<String>();
         for (Matcher word = WORD.matcher(text); word.find(); ) {
             if (word.group(1) != null) {
@@ -53,7 +55,7 @@ public final class MultiProg {
             throw new InvalidInputException("expected ranks and then a program, as in: 0-3 ./worker %t");
         }
         String ranks = words.removeFirst();
-        return new Line(ranks.equals("*") ? null : IndexSet.parse(ranks), words);
+        return new Line(ranks.equals("*") ? null : allowance.take(IndexSet.parse(ranks)), words);
     }
 
     /** From the first line that names the rank. %t becomes the rank, and %o its place among that line's. */

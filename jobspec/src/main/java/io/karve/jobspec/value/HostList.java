@@ -18,6 +18,7 @@ public record HostList(List<String> names) {
     public static final int MAX_NAMES = 100_000;
 
     private static final int MAX_NAME_LENGTH = 253;
+    private static final int MAX_BRACKETS = 8;
     private static final int MAX_DIGITS = 18;
     private static final Pattern PART = Pattern.compile("([\\w.-]++)|\\[([\\d,-]++)]|[,\\s]");
     private static final Pattern RANGE = Pattern.compile("(\\d{1,18})(?:-(\\d{1,18}))?");
@@ -36,6 +37,7 @@ public record HostList(List<String> names) {
         var names = new ArrayList<String>();
         String list = text + ",";
         List<String> stems = List.of("");
+        int brackets = 0;
         Matcher part = PART.matcher(list);
         for (int at = 0; at < list.length(); at = part.end()) {
             if (!part.region(at, list.length()).lookingAt()) {
@@ -44,11 +46,15 @@ public record HostList(List<String> names) {
             if (part.group(1) != null) {
                 stems = extended(stems, List.of(part.group(1)));
             } else if (part.group(2) != null) {
+                if (++brackets > MAX_BRACKETS) {
+                    throw new InvalidInputException("a name has at most " + MAX_BRACKETS + " brackets");
+                }
                 stems = extended(stems, numbers(part.group(2)));
             } else if (!stems.getFirst().isEmpty()) {
                 requireFew((long) names.size() + stems.size());
                 names.addAll(stems);
                 stems = List.of("");
+                brackets = 0;
             }
         }
         return new HostList(names);

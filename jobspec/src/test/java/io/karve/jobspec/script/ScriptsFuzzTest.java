@@ -5,15 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.Bytes;
+import io.karve.jobspec.value.Dialect;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The operator reads what a command has read, and must find the same. These inputs are also where ./dev accept fuzz starts from. */
 class ScriptsFuzzTest {
-    private static void readsTheSameAgain(Bytes text) {
-        JobScript script = JobScript.read("job.sh", text.array());
+    private static void readsTheSameAgain(Dialect dialect, Bytes text) {
+        JobScript script = JobScript.read("job.sh", text.array(), Translations.of(dialect));
         assertThatCode(() -> {
-                    JobScript again = JobScript.read("job.sh", script.bytes().array());
+                    JobScript again = JobScript.read("job.sh", script.bytes().array(), Translations.of(dialect));
                     assertThat(again.bytes()).isEqualTo(script.bytes());
                     assertThat(again.request()).isEqualTo(script.request());
                     assertThat(JobRequest.fromMap(script.request().toMap())).isEqualTo(script.request());
@@ -30,7 +31,23 @@ class ScriptsFuzzTest {
                 "#SBATCH --gres=gpu:v100:2,scratch:1G --export=ALL,A=\\$b -d afterok:1\ncat <<-'END' <<\"B\"\n#SBATCH -n 2\nEND\nB\n"
             })
     void slurmDirectives(Bytes text) {
-        readsTheSameAgain(text);
+        readsTheSameAgain(Dialect.SLURM, text);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "#!/bin/sh\n#BSUB -J 'a[1-9]' -n4 -W 1:00\n  #BSUB -R \"span[hosts=1] select[mem>1G]\" # why\ntrue\n#BSUB -x\n"
+            })
+    void lsfDirectives(Bytes text) {
+        readsTheSameAgain(Dialect.LSF, text);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"#!/bin/sh\n#$ -pe smp 2 -o $HOME/$JOB_ID # why\n#$HOME\ntrue\n#$-l h_rt=90,h='!n1' -v A=b\n"})
+    void gridEngineDirectives(Bytes text) {
+        readsTheSameAgain(Dialect.SGE, text);
     }
 
     @ParameterizedTest
