@@ -94,6 +94,25 @@ class LsfTest extends LabTest {
 
     @Test
     @Tag("accept")
+    void anOwnerStopsResumesSignalsAndFollowsAJobAndNobodyElseMay() {
+        needsRoot();
+        Shell me = lab.shell(TestLab.USER);
+        me.write("job", "trap 'echo told; exit' USR1; echo $$ >pid; while :; do sleep 0.1; done");
+        String id = me.out("bsub -N <job").replaceAll("\\D", "");
+        String stopped = "grep -c 'State:.T' /proc/$(cat pid)/status";
+        me.awaitOutput(stopped, "0");
+
+        me.out("bstop " + id);
+        me.awaitOutput(stopped, "1");
+        assertThat(lab.shell(TestLab.OTHER_USER).run("bresume " + id).err()).contains("User permission denied");
+        me.out("bresume " + id);
+        me.awaitOutput(stopped, "0");
+
+        assertThat(me.out("bkill -s USR1 " + id + "; bpeek -f " + id)).contains("is being signaled", "told");
+    }
+
+    @Test
+    @Tag("accept")
     void theReportTellsOfLimitsAndIsWrittenByTheUser() {
         needsRoot();
         Shell me = lab.shell(TestLab.USER);
