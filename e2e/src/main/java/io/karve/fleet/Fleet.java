@@ -1,5 +1,6 @@
 package io.karve.fleet;
 
+import io.karve.core.hardware.Hardware;
 import io.karve.core.job.Owner;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.JobId;
@@ -11,6 +12,7 @@ import io.karve.protocol.link.CallException;
 import java.io.IOException;
 import java.security.KeyPairGenerator;
 import java.security.NoSuchAlgorithmException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -40,6 +42,13 @@ public final class Fleet implements AutoCloseable {
 
     /** Returns once the operator has heard from all of them. A lab that was stopped and reopened keeps their jobs. */
     public static Fleet join(Lab lab, int nodes) throws IOException, InterruptedException {
+        var machines = new LinkedHashMap<String, Hardware>();
+        IntStream.rangeClosed(1, nodes).forEach(i -> machines.put("f" + i, SimulatedAgent.HARDWARE));
+        return join(lab, machines);
+    }
+
+    /** The same with nodes of other names and hardware. */
+    public static Fleet join(Lab lab, Map<String, Hardware> machines) throws IOException, InterruptedException {
         var fleet = new Fleet();
         LabAccess access = lab.access();
         var wiring = new SimulatedAgent.Wiring(
@@ -47,7 +56,12 @@ public final class Fleet implements AutoCloseable {
                 access.agentPort(),
                 newPublicKey(),
                 job -> fleet.startOf(job).complete(true));
-        inParallel(1, nodes, i -> fleet.agents.add(new SimulatedAgent("f" + i, access.enrol("f" + i), wiring)));
+        var nodes = List.copyOf(machines.entrySet());
+        inParallel(0, nodes.size() - 1, i -> {
+            String name = nodes.get(i).getKey();
+            fleet.agents.add(
+                    new SimulatedAgent(name, access.enrol(name), nodes.get(i).getValue(), wiring));
+        });
         fleet.agents.forEach(SimulatedAgent::start);
         fleet.awaitService();
         return fleet;

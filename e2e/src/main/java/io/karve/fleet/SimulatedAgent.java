@@ -45,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 final class SimulatedAgent implements Receiver, AutoCloseable {
     static final int CORES = 64;
 
-    private static final Hardware HARDWARE = new Hardware(
+    static final Hardware HARDWARE = new Hardware(
             IntStream.range(0, CORES)
                     .mapToObj(core -> new Hardware.Core(core * 2 / CORES, core * 2 / CORES, IndexSet.of(core)))
                     .toList(),
@@ -67,10 +67,10 @@ final class SimulatedAgent implements Receiver, AutoCloseable {
     private final Thread dialler;
     private volatile @Nullable Link configured;
 
-    SimulatedAgent(String name, String token, Wiring wiring) {
+    SimulatedAgent(String name, String token, Hardware hardware, Wiring wiring) {
         this.wiring = wiring;
-        register = new ToOperator.Register(token, name + ".invalid:6818", wiring.publicKey(), HARDWARE, true);
-        machine = new NodeMachine(UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString(), HARDWARE.memory(), 0);
+        register = new ToOperator.Register(token, name + ".invalid:6818", wiring.publicKey(), hardware, true);
+        machine = new NodeMachine(UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString(), hardware.memory(), 0);
         var _ = machine.on(new NodeEvent.KeeperInventory(List.of()), Instant.now());
         dialler = Thread.ofVirtual().name(name).unstarted(this::redial);
     }

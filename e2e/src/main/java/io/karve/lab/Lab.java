@@ -37,7 +37,7 @@ public final class Lab {
                 .toList();
     }
 
-    static Lab open(Path dir) throws IOException {
+    public static Lab open(Path dir) throws IOException {
         var layout = new Layout(dir);
         if (!Files.exists(layout.settings())) {
             throw new LabException(

@@ -17,6 +17,7 @@ import io.karve.operator.gateway.Allocations;
 import io.karve.operator.gateway.Callers;
 import io.karve.operator.gateway.ClusterCalls;
 import io.karve.operator.gateway.Gateway;
+import io.karve.operator.gateway.HistoryImport;
 import io.karve.operator.gateway.JobChanges;
 import io.karve.operator.gateway.JobQueries;
 import io.karve.operator.gateway.JobSignals;
@@ -162,6 +163,7 @@ final class Parts implements AutoCloseable {
                 new ReportCalls(loop, site, table, ledger),
                 new LiveUsage(loop, table, agents),
                 new Backups(options.database()),
+                new HistoryImport(loop, ledger),
                 new AccountListing(loop, site, accounts, memberships),
                 new SiteEdits(client, tenure, loop, site, accounts, partitions, memberships),
                 new PriorityCalls(loop, site, users, memberships),

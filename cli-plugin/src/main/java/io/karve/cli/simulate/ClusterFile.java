@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -55,8 +56,12 @@ final class ClusterFile {
         }
 
         boolean isSet(String name) {
-            if (Objects.requireNonNullElse(fields.get(name), false) instanceof Boolean value) {
-                return value;
+            // As kubectl reads them.
+            String word = Objects.requireNonNullElse(fields.get(name), false)
+                    .toString()
+                    .toLowerCase(Locale.ROOT);
+            if (word.matches("true|yes|on|false|no|off")) {
+                return word.matches("true|yes|on");
             }
             throw new InvalidInputException(path + name + " must be true or false");
         }

@@ -100,6 +100,9 @@ final class DumpText {
                 entries.add(new Keys(row(header, cells, place, notes), Map.of(), notes));
             }
         }
+        if (entries.isEmpty()) {
+            throw new InvalidInputException(path + " has no QOS; make it with: sacctmgr -P show qos");
+        }
         return entries;
     }
 

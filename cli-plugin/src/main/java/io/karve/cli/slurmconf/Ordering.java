@@ -104,9 +104,9 @@ final class Ordering {
         out.set("fairShare", Math.round(points.apply("Fairshare")));
         out.set("size", Math.round(points.apply("JobSize")) * (favoursSmall ? -1 : 1));
         out.set("runTime", 0);
-        out.set("qos", spread(qos, points.apply("QOS"), "qos", Integer.MAX_VALUE));
+        out.set("qos", spread(qos, points.apply("QOS"), "qos", 0, Integer.MAX_VALUE));
         if (tiers.size() < 2) {
-            out.set("partition", spread(factors, points.apply("Partition"), "part", HIGHEST_PARTITION));
+            out.set("partition", spread(factors, points.apply("Partition"), "part", 1, HIGHEST_PARTITION));
             return;
         }
         out.set(
@@ -152,15 +152,19 @@ final class Ordering {
     }
 
     /** Slurm divides these priorities by the highest. Gives the weight, and changes the priorities where that would be too small. */
-    private long spread(Map<Fields, Integer> priorities, double points, String flag, int most) {
+    private long spread(Map<Fields, Integer> priorities, double points, String flag, int usual, int most) {
         int highest = priorities.values().stream().max(Integer::compare).orElse(0);
         boolean divided = highest > 0 && !flags.contains("no_normal_all") && !flags.contains("no_normal_" + flag);
         double each = divided ? points / highest : points;
         boolean rescaled = each > 0 && each < COARSE && highest > 1;
         long weight = rescaled ? (long) Math.ceil(each * highest / most) : Math.round(each);
         if (Set.copyOf(priorities.values()).size() > 1) {
-            priorities.forEach((spec, priority) ->
-                    spec.set("priority", rescaled ? Math.min(most, Math.round(priority * each / weight)) : priority));
+            priorities.forEach((spec, priority) -> {
+                long own = rescaled ? Math.min(most, Math.round(priority * each / weight)) : priority;
+                if (own != usual || spec.get("priority").isPresent()) {
+                    spec.set("priority", own);
+                }
+            });
         }
         return weight;
     }

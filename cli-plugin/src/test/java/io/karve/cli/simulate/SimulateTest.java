@@ -148,7 +148,7 @@ class SimulateTest {
                 kind: Cluster
                 spec:
                   timeouts: {killGraceSeconds: 0}
-                  priority: {firstCome: true, reservations: 1}
+                  priority: {firstCome: Yes, reservations: 1}
                 """.getBytes(UTF_8));
         byte[] log = LOG.getBytes(UTF_8);
 

@@ -120,8 +120,12 @@ public final class Charges {
         if (!recalled) {
             recalled = true;
             loadedWith = Set.of();
-            ends.forEach(runTimes::learn);
-            listeners.forEach(listener -> past.forEach(listener::add));
+            add(past, ends);
         }
+    }
+
+    public void add(List<Spell> past, List<RunTimes.Sample> ends) {
+        ends.forEach(runTimes::learn);
+        listeners.forEach(listener -> past.forEach(listener::add));
     }
 }

@@ -173,6 +173,10 @@ public final class ClusterMachine {
                 site.charges().recall(recalled.past(), recalled.ends());
                 scheduler.reorder();
             }
+            case Event.UseImported imported -> {
+                site.charges().add(imported.past(), imported.ends());
+                scheduler.reorder();
+            }
             case Event.JobWritten written -> jobs.written(written.job());
             case Event.RecordStored stored -> jobs.recorded(stored.job());
         }

@@ -163,6 +163,9 @@ public sealed interface Event {
         }
     }
 
+    /** The use and the run times, oldest first, of records that accounting has just got from another scheduler. */
+    record UseImported(List<Spell> past, List<RunTimes.Sample> ends) implements Event {}
+
     /** What was seen of a node's reboot or its checks. A boot comes before that stream's holdings. */
     record NodeTurned(String node, Turn turn) implements Event {}
 

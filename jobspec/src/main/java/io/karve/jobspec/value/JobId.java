@@ -4,6 +4,9 @@ import java.util.regex.Pattern;
 
 /** A job's number, never reused within a cluster. */
 public record JobId(long value) implements Comparable<JobId> {
+    /** From here on the ids are those of records from another scheduler. */
+    public static final long FIRST_IMPORTED = 100_000_000_000L;
+
     private static final Pattern FORM = Pattern.compile("0*[1-9]\\d{0,17}");
 
     public static JobId parse(String text) {

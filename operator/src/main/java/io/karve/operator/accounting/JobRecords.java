@@ -1,13 +1,16 @@
 package io.karve.operator.accounting;
 
 import io.karve.protocol.gateway.JobRecord;
-import io.karve.protocol.gateway.JobView;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
@@ -73,9 +76,7 @@ public final class JobRecords implements AutoCloseable {
     /** Stores all or none. A record replaces any with the same job id and number of restarts. */
     public void store(List<JobRecord> records) {
         inTransaction(connection -> {
-            for (JobRecord record : records) {
-                write(connection, record);
-            }
+            write(connection, records);
             Totals.count(connection, records);
         });
     }
@@ -102,17 +103,31 @@ public final class JobRecords implements AutoCloseable {
         return connection;
     }
 
-    private static void write(Connection connection, JobRecord record) throws SQLException {
-        JobView job = record.job();
-        new Sql(
-                        "DELETE FROM job_attempts WHERE job_id = ? AND restarts = ?",
-                        List.of(job.id().value(), job.restarts()))
-                .update(connection);
-        Sql.insert("job_attempts", Rows.of(job, record.usage())).update(connection);
-        for (int ordinal = 0; ordinal < record.steps().size(); ordinal++) {
-            Sql.insert("job_steps", Rows.of(job, ordinal, record.steps().get(ordinal)))
+    private static void write(Connection connection, List<JobRecord> records) throws SQLException {
+        var latest = new LinkedHashMap<Stint.Run, JobRecord>();
+        records.forEach(record -> latest.put(Stint.Run.of(record.job()), record));
+        Map<Integer, List<Long>> byRestarts = latest.keySet().stream()
+                .collect(Collectors.groupingBy(
+                        Stint.Run::restarts, Collectors.mapping(Stint.Run::job, Collectors.toList())));
+        for (Map.Entry<Integer, List<Long>> jobs : byRestarts.entrySet()) {
+            Sql.join(" AND ", List.of(Sql.in("job_id", jobs.getValue()), Sql.in("restarts", List.of(jobs.getKey()))))
+                    .within("DELETE FROM job_attempts WHERE ", "")
                     .update(connection);
         }
+        Sql.insertAll(
+                connection,
+                "job_attempts",
+                latest.values().stream()
+                        .map(record -> Rows.of(record.job(), record.usage()))
+                        .toList());
+        Sql.insertAll(
+                connection,
+                "job_steps",
+                latest.values().stream()
+                        .flatMap(record -> IntStream.range(0, record.steps().size())
+                                .mapToObj(ordinal -> Rows.of(
+                                        record.job(), ordinal, record.steps().get(ordinal))))
+                        .toList());
     }
 
     /** Deletes up to so many attempts with their steps, and says whether there were any. The totals stay. */

@@ -5,6 +5,7 @@ import io.karve.core.job.Usage;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.gateway.JobView;
 import java.io.IOException;
@@ -66,6 +67,14 @@ public record Pages(JobRecords database, int jobsPerPage) {
 
     public Optional<JobRecord> last(JobId id) {
         return one(HistoryQuery.last(id));
+    }
+
+    List<JobRecord> attempts(JobId id) {
+        var records = new ArrayList<JobRecord>();
+        var all = new GatewayCall.History(JobFilter.ALL, null, null, true);
+        var _ = database.inSnapshot(
+                reader -> read(reader, HistoryQuery.records(all, List.of(id.value())), _ -> true, records));
+        return records;
     }
 
     /** Of the newest applied job with this namespace/name, other than that one. */

@@ -21,6 +21,18 @@ record Sql(String text, List<? extends @Nullable Object> parameters) {
                 new ArrayList<@Nullable Object>(row.values()));
     }
 
+    /** The rows have the same columns, in the same order. */
+    static void insertAll(Connection connection, String table, List<Map<String, @Nullable Object>> rows)
+            throws SQLException {
+        if (!rows.isEmpty()) {
+            repeat(
+                    connection,
+                    insert(table, rows.getFirst()).text(),
+                    rows,
+                    row -> new ArrayList<@Nullable Object>(row.values()));
+        }
+    }
+
     static Sql in(String column, List<?> values) {
         return new Sql(column + " IN " + placeholders(values.size()), values);
     }

@@ -31,6 +31,7 @@ public record Gateway(
         ReportCalls reports,
         LiveUsage live,
         Backups backups,
+        HistoryImport imports,
         AccountListing accounts,
         SiteEdits edits,
         PriorityCalls priorities,
@@ -64,6 +65,7 @@ public record Gateway(
                     caller.requireAdmin("back up the records");
                     yield backups.read(read);
                 }
+                case GatewayCall.ImportHistory given -> imports.add(caller, given.records());
                 case GatewayCall.Explain explain -> queries.explain(explain.id());
                 case GatewayCall.ChangeJobs change -> changes.apply(caller, change);
                 case GatewayCall.SignalJobs signal -> signals.send(caller, signal);

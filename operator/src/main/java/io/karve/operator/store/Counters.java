@@ -54,6 +54,9 @@ public final class Counters {
             // What is left of the last block is used if the new one adjoins it.
             lastGiven = lastReserved - block == before ? lastGiven : lastReserved - block;
         }
+        if (lastGiven + count >= JobId.FIRST_IMPORTED) {
+            throw new IllegalStateException("all job ids below " + JobId.FIRST_IMPORTED + " have been used");
+        }
         lastGiven += count;
         return new JobId(lastGiven - count + 1);
     }

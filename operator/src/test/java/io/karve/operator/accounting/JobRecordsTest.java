@@ -34,7 +34,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What holds of both databases. */
-abstract class JobRecordsTest implements TotalsTests {
+abstract class JobRecordsTest implements TotalsTests, ImportsTests {
     static final Instant NOON = Instant.parse("2027-01-01T12:00:00.123456789Z");
     private static final Owner ADA = new Owner("ada", 4_000_000_000L, 100, "lab");
     private static final Owner BOB = new Owner("bob", 1001, 100, "lab");

@@ -213,6 +213,13 @@ public sealed interface GatewayCall<R> extends Call<R> {
 
     record BackupPiece(Bytes bytes, boolean last) {}
 
+    /** For admins. Ended jobs of another scheduler, with ids from {@link JobId#FIRST_IMPORTED}. A repeat adds nothing. */
+    record ImportHistory(List<JobRecord> records) implements GatewayCall<Imported> {
+        public static final int MOST_RECORDS = 2000;
+    }
+
+    record Imported(int added) {}
+
     /** For the job's owner and admins. */
     record ReadScript(JobId id) implements GatewayCall<Script> {}
 

@@ -56,18 +56,27 @@ public record JobView(
     }
 
     public JobView during(Times otherTimes) {
-        return with(id, partition, options, otherTimes);
+        return with(id, partition, options, otherTimes, restarts);
+    }
+
+    public JobView afterRestarts(int count) {
+        return with(id, partition, options, times, count);
     }
 
     public JobView in(String otherPartition) {
-        return with(id, otherPartition, options, times);
+        return with(id, otherPartition, options, times, restarts);
     }
 
     JobView as(JobId otherId, Map<String, String> otherOptions) {
-        return with(otherId, partition, otherOptions, times);
+        return with(otherId, partition, otherOptions, times, restarts);
     }
 
-    private JobView with(JobId otherId, String otherPartition, Map<String, String> otherOptions, Times otherTimes) {
+    private JobView with(
+            JobId otherId,
+            String otherPartition,
+            Map<String, String> otherOptions,
+            Times otherTimes,
+            int otherRestarts) {
         return new JobView(
                 otherId,
                 resource,
@@ -86,7 +95,7 @@ public record JobView(
                 estimate,
                 exit,
                 cancelledBy,
-                restarts,
+                otherRestarts,
                 files,
                 submitHost);
     }
