@@ -12,6 +12,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PbsTest extends LabTest {
+    /** MPICH gives every rank mpirun's variables, so a rank asks its parent where it is. */
+    private static final String WHERE =
+            "echo ${OMPI_COMM_WORLD_RANK:-$PMI_RANK} $(grep -z ^SLURMD_NODENAME= /proc/$PPID/environ | tr -d '\\0' | cut -d= -f2)";
+
     /** Submits the script, waits for its success, and gives its id's number. */
     private String run(String options, String script) {
         sh.write("job.pbs", script);
@@ -69,6 +73,18 @@ class PbsTest extends LabTest {
     }
 
     @Test
+    void anAppliedJobWithTwoDialectsMustChoose() {
+        sh.write(
+                "job.yaml",
+                "---\n{apiVersion: karve.io/v1, kind: Job, metadata: {name: pbs-or-lsf}, spec: {script: \"#PBS -N a\\n#BSUB -J b\\ntrue\"}}");
+        sh.out("kubectl apply -f job.yaml");
+        sh.awaitOutput(
+                "kubectl get kjob/pbs-or-lsf -o jsonpath='{.status.message}' | grep -o 'set spec.dialect'",
+                "set spec.dialect");
+        sh.out("kubectl delete kjob/pbs-or-lsf");
+    }
+
+    @Test
     void aJobSubmittedFromAPbsJobHasNoneOfItsVariables() {
         sh.out("mkdir logs");
         String id = run("-J 7-7 -o logs", """
@@ -87,7 +103,7 @@ class PbsTest extends LabTest {
     void mpirunPutsEachRankOnItsNode(String library) {
         String mpirun = "mpirun." + library;
         List<String> launchers = List.of(mpirun, mpirun + " -machinefile $PBS_NODEFILE -np $(wc -l <$PBS_NODEFILE)");
-        sh.write("where", "echo ${OMPI_COMM_WORLD_RANK:-$PMI_RANK} $SLURMD_NODENAME");
+        sh.write("where", WHERE);
         String id = run(
                 "-l nodes=2:ppn=2",
                 "set -eo pipefail; cd $PBS_O_WORKDIR\n"
@@ -113,16 +129,17 @@ class PbsTest extends LabTest {
     @Tag("accept")
     @Test
     void anInteractiveShellSeesTheWholeJob() {
+        sh.write("where", WHERE);
         sh.write(
                 "typed",
-                "echo is $PBS_ENVIRONMENT $(tty | cut -c1-8) $(cat $PBS_NODEFILE) $(mpirun.mpich printenv SLURMD_NODENAME </dev/null | sort); exit 4\n");
+                "echo is $PBS_ENVIRONMENT $(tty | cut -c1-8) $(cat $PBS_NODEFILE) $(mpirun.mpich sh $PBS_O_WORKDIR/where </dev/null | sort); exit 4\n");
         Ran ran = sh.run("(cat typed; " + until("over")
                 + ") | { script -qec 'qsub -I -l nodes=2' /dev/null; echo code $?; touch over; }");
         assertThat(ran.out())
                 .containsSubsequence(
                         "qsub: waiting for job",
                         "ready",
-                        "is PBS_INTERACTIVE /dev/pts n1 n2 n1 n2",
+                        "is PBS_INTERACTIVE /dev/pts n1 n2 0 n1 1 n2",
                         "completed",
                         "code 4");
     }

@@ -42,9 +42,13 @@ record PbsJob(String id, char state, JobView view, Usage usage, List<JobView> pa
 
     static PbsJob ofArray(List<JobView> parts) {
         JobView first = parts.getFirst();
-        char state = parts.stream().allMatch(part -> part.phase().isFinal())
-                ? 'F'
-                : parts.stream().allMatch(part -> part.phase() == Phase.PENDING) ? stateOf(first) : 'B';
+        int waiting = parts.stream()
+                .filter(part -> part.phase() == Phase.PENDING)
+                .mapToInt(PbsJob::countOf)
+                .sum();
+        boolean hasBegun =
+                waiting < ArrayViews.taskOf(first).map(ArrayTask::count).orElse(1);
+        char state = parts.stream().allMatch(part -> part.phase().isFinal()) ? 'F' : hasBegun ? 'B' : stateOf(first);
         return new PbsJob(PbsId.ofArray(ArrayViews.arrayOf(first)), state, first, Usage.UNKNOWN, parts);
     }
 

@@ -15,8 +15,7 @@ import java.util.List;
 
 /** Cancels jobs. */
 public final class Qdel extends PbsCommand {
-    private static final Flag FORCE =
-            Flag.of("-W=force", "Only force: jobs are always cancelled, even on a silent node");
+    private static final Flag FORCE = Flag.of("-W=force", "Only force, which changes nothing");
     private static final FlagParser TABLE = table(
             FORCE,
             Flag.refused("-t=INDICES", "name the subjobs in the id, as in 12[3-7]"),

@@ -3,6 +3,8 @@ package io.karve.cli.pbs;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
 import io.karve.cli.command.Version;
 import io.karve.cli.table.Text;
 import io.karve.jobspec.flags.CommandLine;
@@ -79,7 +81,8 @@ final class Stanza {
                 .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
                 .build()
                 .createGenerator(out)
-                .useDefaultPrettyPrinter();
+                .setPrettyPrinter(new DefaultPrettyPrinter(
+                        Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.NONE)));
         json.writeStartObject();
         json.writeNumberField("timestamp", now.getEpochSecond());
         json.writeStringField("pbs_version", Version.ofKarve());

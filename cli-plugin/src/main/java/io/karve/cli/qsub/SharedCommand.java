@@ -66,6 +66,12 @@ public final class SharedCommand implements Command {
         DialectCommand side;
         if (marked.contains(Dialect.PBS) != marked.contains(Dialect.SGE)) {
             side = marked.contains(Dialect.PBS) ? pbs : sge;
+            if (side.equals(pbs) && !fitting.contains(pbs)) {
+                args.stream().filter(this::isWordOfGridEngine).findFirst().ifPresent(word -> {
+                    throw new InvalidInputException(word
+                            + " is an option of Grid Engine, but the script has #PBS lines; keep to one of the two");
+                });
+            }
         } else if (fitting.size() == 1) {
             side = fitting.getFirst();
         } else if (fitting.isEmpty() && args.stream().anyMatch(this::isWordOfGridEngine)) {

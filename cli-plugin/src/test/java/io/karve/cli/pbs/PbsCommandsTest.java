@@ -2,6 +2,7 @@ package io.karve.cli.pbs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -84,9 +85,11 @@ class PbsCommandsTest {
                 .build());
         assertThat(states()).containsExactly("20[].karve B");
         assertThat(states("-t")).containsExactly("20[].karve B", "20[1].karve R", "20[2].karve Q", "20[3].karve Q");
+        site.jobs.removeFirst();
+        assertThat(states()).containsExactly("20[].karve B");
         assertThat(states("20[3].karve")).containsExactly("20[3].karve Q");
         assertThat(terminal.output(new Qstat(), "-f", "20[]"))
-                .contains("    array_state_count = Queued:2 Running:1 Exiting:0 Expired:0\n");
+                .contains("    array_state_count = Queued:2 Running:0 Exiting:0 Expired:1\n");
     }
 
     private Stream<String> states(String... args) {
@@ -164,6 +167,13 @@ class PbsCommandsTest {
         assertThat(((GatewayCall.Submit) site.calls.getLast()).submission().options())
                 .containsEntry("dialect", dialect);
         assertThat(result.err().contains("taken as a comment")).isEqualTo(directives.contains(";"));
+    }
+
+    @Test
+    void gridEnginesOptionsDoNotGoWithPbsDirectives() throws IOException {
+        terminal.write("job", "#PBS -N a\ntrue\n".getBytes(UTF_8));
+        assertThatThrownBy(() -> terminal.run(new SharedCommand("qsub"), "-cwd", "job"))
+                .hasMessageStartingWith("-cwd is an option of Grid Engine");
     }
 
     @Test

@@ -21,6 +21,7 @@ import java.util.Set;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -135,6 +136,18 @@ class OnHostTest {
                 && node.dir.resolve("programs").toFile().list().length == 1);
         assertThat(output(site.run("srun"))).isEqualTo("two\n");
         assertThat(stream.isOpen()).isTrue();
+    }
+
+    @Tag("accept")
+    @Test
+    void anInstalledPbsKeepsItsNames() throws Exception {
+        Path qsub = host.hostOnly.resolve("bin/qsub");
+        await().until(() -> Files.exists(host.hostOnly.resolve("bin/srun")));
+        Files.delete(qsub);
+        TestNode.writeProgram(qsub, "echo pbs");
+        redeploy("two");
+        await().until(() ->
+                host.run("ls " + qsub.getParent() + "; " + qsub).equals("kubectl-karve\nqsub\nsbatch\nsrun\npbs"));
     }
 
     @Test

@@ -78,8 +78,9 @@ final class TestNode implements AutoCloseable {
         }
         Path bin = Files.createDirectories(release.resolve("cli/bin"));
         writeProgram(bin.resolve("kubectl-karve"), "echo " + name);
-        Files.createSymbolicLink(bin.resolve("srun"), Path.of("kubectl-karve"));
-        Files.createSymbolicLink(bin.resolve("sbatch"), Path.of("kubectl-karve"));
+        for (String command : List.of("srun", "sbatch", "qsub", "qstat")) {
+            Files.createSymbolicLink(bin.resolve(command), Path.of("kubectl-karve"));
+        }
         return release;
     }
 

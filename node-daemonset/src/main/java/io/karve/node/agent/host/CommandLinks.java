@@ -9,7 +9,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -17,6 +16,14 @@ import java.util.stream.Collectors;
 /** Puts the commands where login shells find them, by way of one link that follows upgrades. */
 public final class CommandLinks {
     private static final System.Logger LOG = System.getLogger(CommandLinks.class.getName());
+
+    /** A scheduler that a site may still be running, and the names that are then left to it. */
+    private record Rival(String name, String submit, String names) {}
+
+    private static final List<Rival> RIVALS = List.of(
+            new Rival("Slurm", "sbatch", "(?!karve$|kubectl-).*"),
+            new Rival("PBS or Grid Engine", "qsub", "q.*|pbs.*"),
+            new Rival("LSF", "bsub", "b.*|ls.*"));
 
     private final HostAccess host;
     private final Path commands;
@@ -52,20 +59,27 @@ public final class CommandLinks {
     private List<HostCall.Finding> link() throws IOException, InterruptedException {
         Folders.link(current, commands);
         Files.createDirectories(linkDir);
-        Optional<Path> slurm = InstalledSlurm.find("sbatch", linkDir).stream().findFirst();
-        Set<Path> wanted = Folders.list(commands).stream()
-                .map(Path::getFileName)
-                .filter(name -> slurm.isEmpty() || name.toString().matches("karve|kubectl-.*"))
-                .collect(Collectors.toCollection(TreeSet::new));
+        Set<Path> wanted =
+                Folders.list(commands).stream().map(Path::getFileName).collect(Collectors.toCollection(TreeSet::new));
+        var found = new ArrayList<HostCall.Finding>();
+        for (Rival rival : RIVALS) {
+            for (Path submit : InstalledSlurm.find(rival.submit(), linkDir).stream()
+                    .limit(1)
+                    .toList()) {
+                wanted.removeIf(name -> name.toString().matches(rival.names()));
+                found.add(new HostCall.Finding(
+                        rival.name() + " is installed (" + submit + "), so in login shells " + rival.submit()
+                                + " and the rest are not Karve's",
+                        "type karve " + rival.submit() + ", or put " + current + " first on PATH; or remove "
+                                + rival.name() + " and restart the agent"));
+            }
+        }
         for (Path link : Folders.list(linkDir)) {
             if (isOurs(link) && !wanted.contains(link.getFileName())) {
                 Files.delete(link);
             }
         }
-        var found = new ArrayList<HostCall.Finding>();
-        slurm.ifPresent(sbatch -> found.add(new HostCall.Finding(
-                "Slurm is installed (" + sbatch + "), so in login shells sbatch, srun and the rest are Slurm's",
-                "type karve sbatch, or put " + current + " first on PATH; or remove Slurm and restart the agent")));
+
         for (Path name : wanted) {
             Path link = linkDir.resolve(name);
             if (!Files.exists(link, LinkOption.NOFOLLOW_LINKS)) {
