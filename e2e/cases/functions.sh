@@ -40,3 +40,18 @@ held() {
 
 # script LINE...: writes job.sh.
 script() { printf '%s\n' '#!/bin/bash' "$@" >job.sh; }
+
+# Keeps the lines of env that describe a job, less those that differ from run to run.
+of_the_job() {
+    grep -E '^(SLURM|CUDA_VISIBLE|ENVIRONMENT=|TMPDIR=)' | sed -E 's/^(SLURM_TASK_PID|TMPDIR)=.*/\1/' | sort |
+        # Those that differ on purpose have cases of their own. Slurm itself has since dropped the last two.
+        grep -vE -e '^SLURM_(CONF|WORKING_CLUSTER|SRUN_COMM_.*|STEP_LAUNCHER_PORT|LAUNCH_NODE_IPADDR|PRIO_PROCESS|UMASK)=' \
+            -e '^SLURM_(JOB_(START_TIME|END_TIME|ACCOUNT|QOS)|NODE_ALIASES|.*_PACK_GROUP_0)='
+}
+
+# step SALLOC_WORDS SRUN_WORD...: prints each task's rank and node, in an allocation of that size.
+step() {
+    # shellcheck disable=SC2086,SC2016
+    salloc -Q $1 srun "${@:2}" sh -c 'echo $SLURM_PROCID:$SLURMD_NODENAME' | sort -n | paste -sd ' '
+    return "${PIPESTATUS[0]}"
+}

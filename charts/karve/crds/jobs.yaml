@@ -87,6 +87,11 @@ spec:
               constraint:
                 description: "Features that each node must have, such as avx512&ib (--constraint)."
                 type: string
+              coresPerSocket:
+                description: The fewest cores that each socket must have (--cores-per-socket).
+                maximum: 4096.0
+                minimum: 1.0
+                type: integer
               cpusPerGpu:
                 description: "CPUs for each GPU, in place of cpusPerTask (--cpus-per-gpu)."
                 maximum: 2.147483647E9
@@ -253,6 +258,11 @@ spec:
                 x-kubernetes-validations:
                 - message: "must be megabytes, such as 500, or a size such as 4G"
                   rule: "string(self).matches('(?i)^([0-9]+[.]?[0-9]*|[.][0-9]+) ?([kmgtp]i?b?)?$')"
+              minCpus:
+                description: The fewest CPUs that the job gets on each node (--mincpus).
+                maximum: 2.147483647E9
+                minimum: 1.0
+                type: integer
               name:
                 description: "The name that squeue and sacct show (--job-name). Default: the resource's name."
                 type: string
@@ -261,6 +271,9 @@ spec:
                 maximum: 2.147483647E9
                 minimum: -2.147483648E9
                 type: integer
+              noKill:
+                description: "Whether the job must outlive the loss of any node but its first, which keeps it to one node (--no-kill)."
+                type: boolean
               nodeList:
                 description: "Nodes that the job must get, as a host list such as n[1-4] (--nodelist)."
                 type: string
@@ -280,8 +293,14 @@ spec:
               output:
                 description: "The file for standard output, with patterns such as %j for the job id (--output). Default: slurm-%j.out."
                 type: string
+              overcommit:
+                description: Whether the tasks on a node share the CPUs of one (--overcommit).
+                type: boolean
               partition:
                 description: "The partition to run in, by its Slurm name, or a list such as a,b to start in whichever is first (--partition). Default: the default partition."
+                type: string
+              prefer:
+                description: "Features to have if such nodes are free, written as constraint is (--prefer)."
                 type: string
               qos:
                 description: "The quality of service (--qos). Default: the account's."
@@ -307,6 +326,14 @@ spec:
               signal:
                 description: "A signal so many seconds before the time limit: USR1@60 for the steps, B:USR1@60 for the script (--signal)."
                 type: string
+              socketsPerNode:
+                description: The fewest sockets that each node must have (--sockets-per-node).
+                maximum: 4096.0
+                minimum: 1.0
+                type: integer
+              spread:
+                description: Whether the tasks go to as many nodes as are free (--spread-job).
+                type: boolean
               submission:
                 description: Filled in by the gateway for a job that came from sbatch. Leave it out.
                 properties:
@@ -324,6 +351,11 @@ spec:
                     maximum: 9.0E18
                     minimum: 1.0
                     type: integer
+                  limits:
+                    additionalProperties:
+                      type: integer
+                    description: The submitter's other soft limits that --propagate has named; -1 is unlimited.
+                    type: object
                   loginEnvironment:
                     description: Whether the environment goes on top of the user's login environment.
                     type: boolean
@@ -390,6 +422,11 @@ spec:
                 maximum: 2.147483647E9
                 minimum: 1.0
                 type: integer
+              tasksPerCore:
+                description: The most tasks on each core; 1 makes each CPU a whole core (--ntasks-per-core).
+                maximum: 4096.0
+                minimum: 1.0
+                type: integer
               tasksPerGpu:
                 description: How many tasks share each GPU (--ntasks-per-gpu).
                 maximum: 2.147483647E9
@@ -400,9 +437,14 @@ spec:
                 maximum: 2.147483647E9
                 minimum: 1.0
                 type: integer
+              tasksPerSocket:
+                description: The most tasks on each socket (--ntasks-per-socket).
+                maximum: 4096.0
+                minimum: 1.0
+                type: integer
               threadsPerCore:
-                description: "1 makes each CPU a whole core, even in a partition that counts threads (--threads-per-core)."
-                maximum: 1.0
+                description: "The fewest threads that each core must have; 1 makes each CPU a whole core, even in a partition that counts threads (--threads-per-core)."
+                maximum: 4096.0
                 minimum: 1.0
                 type: integer
               timeLimit:
@@ -420,11 +462,23 @@ spec:
                 - type: string
                 description: "The lowest time limit that the job will take in order to start sooner, written as timeLimit is (--time-min)."
                 x-kubernetes-int-or-string: true
+              tmpDisk:
+                anyOf:
+                - type: integer
+                - type: string
+                description: "The least temporary disk that each node must have, written as memory is (--tmp)."
+                x-kubernetes-int-or-string: true
               ttlSecondsAfterFinished:
                 description: "Delete the Job this many seconds after it ends. Default: keep it, since a GitOps tool would create and run a deleted Job again."
                 maximum: 2.147483647E9
                 minimum: 0.0
                 type: integer
+              useMinNodes:
+                description: Whether a range of nodes gets the fewest that will do (--use-min-nodes).
+                type: boolean
+              wckey:
+                description: "A word that is recorded, by which sacct can select jobs (--wckey)."
+                type: string
               workingDir:
                 description: "The folder that the script starts in (--chdir). Default: the user's home."
                 type: string
@@ -437,8 +491,8 @@ spec:
             - message: "a Job's spec cannot be changed, except ttlSecondsAfterFinished and suspend; create a Job with another name, or use scontrol to hold, release or requeue this one"
               rule: |-
                 self == oldSelf ||
-                [dyn(self.?account), dyn(self.?args), dyn(self.?array), dyn(self.?attached), dyn(self.?begin), dyn(self.?comment), dyn(self.?constraint), dyn(self.?cpusPerGpu), dyn(self.?cpusPerTask), dyn(self.?deadline), dyn(self.?dependency), dyn(self.?dialect), dyn(self.?distribution), dyn(self.?env), dyn(self.?envFrom), dyn(self.?error), dyn(self.?exclude), dyn(self.?exclusive), dyn(self.?gpuBind), dyn(self.?gpus), dyn(self.?gpusPerNode), dyn(self.?gpusPerTask), dyn(self.?gres), dyn(self.?hint), dyn(self.?hold), dyn(self.?input), dyn(self.?interactive), dyn(self.?killOnInvalidDep), dyn(self.?licenses), dyn(self.?mailType), dyn(self.?mailUser), dyn(self.?memory), dyn(self.?memoryPerCpu), dyn(self.?memoryPerGpu), dyn(self.?name), dyn(self.?nice), dyn(self.?nodeList), dyn(self.?nodes), dyn(self.?openMode), dyn(self.?output), dyn(self.?partition), dyn(self.?qos), dyn(self.?requeue), dyn(self.?reservation), dyn(self.?script), dyn(self.?scriptBase64), dyn(self.?shell), dyn(self.?signal), dyn(self.?submission), dyn(self.?switches), dyn(self.?tasks), dyn(self.?tasksPerGpu), dyn(self.?tasksPerNode), dyn(self.?threadsPerCore), dyn(self.?timeLimit), dyn(self.?timeMin), dyn(self.?workingDir)] ==
-                [dyn(oldSelf.?account), dyn(oldSelf.?args), dyn(oldSelf.?array), dyn(oldSelf.?attached), dyn(oldSelf.?begin), dyn(oldSelf.?comment), dyn(oldSelf.?constraint), dyn(oldSelf.?cpusPerGpu), dyn(oldSelf.?cpusPerTask), dyn(oldSelf.?deadline), dyn(oldSelf.?dependency), dyn(oldSelf.?dialect), dyn(oldSelf.?distribution), dyn(oldSelf.?env), dyn(oldSelf.?envFrom), dyn(oldSelf.?error), dyn(oldSelf.?exclude), dyn(oldSelf.?exclusive), dyn(oldSelf.?gpuBind), dyn(oldSelf.?gpus), dyn(oldSelf.?gpusPerNode), dyn(oldSelf.?gpusPerTask), dyn(oldSelf.?gres), dyn(oldSelf.?hint), dyn(oldSelf.?hold), dyn(oldSelf.?input), dyn(oldSelf.?interactive), dyn(oldSelf.?killOnInvalidDep), dyn(oldSelf.?licenses), dyn(oldSelf.?mailType), dyn(oldSelf.?mailUser), dyn(oldSelf.?memory), dyn(oldSelf.?memoryPerCpu), dyn(oldSelf.?memoryPerGpu), dyn(oldSelf.?name), dyn(oldSelf.?nice), dyn(oldSelf.?nodeList), dyn(oldSelf.?nodes), dyn(oldSelf.?openMode), dyn(oldSelf.?output), dyn(oldSelf.?partition), dyn(oldSelf.?qos), dyn(oldSelf.?requeue), dyn(oldSelf.?reservation), dyn(oldSelf.?script), dyn(oldSelf.?scriptBase64), dyn(oldSelf.?shell), dyn(oldSelf.?signal), dyn(oldSelf.?submission), dyn(oldSelf.?switches), dyn(oldSelf.?tasks), dyn(oldSelf.?tasksPerGpu), dyn(oldSelf.?tasksPerNode), dyn(oldSelf.?threadsPerCore), dyn(oldSelf.?timeLimit), dyn(oldSelf.?timeMin), dyn(oldSelf.?workingDir)]
+                [dyn(self.?account), dyn(self.?args), dyn(self.?array), dyn(self.?attached), dyn(self.?begin), dyn(self.?comment), dyn(self.?constraint), dyn(self.?coresPerSocket), dyn(self.?cpusPerGpu), dyn(self.?cpusPerTask), dyn(self.?deadline), dyn(self.?dependency), dyn(self.?dialect), dyn(self.?distribution), dyn(self.?env), dyn(self.?envFrom), dyn(self.?error), dyn(self.?exclude), dyn(self.?exclusive), dyn(self.?gpuBind), dyn(self.?gpus), dyn(self.?gpusPerNode), dyn(self.?gpusPerTask), dyn(self.?gres), dyn(self.?hint), dyn(self.?hold), dyn(self.?input), dyn(self.?interactive), dyn(self.?killOnInvalidDep), dyn(self.?licenses), dyn(self.?mailType), dyn(self.?mailUser), dyn(self.?memory), dyn(self.?memoryPerCpu), dyn(self.?memoryPerGpu), dyn(self.?minCpus), dyn(self.?name), dyn(self.?nice), dyn(self.?noKill), dyn(self.?nodeList), dyn(self.?nodes), dyn(self.?openMode), dyn(self.?output), dyn(self.?overcommit), dyn(self.?partition), dyn(self.?prefer), dyn(self.?qos), dyn(self.?requeue), dyn(self.?reservation), dyn(self.?script), dyn(self.?scriptBase64), dyn(self.?shell), dyn(self.?signal), dyn(self.?socketsPerNode), dyn(self.?spread), dyn(self.?submission), dyn(self.?switches), dyn(self.?tasks), dyn(self.?tasksPerCore), dyn(self.?tasksPerGpu), dyn(self.?tasksPerNode), dyn(self.?tasksPerSocket), dyn(self.?threadsPerCore), dyn(self.?timeLimit), dyn(self.?timeMin), dyn(self.?tmpDisk), dyn(self.?useMinNodes), dyn(self.?wckey), dyn(self.?workingDir)] ==
+                [dyn(oldSelf.?account), dyn(oldSelf.?args), dyn(oldSelf.?array), dyn(oldSelf.?attached), dyn(oldSelf.?begin), dyn(oldSelf.?comment), dyn(oldSelf.?constraint), dyn(oldSelf.?coresPerSocket), dyn(oldSelf.?cpusPerGpu), dyn(oldSelf.?cpusPerTask), dyn(oldSelf.?deadline), dyn(oldSelf.?dependency), dyn(oldSelf.?dialect), dyn(oldSelf.?distribution), dyn(oldSelf.?env), dyn(oldSelf.?envFrom), dyn(oldSelf.?error), dyn(oldSelf.?exclude), dyn(oldSelf.?exclusive), dyn(oldSelf.?gpuBind), dyn(oldSelf.?gpus), dyn(oldSelf.?gpusPerNode), dyn(oldSelf.?gpusPerTask), dyn(oldSelf.?gres), dyn(oldSelf.?hint), dyn(oldSelf.?hold), dyn(oldSelf.?input), dyn(oldSelf.?interactive), dyn(oldSelf.?killOnInvalidDep), dyn(oldSelf.?licenses), dyn(oldSelf.?mailType), dyn(oldSelf.?mailUser), dyn(oldSelf.?memory), dyn(oldSelf.?memoryPerCpu), dyn(oldSelf.?memoryPerGpu), dyn(oldSelf.?minCpus), dyn(oldSelf.?name), dyn(oldSelf.?nice), dyn(oldSelf.?noKill), dyn(oldSelf.?nodeList), dyn(oldSelf.?nodes), dyn(oldSelf.?openMode), dyn(oldSelf.?output), dyn(oldSelf.?overcommit), dyn(oldSelf.?partition), dyn(oldSelf.?prefer), dyn(oldSelf.?qos), dyn(oldSelf.?requeue), dyn(oldSelf.?reservation), dyn(oldSelf.?script), dyn(oldSelf.?scriptBase64), dyn(oldSelf.?shell), dyn(oldSelf.?signal), dyn(oldSelf.?socketsPerNode), dyn(oldSelf.?spread), dyn(oldSelf.?submission), dyn(oldSelf.?switches), dyn(oldSelf.?tasks), dyn(oldSelf.?tasksPerCore), dyn(oldSelf.?tasksPerGpu), dyn(oldSelf.?tasksPerNode), dyn(oldSelf.?tasksPerSocket), dyn(oldSelf.?threadsPerCore), dyn(oldSelf.?timeLimit), dyn(oldSelf.?timeMin), dyn(oldSelf.?tmpDisk), dyn(oldSelf.?useMinNodes), dyn(oldSelf.?wckey), dyn(oldSelf.?workingDir)]
           status:
             default: {}
             description: "What became of the job. Only the operator writes it, and finds here all that it needs after a restart."

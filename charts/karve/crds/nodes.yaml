@@ -146,6 +146,12 @@ spec:
                 - fieldPath: .memory
                   message: "must be megabytes, such as 500, or a size such as 4G"
                   rule: "!has(self.memory) || string(self.memory).matches('(?i)^([0-9]+[.]?[0-9]*|[.][0-9]+) ?([kmgtp]i?b?)?$')"
+              tmpDisk:
+                anyOf:
+                - type: integer
+                - type: string
+                description: "The size of its temporary disk, which jobs can require with --tmp: megabytes, such as 500, or a size such as 4G. Default: 0."
+                x-kubernetes-int-or-string: true
             type: object
             x-kubernetes-validations:
             - fieldPath: .features

@@ -65,8 +65,12 @@ public final class Suite {
             }
             verdicts.addAll(own);
         }
+        List<String> unknown = comparison.slurm().isPresent()
+                ? KnownOptions.missedOf(comparison.slurm().get())
+                : List.of();
+        unknown.forEach(option -> System.out.println("FAILED " + option + " is neither taken nor refused by name"));
         System.out.println(counts(verdicts));
-        System.exit(verdicts.isEmpty() || count(verdicts, Verdict.Failed.class) > 0 ? 1 : 0);
+        System.exit(verdicts.isEmpty() || !unknown.isEmpty() || count(verdicts, Verdict.Failed.class) > 0 ? 1 : 0);
     }
 
     private static String counts(List<Verdict> verdicts) {

@@ -1,5 +1,5 @@
 /**
  * Runs the cases of e2e/cases on a real Slurm and on Karve, and compares what they print.
- * It sees both only through their commands.
+ * It sees both through their commands, and Karve's table of options.
  */
 package io.karve.differential;

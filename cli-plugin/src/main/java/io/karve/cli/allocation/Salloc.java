@@ -4,6 +4,9 @@ import io.karve.cli.command.Caller;
 import io.karve.cli.command.Command;
 import io.karve.cli.command.Console;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.joboptions.Echo;
+import io.karve.cli.joboptions.OptionFiles;
+import io.karve.cli.selection.Clusters;
 import io.karve.cli.selection.ProgramOptions;
 import io.karve.core.job.Exit;
 import io.karve.jobspec.flags.CommandLine;
@@ -39,7 +42,10 @@ public final class Salloc implements Command {
         if (typed.isEmpty()) {
             return 0;
         }
-        CommandLine line = typed.get().over(salloc.fromVariables(caller.environment(), typed.get()));
+        CommandLine line = OptionFiles.withHosts(
+                typed.get().over(salloc.fromVariables(caller.environment(), typed.get())), caller);
+        var _ = Clusters.named(line, gateway);
+        Echo.options("salloc", line, caller);
         boolean detached = line.has(JobOption.NO_SHELL.flag());
         if (detached && !line.operands().isEmpty()) {
             throw new InvalidInputException(
@@ -51,6 +57,12 @@ public final class Salloc implements Command {
         var voice = new Voice("salloc", caller.err(), line.has(JobOption.QUIET.flag()));
         try (var tenancy = Tenancy.acquire(
                 detached ? request : request.with(Field.ATTACHED, "true"), line, voice, caller, gateway)) {
+            if (line.has(JobOption.BELL.flag())
+                    && !line.has(JobOption.NO_BELL.flag())
+                    && console.window().isPresent()) {
+                caller.err().print('\u0007');
+                caller.err().flush();
+            }
             return detached ? 0 : hold(tenancy, program, voice, gateway);
         }
     }

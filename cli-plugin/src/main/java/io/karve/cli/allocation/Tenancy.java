@@ -40,6 +40,9 @@ public final class Tenancy implements Closeable {
     public static final List<Field<?>> OF_THE_COMMAND =
             List.of(Field.WORKING_DIR, Field.INPUT, Field.OUTPUT, Field.ERROR, Field.OPEN_MODE);
 
+    /** How the refusal of --immediate ends. */
+    public static final String BUSY = "Requested nodes are busy";
+
     private final JobId id;
     private final Voice voice;
     private final Gateway gateway;
@@ -94,7 +97,7 @@ public final class Tenancy implements Closeable {
         }
     }
 
-    private static Submission submission(JobRequest request, Caller caller, Gateway gateway) {
+    public static Submission submission(JobRequest request, Caller caller, Gateway gateway) {
         var fields = new TreeMap<>(request.with(Field.INTERACTIVE, "true")
                 .withTimesAsOf(ZonedDateTime.now(caller.zone()))
                 .toMap());
@@ -118,9 +121,9 @@ public final class Tenancy implements Closeable {
                 || (job.phase().isFinal() && job.phase() != Phase.COMPLETED && job.phase() != Phase.FAILED);
     }
 
-    /** Those that describe the job. */
+    /** Those that describe the job, and not one of its nodes. */
     public Environment variables() {
-        return granted.join().variables();
+        return granted.join().variables().without(name -> name.startsWith("SLURM_TOPOLOGY_"));
     }
 
     /** The action runs if something other than this command ends the job. */
@@ -158,7 +161,7 @@ public final class Tenancy implements Closeable {
             voice.queued(id);
             var _ = granted.copy()
                     .orTimeout(patience, TimeUnit.SECONDS)
-                    .whenComplete((_, _) -> refuse("error: Unable to allocate resources: Requested nodes are busy"));
+                    .whenComplete((_, _) -> refuse("error: Unable to allocate resources: " + BUSY));
         } else {
             refuse("error: Unable to allocate resources: " + now.job().message());
         }

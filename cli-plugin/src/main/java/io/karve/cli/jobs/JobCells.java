@@ -142,7 +142,8 @@ public record JobCells(Dialect dialect, Instant now, TimeFormat times, MemoryUni
             case COMMAND -> Objects.requireNonNullElse(job.files().script(), dialect.absent());
             case WCKEY -> job.options().getOrDefault("wckey", dialect.absent());
             case CORE_SPEC -> "N/A";
-            case MIN_DISK, CONTIGUOUS -> "0";
+            case MIN_DISK -> job.options().getOrDefault(Field.TMP_DISK.name(), "0");
+            case CONTIGUOUS -> "0";
             case SOCKETS, CORES, THREADS -> "*";
             case SOCKETS_CORES_THREADS -> "*:*:*";
         };

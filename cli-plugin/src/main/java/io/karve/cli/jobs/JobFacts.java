@@ -105,7 +105,9 @@ final class JobFacts {
     }
 
     static long minCpus(JobView job) {
-        return count(job, Field.TASKS_PER_NODE, 1) * count(job, Field.CPUS_PER_TASK, 1);
+        return Math.max(
+                count(job, Field.MIN_CPUS, 1),
+                count(job, Field.TASKS_PER_NODE, 1) * count(job, Field.CPUS_PER_TASK, 1));
     }
 
     /** Per CPU if it was asked for that way, else per node. */

@@ -1,6 +1,7 @@
 package io.karve.cli.jobs;
 
 import io.karve.jobspec.request.Field;
+import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.TimeLimit;
 import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.gateway.JobView;
@@ -41,6 +42,7 @@ public record JobValues(JobCells cells) {
             case CPU_TIME -> cells.text(JobColumn.CPU_SECONDS, job);
             case TASKS -> job.size().tasks();
             case REQUESTED_MEMORY -> job.size().memory();
+            case MIN_DISK -> JobFacts.field(job, Field.TMP_DISK).orElse(Memory.NONE);
             case MIN_MEMORY -> JobFacts.minMemory(job);
             case REQUEUE -> JobFacts.isSet(job, Field.REQUEUE);
             case EXIT_CODE -> job.exit() == null ? null : job.exit().code();
@@ -96,7 +98,6 @@ public record JobValues(JobCells cells) {
                     CPUS_PER_TASK,
                     TASKS_PER_NODE,
                     MIN_CPUS,
-                    MIN_DISK,
                     CONTIGUOUS,
                     COST -> true;
             default -> false;

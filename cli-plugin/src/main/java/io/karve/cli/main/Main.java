@@ -1,5 +1,6 @@
 package io.karve.cli.main;
 
+import io.karve.cli.allocation.Tenancy;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
@@ -50,15 +51,15 @@ public final class Main {
             return run(program, invocation, caller, agent);
         } catch (InvalidInputException e) {
             complain(name, e, caller);
-            return Invocation.runsPrograms(name) ? USAGE_ERROR : 1;
+            return Invocation.runsPrograms(name) && !e.isRefusal() ? USAGE_ERROR : refusalCode(name, e, caller);
         } catch (CallException e) {
             // JupyterHub takes a failed squeue to mean that the job is gone, unless the error starts with these words.
             boolean mayPass = name.equals("squeue") && e.kind() == CallException.Kind.UNAVAILABLE;
             complain(mayPass ? "slurm_load_jobs error" : name, e, caller);
-            return 1;
+            return refusalCode(name, e, caller);
         } catch (IOException e) {
             complain(name, e, caller);
-            return 1;
+            return refusalCode(name, e, caller);
         } finally {
             caller.out().flush();
             caller.err().flush();
@@ -100,6 +101,16 @@ public final class Main {
         try (var gateway = new SocketGateway(socket.get())) {
             return command.run(args, caller, gateway);
         }
+    }
+
+    /** So that a script can tell a job that never ran from one that failed, sbatch, srun and salloc let it choose. */
+    private static int refusalCode(String name, Exception problem, Caller caller) {
+        boolean wasBusy = String.valueOf(problem.getMessage()).endsWith(Tenancy.BUSY);
+        return caller.environment()
+                .get(wasBusy ? "SLURM_EXIT_IMMEDIATE" : "SLURM_EXIT_ERROR")
+                .filter(code -> Invocation.runsPrograms(name) && code.matches("[1-9]\\d{0,2}"))
+                .map(Integer::valueOf)
+                .orElse(1);
     }
 
     private static Optional<Path> socket(Environment environment) {

@@ -20,7 +20,8 @@ public final class MpiType {
     public static MpiService parse(String value) {
         if (!value.matches("none|pmi2|pmix(_v\\d)?")) {
             throw new InvalidInputException(
-                    "the types are none, pmi2, pmix and pmix_vN; without this option both PMI and PMIx are served");
+                            "the types are none, pmi2, pmix and pmix_vN; without this option both PMI and PMIx are served")
+                    .asRefusal();
         }
         return switch (value) {
             case "none" -> MpiService.NONE;

@@ -3,22 +3,19 @@ package io.karve.cli.sbatch;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.joboptions.Echo;
+import io.karve.cli.selection.Clusters;
 import io.karve.cli.selection.ProgramOptions;
 import io.karve.cli.submit.Draft;
-import io.karve.cli.table.Timestamps;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.JobCommand;
 import io.karve.jobspec.request.JobOption;
-import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.JobId;
-import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobView;
 import java.io.IOException;
-import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -43,30 +40,25 @@ public final class Sbatch implements Command {
             return 0;
         }
         Draft draft = SbatchDraft.of(typed.get(), caller, gateway.isLocal());
+        Optional<String> cluster = Clusters.named(draft.flags(), gateway);
+        Echo.options("sbatch", draft.flags(), caller);
         boolean quiet = draft.asks(JobOption.QUIET.flag());
         Consumer<String> warn = quiet ? _ -> {} : warning -> caller.err().println("sbatch: warning: " + warning);
         if (draft.asks(JobOption.TEST_ONLY.flag())) {
             draft.script().warnings().forEach(warn);
-            var trial = new GatewayCall.TestSubmit(draft.submission(caller, gateway.isLocal()));
-            caller.err().println(describe(gateway.call(trial), caller.zone()));
+            Echo.forecast("sbatch", draft.submission(caller, gateway.isLocal()), caller, gateway);
             return 0;
         }
         JobId id = draft.submit(caller, gateway, warn);
         if (draft.asks(JobOption.PARSABLE.flag())) {
-            caller.out().println(id);
+            caller.out().println(id + cluster.map(name -> ";" + name).orElse(""));
         } else if (!quiet) {
-            caller.out().println("Submitted batch job " + id);
+            caller.out()
+                    .println("Submitted batch job " + id
+                            + cluster.map(name -> " on cluster " + name).orElse(""));
         }
         caller.out().flush();
         return draft.asks(JobOption.WAIT.flag()) ? await(id, caller, gateway) : 0;
-    }
-
-    private static String describe(GatewayCall.Forecast forecast, ZoneId zone) {
-        Instant start = forecast.start();
-        String when = start == null ? "an unknown time" : Timestamps.plain(start, zone);
-        String where = forecast.nodes().isEmpty() ? "" : " on nodes " + new HostList(forecast.nodes());
-        return "sbatch: Job to start at " + when + " using " + forecast.cpus() + " processors" + where
-                + " in partition " + forecast.partition();
     }
 
     /** The script's exit code, or 1 for a job that failed in any other way. */

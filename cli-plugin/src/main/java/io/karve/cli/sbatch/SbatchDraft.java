@@ -1,6 +1,7 @@
 package io.karve.cli.sbatch;
 
 import io.karve.cli.command.Caller;
+import io.karve.cli.joboptions.OptionFiles;
 import io.karve.cli.submit.Draft;
 import io.karve.cli.submit.ScriptText;
 import io.karve.jobspec.flags.CommandLine;
@@ -12,8 +13,11 @@ import io.karve.jobspec.request.Translation;
 import io.karve.jobspec.script.JobScript;
 import io.karve.jobspec.script.Translations;
 import io.karve.jobspec.value.Dialect;
+import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -33,23 +37,63 @@ final class SbatchDraft {
         Export export = slurm.export(flags)
                 .or(() -> script.export().map(borrowed -> new Export(isLocal, Set.of(), borrowed.assigned())))
                 .orElse(isLocal ? Export.ALL : Export.NONE);
+        boolean isBare = flags.last(JobOption.EXPORT.flag())
+                .filter("NIL"::equalsIgnoreCase)
+                .isPresent();
         boolean login = flags.last(JobOption.GET_USER_ENV.flag(), SbatchDraft::asksForLogin)
                         .orElse(false)
-                || !export.all();
-        return new Draft(
-                slurm, text, script, flags, given.over(script.request()), export.from(caller.environment()), login);
+                || (!export.all() && !isBare);
+        JobRequest request = sbatch.request(OptionFiles.hostsOf(flags, caller)).over(given.over(script.request()));
+        return new Draft(slurm, text, script, flags, request, environment(export, flags, caller, isLocal), login);
+    }
+
+    private static Environment environment(Export export, CommandLine flags, Caller caller, boolean isLocal)
+            throws IOException {
+        // As in Slurm, settings for its commands reach the job whatever else does.
+        Environment settings = caller.environment().without(name -> !isLocal || !name.startsWith("SLURM_"));
+        Optional<String> file = flags.last(JobOption.EXPORT_FILE.flag());
+        if (file.isEmpty()) {
+            return export.all() ? export.from(caller.environment()) : settings.with(export.from(caller.environment()));
+        }
+        Environment listed =
+                Environment.fromBytes(OptionFiles.read(file.get().replaceFirst("^\\d+$", "/dev/fd/$0"), caller));
+        return flags.has(JobOption.EXPORT.flag())
+                ? settings.with(export.from(caller.environment())).with(listed).with(export.assigned())
+                : settings.with(listed);
+    }
+
+    /** As in Slurm, a plain name that is not in the working folder may be on PATH. */
+    private static ScriptText file(List<String> words, Caller caller) throws IOException {
+        try {
+            return ScriptText.ofFile(words, caller);
+        } catch (IOException missing) {
+            String folders = words.getFirst().contains("/")
+                    ? ""
+                    : caller.environment().get("PATH").orElse("");
+            for (String folder : folders.split(":", -1)) {
+                var there = new ArrayList<>(words);
+                there.set(0, folder + "/" + words.getFirst());
+                try {
+                    if (!folder.isEmpty()) {
+                        return ScriptText.ofFile(there, caller);
+                    }
+                } catch (IOException notThere) {
+                    missing.addSuppressed(notThere);
+                }
+            }
+            throw missing;
+        }
     }
 
     private static ScriptText text(CommandLine typed, Caller caller) throws IOException {
         Optional<String> command = typed.last(JobOption.WRAP.flag());
         if (command.isEmpty()) {
-            return typed.operands().isEmpty()
-                    ? ScriptText.ofInput("sbatch", caller)
-                    : ScriptText.ofFile(typed.operands(), caller);
+            return typed.operands().isEmpty() ? ScriptText.ofInput("sbatch", caller) : file(typed.operands(), caller);
         }
         if (!typed.operands().isEmpty()) {
             throw new InvalidInputException("--wrap takes no script, but \""
-                    + typed.operands().getFirst() + "\" follows it; put quotes around the whole command");
+                            + typed.operands().getFirst() + "\" follows it; put quotes around the whole command")
+                    .asRefusal();
         }
         return ScriptText.ofCommand("--wrap", "wrap", command.get());
     }

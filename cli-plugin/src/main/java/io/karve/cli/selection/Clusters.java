@@ -28,7 +28,7 @@ public final class Clusters {
         String cluster = name(gateway);
         for (String name : Lists.words(line, NAMED)) {
             if (!name.equalsIgnoreCase(cluster) && !name.equalsIgnoreCase("all") && !name.equals("-1")) {
-                throw new InvalidInputException("--clusters: the only cluster here is " + cluster);
+                throw new InvalidInputException("--clusters: the only cluster here is " + cluster).asRefusal();
             }
         }
         return Optional.of(cluster);

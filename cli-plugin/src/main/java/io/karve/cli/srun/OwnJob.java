@@ -4,6 +4,7 @@ import io.karve.cli.allocation.Tenancy;
 import io.karve.cli.allocation.Voice;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.joboptions.Echo;
 import io.karve.core.job.Exit;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
@@ -50,6 +51,10 @@ final class OwnJob {
                 .request(line)
                 .over(JobRequest.EMPTY.with(Field.NAME, wish.request().name().orElseThrow()))
                 .with(Field.ATTACHED, "true");
+        if (line.has(JobOption.TEST_ONLY.flag())) {
+            Echo.forecast("srun", Tenancy.submission(request, caller, gateway), caller, gateway);
+            return 0;
+        }
         var voice = new Voice("srun", caller.err(), line.has(JobOption.QUIET.flag()));
         try (var tenancy = Tenancy.acquire(request, line, voice, caller, gateway)) {
             Exit exit = step.run(ofStep(line, tenancy.id()));
@@ -71,7 +76,10 @@ final class OwnJob {
                         || OF_THE_STEP.contains(option.field())
                         || (listsRanks && option == JobOption.NODE_LIST))
                 .map(JobOption::flag)
-                .filter(ofSrun::contains)
+                // These two set fields of the job, through other options.
+                .filter(flag -> ofSrun.contains(flag)
+                        && !flag.equals(JobOption.TRES_PER_TASK.flag())
+                        && !flag.equals(JobOption.TRES_BIND.flag()))
                 .toList();
         return new CommandLine(
                 Stream.concat(

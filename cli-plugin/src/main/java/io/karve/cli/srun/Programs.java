@@ -1,6 +1,7 @@
 package io.karve.cli.srun;
 
 import io.karve.cli.command.Caller;
+import io.karve.cli.joboptions.PassedLimits;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.request.Export;
 import io.karve.jobspec.request.Field;
@@ -8,7 +9,6 @@ import io.karve.jobspec.request.JobOption;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
-import io.karve.protocol.launch.ProcessLimits;
 import io.karve.protocol.step.StepProgram;
 import io.karve.protocol.step.Window;
 import java.util.List;
@@ -44,7 +44,7 @@ final class Programs {
                                 .with(exported),
                 dir,
                 request.appends(),
-                isLocal ? caller.limits() : ProcessLimits.DEFAULT,
+                PassedLimits.of(line, caller, isLocal),
                 !isLocal,
                 terminal);
     }

@@ -3,7 +3,10 @@ package io.karve.cli.srun;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.joboptions.Echo;
+import io.karve.cli.joboptions.OptionFiles;
 import io.karve.cli.mpi.MpiType;
+import io.karve.cli.selection.Clusters;
 import io.karve.cli.selection.ProgramOptions;
 import io.karve.core.job.Exit;
 import io.karve.jobspec.flags.CommandLine;
@@ -41,14 +44,15 @@ public final class Srun implements Command {
             caller.out().print(MpiType.LISTING);
             return 0;
         }
-        if (typed.get().has(JobOption.PTY.flag())) {
-            caller.needOwnProcess();
-        }
         boolean outside = OwnJob.isNeeded(typed.get(), caller);
         JobCommand srun = outside ? JobCommand.srunOutsideJobs() : JobCommand.srun();
-        // Inside a job, this refuses what is about a whole job.
-        CommandLine given = outside ? typed.get() : srun.parser().parseUntilOperand(args);
-        CommandLine line = given.over(srun.fromVariables(caller.environment(), given));
+        CommandLine said = typed.get().over(srun.fromVariables(caller.environment(), typed.get()));
+        if (said.has(JobOption.PTY.flag()) || LocalScripts.areNamed(said)) {
+            caller.needOwnProcess();
+        }
+        CommandLine line = StepLine.of(OptionFiles.withHosts(said, caller), outside, caller);
+        var _ = Clusters.named(line, gateway);
+        Echo.options("srun", line, caller);
         return outside
                 ? OwnJob.run(line, caller, gateway, step -> run(step, true, caller, gateway))
                 : run(line, false, caller, gateway).shellStatus();
@@ -81,9 +85,11 @@ public final class Srun implements Command {
         Exit exit;
         try (var hold = StepHold.await(wish, gateway, caller.err())) {
             nodes = new StepNodes(hold.layout(), wish.terms().treeWidth(), gateway);
+            LocalScripts.run(JobOption.PROLOG, line, hold.layout().step(), caller);
             exit = run(wish, hold, nodes, ownsJob, caller, gateway);
         }
         nodes.awaitClosed();
+        LocalScripts.run(JobOption.EPILOG, line, nodes.step(), caller);
         return exit;
     }
 
@@ -94,7 +100,7 @@ public final class Srun implements Command {
         var routes = new Routes(wish, layout, caller);
         try (var input = routes.openInput();
                 var output = routes.openOutput()) {
-            var signals = new StepSignals(nodes, caller.err(), ownsJob || wish.hasTerminal());
+            var signals = new StepSignals(nodes, caller.err(), ownsJob || wish.hasTerminal(), wish.quitOnInterrupt());
             caller.forwardSignals(signals);
             try (var terminal =
                     wish.hasTerminal() ? RawTerminal.take(caller, nodes::resize) : RawTerminal.none(caller)) {

@@ -1,5 +1,6 @@
 package io.karve.cli.srun;
 
+import io.karve.cli.allocation.Tenancy;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.command.RetryKey;
 import io.karve.jobspec.value.InvalidInputException;
@@ -49,8 +50,8 @@ final class StepHold implements AutoCloseable {
             }
             if (patience.equals(left)) {
                 gateway.callStep(new StepTurn.WithdrawStep(wish.job(), key));
-                throw new InvalidInputException(
-                        "Unable to create step for job " + wish.job() + ": Requested nodes are busy");
+                throw new InvalidInputException("Unable to create step for job " + wish.job() + ": " + Tenancy.BUSY)
+                        .asRefusal();
             }
             if (!waited && !wish.quiet()) {
                 err.println("srun: Job " + wish.job() + " step creation temporarily disabled, retrying (Requested nodes"

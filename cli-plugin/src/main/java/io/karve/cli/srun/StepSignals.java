@@ -15,10 +15,12 @@ final class StepSignals implements IntConsumer {
     private final StepNodes nodes;
     private final PrintStream err;
     private final boolean isSession;
+    private final boolean quitsAtOnce;
     private OptionalLong interrupted = OptionalLong.empty();
 
     /** A session has a terminal or a job of its own. It ends when srun is told to, whatever its tasks make of that. */
-    StepSignals(StepNodes nodes, PrintStream err, boolean isSession) {
+    StepSignals(StepNodes nodes, PrintStream err, boolean isSession, boolean quitsAtOnce) {
+        this.quitsAtOnce = quitsAtOnce;
         this.nodes = nodes;
         this.err = err;
         this.isSession = isSession;
@@ -29,7 +31,7 @@ final class StepSignals implements IntConsumer {
         nodes.signal(signal);
         if (signal == Signal.INT.number()) {
             long now = System.nanoTime();
-            if (interrupted.isPresent() && now - interrupted.getAsLong() < SECOND_INTERRUPT_NANOS) {
+            if (quitsAtOnce || (interrupted.isPresent() && now - interrupted.getAsLong() < SECOND_INTERRUPT_NANOS)) {
                 nodes.signal(Signal.KILL.number());
                 err.println("srun: forcing job termination");
             }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.RetryKey;
+import io.karve.cli.joboptions.OptionFiles;
 import io.karve.cli.mpi.MpiType;
 import io.karve.core.job.Sharing;
 import io.karve.jobspec.flags.CommandLine;
@@ -46,7 +47,10 @@ record StepTerms(Sharing sharing, Duration immediate, int treeWidth, TaskOptions
         }
         var sharing = new Sharing(
                 line.has(JobOption.EXACT.flag()) && !launcher,
-                overlap || launcher || line.has(JobOption.PTY.flag()),
+                overlap
+                        || launcher
+                        || request.get(Field.EXCLUSIVE).equals(Optional.of(false))
+                        || line.has(JobOption.PTY.flag()),
                 line.last(JobOption.RELATIVE.flag(), value -> Numbers.parse(value, 0, HostList.MAX_NAMES))
                         .orElse(0));
         var _ = line.last(JobOption.CPU_BIND.flag(), CpuBind::parse);
@@ -67,7 +71,8 @@ record StepTerms(Sharing sharing, Duration immediate, int treeWidth, TaskOptions
                                 : null,
                         launcher ? MpiService.NONE : mpi(line),
                         RetryKey.next(),
-                        line.has(JobOption.LABEL.flag())));
+                        line.has(JobOption.LABEL.flag()),
+                        TaskWrapper.of(line, caller.environment())));
     }
 
     /** A shell on a terminal is no rank, and must outlive the programs that are tried in it. */
@@ -95,8 +100,7 @@ record StepTerms(Sharing sharing, Duration immediate, int treeWidth, TaskOptions
                 || request.distribution().nodes() != Distribution.Nodes.ARBITRARY) {
             return named;
         }
-        String hosts = text(file.get(), caller).replaceAll("#.*|\uFEFF", "");
-        return InvalidInputException.at(file.get(), () -> named.with(Field.NODE_LIST, hosts));
+        return named.with(Field.NODE_LIST, OptionFiles.hosts(file.get(), caller));
     }
 
     /** Other users' terminals will show it, so it holds no escapes. */
@@ -108,17 +112,13 @@ record StepTerms(Sharing sharing, Duration immediate, int treeWidth, TaskOptions
                 : name.substring(0, Math.min(name.length(), MOST_NAME_CHARS)).replaceAll("\\p{Cc}", "?");
     }
 
-    private static String multiProg(String file, Caller caller) throws IOException {
+    static String multiProg(String file, Caller caller) throws IOException {
         String text = text(file, caller);
         InvalidInputException.at(file, () -> MultiProg.parse(text));
         return text;
     }
 
     private static String text(String file, Caller caller) throws IOException {
-        byte[] bytes = caller.read(file, MultiProg.MOST_BYTES + 1);
-        if (bytes.length > MultiProg.MOST_BYTES) {
-            throw new InvalidInputException(file + " is larger than 1 MB, which is the limit");
-        }
-        return new String(bytes, UTF_8);
+        return new String(OptionFiles.read(file, caller), UTF_8);
     }
 }

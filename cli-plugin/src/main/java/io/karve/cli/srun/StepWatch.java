@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
 
 /** Follows a running step to its end: passes its output on, reports failed tasks, and works out the exit code. */
 final class StepWatch {
@@ -29,6 +30,7 @@ final class StepWatch {
     private OptionalLong deadline = OptionalLong.empty();
     // That of the rank which failed, and not of those that were killed for it.
     private Optional<Exit> exitOfMpi = Optional.empty();
+    private final OptionalLong limit;
     private boolean terminating;
     private boolean outputFailed;
 
@@ -37,6 +39,10 @@ final class StepWatch {
         this.nodes = nodes;
         this.output = output;
         this.err = err;
+        limit = wish.request().timeLimit().stream()
+                .filter(time -> !time.isUnlimited())
+                .mapToLong(time -> System.nanoTime() + TimeUnit.SECONDS.toNanos(time.seconds()))
+                .findAny();
         mpi = new MpiWatch(nodes.count(), nodes::release);
     }
 
@@ -44,9 +50,14 @@ final class StepWatch {
     Exit untilEnd() throws InterruptedException {
         int running = nodes.count();
         while (running > 0) {
-            switch (deadline.isPresent() && !terminating ? nodes.nextBefore(deadline.getAsLong()) : nodes.next()) {
+            OptionalLong due =
+                    LongStream.concat(deadline.stream(), limit.stream()).min();
+            switch (due.isPresent() && !terminating ? nodes.nextBefore(due.getAsLong()) : nodes.next()) {
                 case StepNodes.Overdue _ -> {
-                    err.println("srun: error: First task exited " + wish.waitSeconds() + "s ago");
+                    err.println(
+                            due.equals(limit)
+                                    ? "srun: error: *** STEP " + nodes.step() + " CANCELLED DUE TO TIME LIMIT ***"
+                                    : "srun: error: First task exited " + wish.waitSeconds() + "s ago");
                     terminate();
                 }
                 case StepNodes.Happened happened -> handle(happened);

@@ -3,6 +3,7 @@ package io.karve.cli.srun;
 import io.karve.cli.allocation.Tenancy;
 import io.karve.cli.command.Caller;
 import io.karve.jobspec.flags.CommandLine;
+import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobCommand;
 import io.karve.jobspec.request.JobOption;
 import io.karve.jobspec.request.JobRequest;
@@ -30,11 +31,12 @@ record StepWish(
         boolean unbuffered,
         boolean killOnBadExit,
         int waitSeconds,
+        boolean quitOnInterrupt,
         boolean quiet,
         boolean saysExitCodes) {
     static StepWish of(CommandLine line, Caller caller, boolean isLocal) throws IOException {
         if (line.operands().isEmpty()) {
-            throw new InvalidInputException("no program was given to run");
+            throw new InvalidInputException("no program was given to run").asRefusal();
         }
         JobId job = line.last(JobOption.JOB_ID.flag(), JobId::parse).orElseThrow();
         JobRequest asked = StepTerms.completed(JobCommand.srun().request(line), line, caller);
@@ -53,6 +55,7 @@ record StepWish(
                         .orElse(false),
                 line.last(JobOption.WAIT_FOR_TASKS.flag(), value -> Numbers.parse(value, 0, Integer.MAX_VALUE))
                         .orElse(0),
+                line.has(JobOption.QUIT_ON_INTERRUPT.flag()),
                 line.has(JobOption.QUIET.flag()),
                 true);
     }
@@ -67,7 +70,18 @@ record StepWish(
                 program.limits(),
                 login || program.loginEnvironment(),
                 program.terminal());
-        return new StepWish(job, request, changed, terms, label, unbuffered, killOnBadExit, waitSeconds, quiet, false);
+        return new StepWish(
+                job,
+                request,
+                changed,
+                terms,
+                label,
+                unbuffered,
+                killOnBadExit,
+                waitSeconds,
+                quitOnInterrupt,
+                quiet,
+                false);
     }
 
     boolean hasTerminal() {
@@ -76,6 +90,7 @@ record StepWish(
 
     Map<String, String> placement() {
         var fields = new TreeMap<>(request.toMap());
+        fields.remove(Field.TIME_LIMIT.name());
         Tenancy.OF_THE_COMMAND.forEach(field -> fields.remove(field.name()));
         return fields;
     }

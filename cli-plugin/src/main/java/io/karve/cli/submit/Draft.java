@@ -3,6 +3,7 @@ package io.karve.cli.submit;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.command.RetryKey;
+import io.karve.cli.joboptions.PassedLimits;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.Export;
@@ -16,7 +17,6 @@ import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobView;
 import io.karve.protocol.gateway.Submission;
 import io.karve.protocol.launch.Batch;
-import io.karve.protocol.launch.ProcessLimits;
 import java.time.ZonedDateTime;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -87,7 +87,7 @@ public record Draft(
                         text.args(),
                         environment,
                         login || !isLocal,
-                        isLocal ? caller.limits() : ProcessLimits.DEFAULT),
+                        PassedLimits.of(flags, caller, isLocal)),
                 caller.host(),
                 isLocal ? dir : null,
                 path == null ? null : printable(path.startsWith("/") ? path : caller.workingDir() + "/" + path));

@@ -158,10 +158,10 @@ class SbatchIT {
             value = {
                 "missing.sh|1|missing.sh (No such file",
                 ".|1|Is a directory",
-                "/dev/null|255|is empty",
-                "/dev/zero|255|over the limit",
+                "/dev/null|1|is empty",
+                "/dev/zero|1|over the limit",
                 "--cpus=4 --wrap true|255|ambiguous",
-                "--wrap echo hi|255|put quotes around",
+                "--wrap echo hi|1|put quotes around",
                 "-p nowhere --wrap true|1|no partition nowhere",
                 "--wrap $'\\xff'|255|not UTF-8",
                 "--$'\\e'[2J|255|--?[2J"
@@ -191,7 +191,7 @@ class SbatchIT {
                         new Result(
                                 0,
                                 "",
-                                "sbatch: Job to start at 1970-01-01T09:00:00 using 2 processors on nodes n[1-2] in partition main\n"));
+                                "sbatch: Job 0 to start at 1970-01-01T09:00:00 using 2 processors on nodes n[1-2] in partition main\n"));
         assertThat(agent.got(GatewayCall.Submit.class)).isEmpty();
     }
 

@@ -93,6 +93,12 @@ public final class Admission {
         if (objection.isPresent()) {
             return Optional.of(new Why(Reason.BAD_CONSTRAINTS, objection.get()));
         }
+        if (demand.shape().particulars().noKill() && demand.maxNodes() > 1) {
+            return Optional.of(
+                    new Why(
+                            Reason.BAD_CONSTRAINTS,
+                            "--no-kill cannot be met on several nodes, since a job ends when any of them is lost; leave it out"));
+        }
         Optional<Why> unlicensed = site.licenses().refusal(demand.shape().licenses());
         if (unlicensed.isPresent()) {
             return unlicensed;

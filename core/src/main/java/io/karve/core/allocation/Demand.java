@@ -51,7 +51,7 @@ public final class Demand {
         PartitionConfig partition = pool.config();
         division = new Division(shape);
         wantsGpus = shape.gpus().isAsked();
-        sizing = new Sizing(shape, partition);
+        sizing = new Sizing(shape, division.mostTasksPerNode(), partition);
         timeLimit = shape.timeLimit().orElseGet(() -> defaultLimit(partition, booking));
         span = Horizon.span(timeLimit, killGrace);
         leeway = new Leeway(booking, shape.timeLimit(), span, killGrace);
@@ -62,7 +62,8 @@ public final class Demand {
         takesAnyNode = listed.isEmpty()
                 && excluded.isEmpty()
                 && booking == null
-                && shape.constraint().equals(Constraint.NONE);
+                && shape.constraint().equals(Constraint.NONE)
+                && !shape.particulars().rulesOutNodes();
         NodeRange range =
                 shape.nodes().orElseGet(() -> impliedRange(shape, Math.max(listed.size(), partition.minNodes())));
         int most = Math.min(range.max(), division.mostNodes());
@@ -84,6 +85,9 @@ public final class Demand {
 
     private static NodeRange impliedRange(Shape shape, int atLeast) {
         int least = Math.max(1, atLeast);
+        if (shape.particulars().noKill() && shape.tasksPerNode().isEmpty()) {
+            return new NodeRange(least, least);
+        }
         int tasks = shape.tasks().orElse(Math.max(1, shape.gpus().total().count()));
         if (shape.tasksPerNode().isEmpty() || shape.tasks().isEmpty()) {
             return new NodeRange(least, Math.max(least, tasks));
@@ -172,7 +176,8 @@ public final class Demand {
     private boolean acceptsKindOf(Host host) {
         return takesAnyNode
                 || (leeway.includes(host)
-                        && shape.constraint().matches(host.config().features()));
+                        && shape.constraint().matches(host.config().features())
+                        && shape.particulars().lackedBy(host, pool.config()).isEmpty());
     }
 
     /** The nodes that a search must look at, in host list order. */
@@ -262,7 +267,7 @@ public final class Demand {
             return 0;
         }
         int gpus = gpusIn(host, room);
-        int high = division.sharesOutGpus()
+        int high = division.sharesOutGpus() || shape.particulars().overcommit()
                 ? division.mostPerNode()
                 : Math.min(division.mostPerNode(), room.cores() * cpusPerCore(host));
         if (low < high && fits(host, high, room, gpus)) {

@@ -1,5 +1,6 @@
 package io.karve.core.allocation;
 
+import io.karve.jobspec.value.Constraint;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -52,6 +53,17 @@ public final class Gang {
 
     /** A range of nodes gets as many as there are; a job that names no count gets the fewest. In host list order. */
     public static Optional<List<Claim>> choose(Demand demand, List<Host> hosts, Function<Host, Room> roomOf) {
+        Constraint preferred = demand.shape().particulars().prefer();
+        if (preferred.equals(Constraint.NONE)) {
+            return among(demand, hosts, roomOf);
+        }
+        List<Host> better = hosts.stream()
+                .filter(host -> preferred.matches(host.config().features()))
+                .toList();
+        return among(demand, better, roomOf).or(() -> among(demand, hosts, roomOf));
+    }
+
+    private static Optional<List<Claim>> among(Demand demand, List<Host> hosts, Function<Host, Room> roomOf) {
         if (demand.maxNodes() == 1) {
             return tightest(demand, hosts, roomOf).map(offer -> over(demand, List.of(offer)));
         }
@@ -76,14 +88,14 @@ public final class Gang {
 
     private int wantedNodes() {
         int fewest = fewestNodes();
-        return fewest > 0 && demand.shape().nodes().isPresent() ? mostNodes() : fewest;
+        return fewest > 0 && demand.shape().wantsMostNodes() ? mostNodes() : fewest;
     }
 
     /** A range gives up nodes only to meet --switches. A job that names no count takes more nodes for fewer switches. */
     private Optional<List<Claim>> underFewestSwitches(int nodes) {
         var fabric = new Fabric(
                 demand, Stream.concat(required.stream(), others.stream()).toList());
-        return (demand.shape().nodes().isPresent() && nodes > demand.minNodes()
+        return (demand.shape().wantsMostNodes() && nodes > demand.minNodes()
                         ? fabric.narrowed(Math.clamp(fabric.mostNodes(), demand.minNodes(), nodes))
                         : Optional.<List<Offer>>empty())
                 .or(() -> fabric.narrowed(demand.minNodes()))

@@ -42,6 +42,7 @@ public final class Host {
     private Room installed = Room.NONE;
     private Room free = Room.NONE;
     private int threadsPerCore;
+    private int sockets;
     private List<Locality.Numa> numas = List.of();
 
     // These two are worked out when asked for, and dropped with each change.
@@ -78,6 +79,10 @@ public final class Host {
                 amounts(Countable::count));
         installed = new Room(offered.cores(), offered.megabytes(), gpus(gpu -> !gpu.retired()), offered.resources());
         threadsPerCore = hardware.threadsPerCore();
+        sockets = Math.max(1, (int) hardware.cores().stream()
+                .mapToInt(Hardware.Core::socket)
+                .distinct()
+                .count());
         numas = Locality.Numa.allOf(hardware);
         Map.copyOf(tenancies.byJob())
                 .forEach((job, held) -> tenancies.put(
@@ -133,6 +138,14 @@ public final class Host {
     /** Its place among all the site's nodes, until the layout changes. */
     public int number() {
         return number;
+    }
+
+    int sockets() {
+        return sockets;
+    }
+
+    int coresPerSocket() {
+        return config.hardware().cores().size() / sockets;
     }
 
     public NodeConfig config() {

@@ -33,6 +33,17 @@ final class Misfit {
     }
 
     String describe() {
+        List<Host> hosts = demand.pool().hosts();
+        Particulars particulars = shape.particulars();
+        if (hosts.stream()
+                .allMatch(host -> particulars.lackedBy(host, partition).isPresent())) {
+            return "no node" + inPartition + " meets "
+                    + listOf(hosts.stream().flatMap(host -> particulars.lackedBy(host, partition).stream()));
+        }
+        return ofCounts() + particulars.narrowing();
+    }
+
+    private String ofCounts() {
         List<Host> accepted =
                 demand.pool().hosts().stream().filter(demand::accepts).toList();
         Set<String> names = accepted.stream().map(Host::name).collect(Collectors.toSet());
@@ -79,7 +90,8 @@ final class Misfit {
     private String noneAccepted() {
         List<Host> hosts = demand.pool().hosts();
         if (hosts.stream()
-                .anyMatch(host -> shape.constraint().matches(host.config().features()))) {
+                .anyMatch(host -> shape.particulars().lackedBy(host, partition).isEmpty()
+                        && shape.constraint().matches(host.config().features()))) {
             return "--exclude=" + shape.exclude() + " leaves no node that would do" + inPartition;
         }
         return "no node" + inPartition + " meets --constraint=" + shape.constraint() + " (features there: "
@@ -216,7 +228,11 @@ final class Misfit {
     private String filters() {
         return Stream.of(
                         shape.constraint().equals(Constraint.NONE) ? "" : "--constraint=" + shape.constraint(),
-                        shape.exclude().isEmpty() ? "" : "--exclude=" + shape.exclude())
+                        shape.exclude().isEmpty() ? "" : "--exclude=" + shape.exclude(),
+                        demand.pool().hosts().stream()
+                                .flatMap(host -> shape.particulars().lackedBy(host, partition).stream())
+                                .findFirst()
+                                .orElse(""))
                 .filter(option -> !option.isEmpty())
                 .collect(Collectors.joining(" with "));
     }

@@ -2,6 +2,7 @@ package io.karve.core.allocation;
 
 import io.karve.core.site.PartitionConfig;
 import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.TimeLimit;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -19,6 +20,9 @@ public record Pool(PartitionConfig config, List<Host> hosts, List<List<Host>> ki
             Room offered,
             Room installed,
             int threadsPerCore,
+            int sockets,
+            int coresPerSocket,
+            Memory tmpDisk,
             List<String> gpuModels,
             List<String> features,
             List<Booking> bookings) {
@@ -27,6 +31,9 @@ public record Pool(PartitionConfig config, List<Host> hosts, List<List<Host>> ki
                     host.offered(),
                     host.installed(),
                     host.threadsPerCore(),
+                    host.sockets(),
+                    host.coresPerSocket(),
+                    host.config().tmpDisk(),
                     host.gpuModels(),
                     host.config().features(),
                     host.bookings);

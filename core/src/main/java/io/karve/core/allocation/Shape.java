@@ -32,7 +32,8 @@ public record Shape(
         HostList exclude,
         String reservation,
         Optional<Integer> switches,
-        Licenses licenses) {
+        Licenses licenses,
+        Particulars particulars) {
 
     static Shape of(JobRequest request, String partition) {
         return new Shape(
@@ -53,7 +54,12 @@ public record Shape(
                 request.exclude(),
                 request.get(Field.RESERVATION).orElse(""),
                 request.get(Field.SWITCHES).map(Switches::count),
-                request.get(Field.LICENSES).orElse(Licenses.NONE));
+                request.get(Field.LICENSES).orElse(Licenses.NONE),
+                Particulars.of(request));
+    }
+
+    boolean wantsMostNodes() {
+        return particulars.spread() || (nodes.isPresent() && !particulars.useMinNodes());
     }
 
     Shape in(String other) {
@@ -88,6 +94,7 @@ public record Shape(
                 exclude,
                 otherReservation,
                 switches,
-                licenses);
+                licenses,
+                particulars);
     }
 }

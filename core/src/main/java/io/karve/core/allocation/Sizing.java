@@ -20,16 +20,24 @@ final class Sizing {
     private final boolean exclusive;
     private final int cpusPerTask;
     private final int cpusPerGpu;
+    private final int minCpus;
+    private final boolean overcommit;
+    private final int tasksPerSocket;
+    private final boolean needsSeveralSockets;
     private final int cpuLimit;
     private final long memoryLimit;
     private final Basis basis;
     private final long each;
 
-    Sizing(Shape shape, PartitionConfig partition) {
+    Sizing(Shape shape, int mostTasksPerNode, PartitionConfig partition) {
         countsThreads = partition.countsThreads() && !shape.wholeCores();
         exclusive = shape.exclusive();
         cpusPerTask = shape.cpusPerTask();
         cpusPerGpu = shape.gpus().cpusPerGpu();
+        minCpus = shape.particulars().minCpus();
+        overcommit = shape.particulars().overcommit();
+        tasksPerSocket = shape.particulars().tasksPerSocket();
+        needsSeveralSockets = mostTasksPerNode > tasksPerSocket;
         cpuLimit = Objects.requireNonNullElse(partition.maxCpusPerNode(), Integer.MAX_VALUE);
         Memory limit = partition.maxMemoryPerNode();
         memoryLimit = limit == null ? Long.MAX_VALUE : limit.megabytes();
@@ -57,16 +65,18 @@ final class Sizing {
 
     boolean fits(Host host, Division.Part part, Room room) {
         return cores(host, part) <= room.cores()
+                && part.tasks() <= (long) tasksPerSocket * host.sockets()
                 && cpusAsked(host, part) <= mostCpus(host)
                 && megabytes(host, part) <= Math.min(room.megabytes(), mostMegabytes(host));
     }
 
     long cpusUsed(Division.Part part) {
-        return Math.max((long) part.tasks() * cpusPerTask, (long) part.gpus() * cpusPerGpu);
+        long ofTasks = (overcommit ? 1L : part.tasks()) * cpusPerTask;
+        return Math.max(Math.max(ofTasks, minCpus), (long) part.gpus() * cpusPerGpu);
     }
 
     long cpusAsked(Host host, Division.Part part) {
-        return exclusive ? cores(host, part) * cpusPerCore(host) : cpusUsed(part);
+        return takesAllCores(host) ? cores(host, part) * cpusPerCore(host) : cpusUsed(part);
     }
 
     /** The most CPUs that one job can have on the node. */
@@ -79,7 +89,13 @@ final class Sizing {
     }
 
     long cores(Host host, Division.Part part) {
-        return Math.max(coresUsed(host, part), exclusive ? host.offered().cores() : 0);
+        return Math.max(
+                coresUsed(host, part), takesAllCores(host) ? host.offered().cores() : 0);
+    }
+
+    /** Cores are planned by number, so only a job that has them all is sure of some on each socket. */
+    private boolean takesAllCores(Host host) {
+        return exclusive || (needsSeveralSockets && host.sockets() > 1);
     }
 
     private long coresUsed(Host host, Division.Part part) {

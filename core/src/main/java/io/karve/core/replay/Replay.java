@@ -70,7 +70,7 @@ public final class Replay {
                 Collections.nCopies(trace.procs(), new Hardware.Core(0, 0, IndexSet.of(0))),
                 new Memory(trace.procs()),
                 List.of());
-        host = site.put(new NodeConfig(NAME, hardware, List.of(), 0, Memory.NONE, null, List.of()));
+        host = site.put(new NodeConfig(NAME, hardware, List.of(), 0, Memory.NONE, null, List.of(), Memory.NONE));
         site.setService(host, Host.Service.OPEN, null);
         site.put(PartitionConfig.open(NAME, true, List.of(NAME), TimeLimit.UNLIMITED, false));
     }

@@ -64,7 +64,8 @@ final class Workload {
                             0,
                             Memory.NONE,
                             null,
-                            COUNTABLES));
+                            COUNTABLES,
+                            Memory.NONE));
         }
         List<String> all = List.copyOf(store.nodes.keySet());
         boolean preempts = timeline.chance(0.5);

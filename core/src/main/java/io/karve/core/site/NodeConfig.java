@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reservedCores how many cores the system keeps: the lowest-numbered ones
  * @param outage a drain in the Node's spec, or the out-of-service taint; no command lifts it
+ * @param tmpDisk its size, which jobs share
  */
 public record NodeConfig(
         String name,
@@ -18,4 +19,5 @@ public record NodeConfig(
         int reservedCores,
         Memory reservedMemory,
         @Nullable Outage outage,
-        List<Countable> countables) {}
+        List<Countable> countables,
+        Memory tmpDisk) {}

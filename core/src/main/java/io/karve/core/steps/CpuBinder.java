@@ -67,7 +67,9 @@ public final class CpuBinder {
         if (order == Distribution.Sockets.UNSAID && hint.equals(Optional.of(Hint.MEMORY_BOUND))) {
             order = Distribution.Sockets.CYCLIC;
         }
-        boolean implied = hint.isPresent() || order != Distribution.Sockets.UNSAID;
+        boolean implied = hint.isPresent()
+                || order != Distribution.Sockets.UNSAID
+                || step.get(Field.TASKS_PER_SOCKET).isPresent();
         List<List<Cpu>> dealt = deal(order, tasks);
         return IntStream.range(0, tasks)
                 .mapToObj(task -> switch (bind.to()) {
@@ -88,6 +90,8 @@ public final class CpuBinder {
 
     private List<List<Cpu>> deal(Distribution.Sockets order, int tasks) {
         boolean inTurn = order == Distribution.Sockets.CYCLIC || order == Distribution.Sockets.FCYCLIC;
+        int perSocket = step.get(Field.TASKS_PER_SOCKET).orElse(Integer.MAX_VALUE);
+        int onSocket = 0;
         var sockets = new ArrayDeque<Deque<Cpu>>();
         var dealt = new ArrayList<List<Cpu>>();
         for (int task = 0; task < tasks; task++) {
@@ -102,10 +106,12 @@ public final class CpuBinder {
                 }
                 Deque<Cpu> socket = sockets.removeFirst();
                 own.add(socket.removeFirst());
+                onSocket += own.size() == wanted ? 1 : 0;
                 if (socket.isEmpty()) {
-                    continue;
-                }
-                if (order == Distribution.Sockets.FCYCLIC || (inTurn && own.size() == wanted)) {
+                    onSocket = 0;
+                } else if (order == Distribution.Sockets.FCYCLIC
+                        || (own.size() == wanted && (inTurn || onSocket == perSocket))) {
+                    onSocket = 0;
                     sockets.addLast(socket);
                 } else {
                     sockets.addFirst(socket);

@@ -11,14 +11,19 @@ import io.karve.jobspec.value.Memory;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What a step takes of a node: CPUs always, and memory and GPUs where it names them. */
 final class Needs {
     private static final List<Field<?>> TIES = List.of(Field.GPUS_PER_TASK, Field.TASKS_PER_GPU);
 
+    /** What a keeper runs of one job at once. */
+    private static final int MOST_TASKS_PER_NODE = 4096;
+
     private final JobRequest step;
     private final int cpusPerTask;
     private final boolean exact;
+    private final boolean overcommit;
     private final GpuNeeds gpus;
     private final int cpusPerGpu;
 
@@ -32,6 +37,10 @@ final class Needs {
                 ? 1
                 : step.cpusPerTask().or(job::cpusPerTask).orElse(1);
         exact = sharing.isExact(step);
+        // With no number of tasks, a step gets as many as have CPUs.
+        overcommit = (step.overcommits() || job.overcommits())
+                && Stream.of(step, job)
+                        .anyMatch(said -> said.tasks().or(said::tasksPerNode).isPresent());
     }
 
     /** A step that overlaps may be a launcher, whose one task on a node must see the GPUs of all the ranks there. */
@@ -89,8 +98,10 @@ final class Needs {
         if (!exact && free.slots().size() < free.share().cpus()) {
             return 0;
         }
+        int withOwnCpus = (int) cpus(free).count() / cpusPerTask;
         int most = Math.min(
-                (int) cpus(free).count() / cpusPerTask, step.tasksPerNode().orElse(Integer.MAX_VALUE));
+                overcommit && withOwnCpus > 0 ? MOST_TASKS_PER_NODE : withOwnCpus,
+                step.tasksPerNode().orElse(Integer.MAX_VALUE));
         while (most > 0 && !fits(free, most)) {
             most--;
         }
@@ -158,7 +169,9 @@ final class Needs {
         long ofTasks = perCpu * tasks * cpusPerTask;
         // A step that is given more CPUs than its tasks need gets memory for those too, as far as the job has any.
         long ofNode = Math.min(perCpu * share.cpus(), share.memory().megabytes());
-        return step.memory().map(Memory::megabytes).orElse(exact ? ofTasks : Math.max(ofTasks, ofNode));
+        return step.memory()
+                .map(Memory::megabytes)
+                .orElse(overcommit ? Math.min(ofTasks, ofNode) : exact ? ofTasks : Math.max(ofTasks, ofNode));
     }
 
     /** The first slot of each free CPU. */

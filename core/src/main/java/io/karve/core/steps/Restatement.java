@@ -5,26 +5,18 @@ import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.GpuNeeds;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.InvalidInputException;
-import io.karve.jobspec.value.TimeLimit;
 import java.util.List;
 
 /**
  * Scripts often repeat their job's request to srun. An option that is about a whole job is met exactly where it asks
  * for what the job has.
- *
- * @param timeLimit the job's, with the partition's default applied
  */
-public record Restatement(JobRequest job, String partition, TimeLimit timeLimit, Allocation allocation) {
+public record Restatement(JobRequest job, String partition, Allocation allocation) {
     /** Throws an {@link InvalidInputException} that names the first option which the step would not get. */
     void check(JobRequest step) {
         step.partition()
                 .ifPresent(asked -> require(
                         step.partitions().contains(partition), "--partition=" + asked, "the job runs in " + partition));
-        step.timeLimit()
-                .ifPresent(asked -> require(
-                        asked.isUnlimited() || (!timeLimit.isUnlimited() && asked.seconds() >= timeLimit.seconds()),
-                        "--time=" + asked,
-                        "a step has no limit but its job's, which is " + timeLimit));
         List.of(Field.ACCOUNT, Field.CONSTRAINT, Field.QOS, Field.RESERVATION, Field.SWITCHES)
                 .forEach(field -> requireSame(step, field));
         GpuNeeds gpus = Needs.withGpusToCountBy(job, step).gpus();

@@ -71,7 +71,8 @@ public final class StepPlanner {
     private StepLayout plan() {
         Map<String, IndexSet> ranks = distribution.nodes() == Distribution.Nodes.ARBITRARY ? listed() : dealt();
         JobRequest request = needs.request();
-        for (Field<?> field : List.of(Field.CPUS_PER_TASK, Field.DISTRIBUTION, Field.HINT)) {
+        for (Field<?> field : List.of(
+                Field.CPUS_PER_TASK, Field.DISTRIBUTION, Field.HINT, Field.TASKS_PER_SOCKET, Field.OVERCOMMIT)) {
             boolean displaced = field == Field.CPUS_PER_TASK && step.gpus().cpusPerGpu() > 0;
             if (step.get(field).isEmpty() && job.get(field).isPresent() && !displaced) {
                 request = request.with(field, job.get(field).orElseThrow().toString());

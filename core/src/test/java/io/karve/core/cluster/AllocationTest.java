@@ -20,7 +20,7 @@ class AllocationTest {
                     node("g1").gpus("v100-sxm2", "v100-sxm2", "a100", "a100"),
                     node("n1"),
                     node("n2").features("ib"),
-                    node("n3").features("ib"),
+                    node("n3").features("ib").tmpDisk(2048),
                     node("n10").cores(16).threads(2))
             .put(partition("threads", "n10").countingThreads().memoryPerCpu(100))
             .put(partition("short", "n[1-3]").times("5", "10").nodesPerJob(1, 2).mostPerNode(4, 3000))
@@ -61,6 +61,21 @@ class AllocationTest {
             partition=threads cpusPerTask=3        | n10 t1 c4 m400
             partition=threads threadsPerCore=1     | n10 t1 c1 m100
             partition=short memory=0               | n1 t1 c1 m3000
+            minCpus=3                              | n1 t1 c3 m3000
+            tasks=4 minCpus=2                      | n1 t4 c4 m4000
+            tasks=40 overcommit=true               | n1 t40 c1 m1000
+            nodes=2-4 useMinNodes=true             | n1 t1 c1 m1000, n2 t1 c1 m1000
+            tasks=3 spread=true                    | n1 t1 c1 m1000, n2 t1 c1 m1000, n3 t1 c1 m1000
+            prefer=ib                              | n2 t1 c1 m1000
+            prefer=ib nodes=3                      | n1 t1 c1 m1000, n2 t1 c1 m1000, n3 t1 c1 m1000
+            prefer=zen4                            | n1 t1 c1 m1000
+            tmpDisk=2G                             | n3 t1 c1 m1000
+            coresPerSocket=5                       | n10 t1 c1 m1000
+            threadsPerCore=2                       | n10 t1 c1 m1000
+            tasks=2 tasksPerSocket=2               | n1 t2 c2 m2000
+            tasks=4 tasksPerSocket=1               | n1 t2 c8 m8000, n2 t2 c8 m8000
+            socketsPerNode=2 tasksPerSocket=3      | n1 t6 c8 m8000
+            partition=threads tasksPerCore=1       | n10 t1 c1 m100
             partition=wide                         | n1 t1 c1 m1000, n2 t1 c1 m1000
             """)
     void optionsMeanWhatTheyDoInSlurm(String fields, String shares) {
@@ -94,6 +109,11 @@ class AllocationTest {
             tasks=49                             | 49 tasks of 1 CPU are more than fit on 5 nodes in partition main (most: 48)
             gpusPerNode=a100:3                   | --gres=gpu:a100:3 is more than any node in partition main has (most: 2; models: a100, v100-sxm2)
             constraint=zen4                      | no node in partition main meets --constraint=zen4 (features there: ib)
+            tmpDisk=3G                           | no node in partition main meets --tmp=3G
+            socketsPerNode=4                     | no node in partition main meets --sockets-per-node=4
+            nodes=2 tmpDisk=1G                   | it needs 2 nodes, and --tmp=1G allows only 1 of the 5 in partition main
+            nodes=2 noKill=true                  | --no-kill cannot be met on several nodes, since a job ends when any of them is lost; leave it out
+            tasks=17 noKill=true                 | 17 CPUs on one node is more than any node in partition main gives a job (most: 16 CPUs; a CPU there is a whole core, not a thread); --no-kill keeps it to one node; partition threads would fit
             nodeList=n9                          | --nodelist names n9, but the nodes in partition main are g1,n[1-3,10]
             nodeList=n1 exclude=n1               | --nodelist names n1, which --exclude or --constraint rules out
             nodeList=n1,g1 gpusPerNode=1         | --gres=gpu:1 is more than node n1 has (most: 0; models: none)

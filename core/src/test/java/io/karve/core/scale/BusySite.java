@@ -64,7 +64,7 @@ final class BusySite {
         for (int number = 1; number <= nodes; number++) {
             String name = "n" + number;
             events.add(new Event.NodePut(
-                    new NodeConfig(name, hardware, List.of(), 0, Memory.NONE, null, List.of()), null));
+                    new NodeConfig(name, hardware, List.of(), 0, Memory.NONE, null, List.of(), Memory.NONE), null));
             events.add(new Event.NodeSaid(name, new FromNode.AllHoldings("boot", List.of())));
         }
         feed(events);

@@ -49,6 +49,7 @@ public final class Sites {
         private List<String> features = List.of();
         private int reservedCores;
         private Memory reservedMemory = Memory.NONE;
+        private Memory tmpDisk = Memory.NONE;
         private Outage outage;
         private IndexSet failed = IndexSet.EMPTY;
         private final List<Countable> countables = new ArrayList<>();
@@ -98,6 +99,11 @@ public final class Sites {
             return this;
         }
 
+        public NodeBuilder tmpDisk(long megabytes) {
+            tmpDisk = new Memory(megabytes);
+            return this;
+        }
+
         public NodeBuilder outage(Outage given) {
             outage = given;
             return this;
@@ -118,7 +124,7 @@ public final class Sites {
                                 return failed.contains(gpu) ? card.failed("Xid 79", card.devices()) : card;
                             })
                             .toList());
-            return new NodeConfig(name, hardware, features, reservedCores, reservedMemory, outage, countables);
+            return new NodeConfig(name, hardware, features, reservedCores, reservedMemory, outage, countables, tmpDisk);
         }
     }
 

@@ -51,6 +51,7 @@ class CpuBinderTest {
             8  | 0-7  | -n2 -c4 --cpu-bind=sockets           | 0-3,8-11 4-7,12-15
             8  | 0-7  | -n3 --cpu-bind=ldoms                 | 0-1,8-9 0-1,8-9 2-3,10-11
             8  | 0-7  | -n3 -c2 -m block:cyclic              | 0-1,8-9 4-5,12-13 2-3,10-11
+            8  | 0-7  | -n4 --ntasks-per-socket=2            | 0,8 1,9 4,12 5,13
             8  | 0-7  | -n2 -c2 -m block:fcyclic             | 0,4,8,12 1,5,9,13
             8  | 0-7  | -n2 -c2 --hint=nomultithread         | 0-1 2-3
             8  | 0-7  | -n3 --hint=memory_bound              | 0 4 1

@@ -9,7 +9,6 @@ import io.karve.jobspec.request.JobCommand;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.Memory;
-import io.karve.jobspec.value.TimeLimit;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,7 +26,7 @@ class RestatementTest {
         var allocation = new Allocation(
                 List.of(new Share("n1", "boot", IndexSet.parse("0-3"), 4, new Memory(4096), IndexSet.of(0, 1), 4)));
         JobRequest step = request(flags);
-        new Restatement(JOB, "main", TimeLimit.parse("10"), allocation).check(step);
+        new Restatement(JOB, "main", allocation).check(step);
     }
 
     @ParameterizedTest
@@ -38,9 +37,6 @@ class RestatementTest {
                 "--mem-per-cpu=1G",
                 "--gres=gpu:2",
                 "--gpus-per-node=V100:2",
-                "-t 10",
-                "-t 0",
-                "-t 1:00:00",
                 "-p main",
                 "-A lab",
                 "-C ib",
@@ -54,7 +50,6 @@ class RestatementTest {
     @ParameterizedTest
     @CsvSource({
         "--gres=gpu:a100:2,--gres=gpu:a100:2,which are of model v100",
-        "-t 5,--time=00:05:00,which is 00:10:00",
         "-p gpu,--partition=gpu,runs in main",
         "-A other,--account=other,the job's is lab",
         "--qos=high,--qos=high,the job has none",

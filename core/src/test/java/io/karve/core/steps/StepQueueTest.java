@@ -12,7 +12,6 @@ import io.karve.jobspec.request.JobOption;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.Memory;
-import io.karve.jobspec.value.TimeLimit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -30,7 +29,7 @@ class StepQueueTest {
         List<Share> shares = IntStream.rangeClosed(1, nodes)
                 .mapToObj(n -> new Share("n" + n, "", IndexSet.parse(cores), 4, new Memory(4096), IndexSet.of(2, 3), 4))
                 .toList();
-        return new StepQueue(new Restatement(JobRequest.EMPTY, "main", TimeLimit.UNLIMITED, new Allocation(shares)));
+        return new StepQueue(new Restatement(JobRequest.EMPTY, "main", new Allocation(shares)));
     }
 
     private static StepQueue queue(int nodes) {

@@ -132,11 +132,63 @@ public record JobSpec(
         Integer cpusPerTask,
 
         @Min(1)
-        @Max(1)
+        @Max(4096)
         @JsonPropertyDescription(
-                "1 makes each CPU a whole core, even in a partition that counts threads (--threads-per-core).")
+                "The fewest threads that each core must have; 1 makes each CPU a whole core, even in a partition that counts threads (--threads-per-core).")
         @Nullable
         Integer threadsPerCore,
+
+        @Min(1)
+        @Max(4096)
+        @JsonPropertyDescription("The most tasks on each core; 1 makes each CPU a whole core (--ntasks-per-core).")
+        @Nullable
+        Integer tasksPerCore,
+
+        @Min(1) @Max(4096) @JsonPropertyDescription("The most tasks on each socket (--ntasks-per-socket).") @Nullable
+        Integer tasksPerSocket,
+
+        @Min(1)
+        @Max(4096)
+        @JsonPropertyDescription("The fewest sockets that each node must have (--sockets-per-node).")
+        @Nullable
+        Integer socketsPerNode,
+
+        @Min(1)
+        @Max(4096)
+        @JsonPropertyDescription("The fewest cores that each socket must have (--cores-per-socket).")
+        @Nullable
+        Integer coresPerSocket,
+
+        @Min(1)
+        @Max(Integer.MAX_VALUE)
+        @JsonPropertyDescription("The fewest CPUs that the job gets on each node (--mincpus).")
+        @Nullable
+        Integer minCpus,
+
+        @JsonPropertyDescription("Whether the tasks on a node share the CPUs of one (--overcommit).") @Nullable
+        Boolean overcommit,
+
+        @JsonPropertyDescription("Whether a range of nodes gets the fewest that will do (--use-min-nodes).") @Nullable
+        Boolean useMinNodes,
+
+        @JsonPropertyDescription("Whether the tasks go to as many nodes as are free (--spread-job).") @Nullable
+        Boolean spread,
+
+        @JsonPropertyDescription(
+                "Whether the job must outlive the loss of any node but its first, which keeps it to one node (--no-kill).")
+        @Nullable
+        Boolean noKill,
+
+        @JsonPropertyDescription("The least temporary disk that each node must have, written as memory is (--tmp).")
+        @Nullable
+        IntOrString tmpDisk,
+
+        @JsonPropertyDescription("Features to have if such nodes are free, written as constraint is (--prefer).")
+        @Nullable
+        String prefer,
+
+        @JsonPropertyDescription("A word that is recorded, by which sacct can select jobs (--wckey).") @Nullable
+        String wckey,
 
         @Pattern("^(nomultithread|multithread|compute_bound|memory_bound)$")
         @JsonPropertyDescription(

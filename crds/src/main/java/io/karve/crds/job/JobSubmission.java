@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What only the gateway knows of a command's job. It is in the spec because a create drops the status. */
@@ -35,6 +36,10 @@ public record JobSubmission(
         @Max(JobSubmission.LARGEST)
         @JsonPropertyDescription("The submitter's stack limit in bytes; -1 is unlimited.")
         long stackBytes,
+
+        @JsonPropertyDescription("The submitter's other soft limits that --propagate has named; -1 is unlimited.")
+        @Nullable
+        Map<String, Long> limits,
 
         @JsonPropertyDescription("Whether the environment goes on top of the user's login environment.")
         boolean loginEnvironment,

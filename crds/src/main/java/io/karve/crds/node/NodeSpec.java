@@ -53,8 +53,13 @@ public record NodeSpec(
         @JsonPropertyDescription(
                 "Whether the node runs jobs. Default: whether the Kubernetes node has the label karve.io/compute=true.")
         @Nullable
-        Boolean compute) {
-    public static final NodeSpec DEFAULT = new NodeSpec(List.of(), List.of(), null, null, List.of(), null, null);
+        Boolean compute,
+
+        @JsonPropertyDescription("The size of its temporary disk, which jobs can require with --tmp: "
+                + Forms.MEMORY_HINT + ". Default: 0.")
+        @Nullable
+        IntOrString tmpDisk) {
+    public static final NodeSpec DEFAULT = new NodeSpec(List.of(), List.of(), null, null, List.of(), null, null, null);
 
     public NodeSpec {
         features = requireNonNullElse(features, List.of());

@@ -25,6 +25,7 @@ class JobSpecTest {
             "/home/ada/job.sh",
             18,
             -1,
+            null,
             false,
             "H4sI");
 

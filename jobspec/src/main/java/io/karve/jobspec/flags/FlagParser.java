@@ -176,8 +176,11 @@ public final class FlagParser {
             return exact;
         }
         List<Flag> candidates = startingWith(name).stream().distinct().toList();
-        if (candidates.size() == 1) {
-            return candidates.getFirst();
+        // A script's abbreviation must not become ambiguous through an option that is only ever refused.
+        List<Flag> offered =
+                candidates.stream().filter(flag -> !flag.isRefused()).toList();
+        if (candidates.size() == 1 || offered.size() == 1) {
+            return (offered.isEmpty() ? candidates : offered).getFirst();
         }
         if (candidates.isEmpty()) {
             throw unknown(name);

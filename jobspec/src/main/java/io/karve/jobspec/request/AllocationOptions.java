@@ -1,8 +1,6 @@
 package io.karve.jobspec.request;
 
 import io.karve.jobspec.value.InvalidInputException;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -16,12 +14,13 @@ public final class AllocationOptions {
     static final String OF_SALLOC = "SALLOC_";
     static final String OF_SRUN = "SLURM_";
 
-    private static final String OF_SBATCH = "SBATCH_";
+    static final String OF_SBATCH = "SBATCH_";
 
     private static final Set<String> ABOUT_A_SCRIPT = Set.of(
             "--array",
             "--error",
             "--export",
+            "--export-file",
             "--get-user-env",
             "--ignore-pbs",
             "--input",
@@ -59,6 +58,9 @@ public final class AllocationOptions {
             case IMMEDIATE -> "SALLOC_IMMEDIATE";
             case KILL_COMMAND -> "SALLOC_KILL_CMD";
             case NO_SHELL -> "";
+            case BELL -> "SALLOC_BELL";
+            case NO_BELL -> "SALLOC_NO_BELL";
+            case PROPAGATE -> null;
             default -> likeSbatch(option, OF_SALLOC);
         };
     }
@@ -77,13 +79,7 @@ public final class AllocationOptions {
         return renamed(variable, prefix);
     }
 
-    static Map<String, String> refusedVariables(String prefix) {
-        var variables = new HashMap<>(Unsupported.SBATCH_VARIABLES);
-        variables.replaceAll((_, variable) -> renamed(variable, prefix));
-        return variables;
-    }
-
-    private static String renamed(String variable, String prefix) {
+    static String renamed(String variable, String prefix) {
         return variable.startsWith(OF_SBATCH) ? prefix + variable.substring(OF_SBATCH.length()) : variable;
     }
 }

@@ -37,8 +37,8 @@ public record Export(boolean all, Set<String> names, Environment assigned) {
                     .ifPresentOrElse(value -> assigned.put(name, value), () -> words.add(name));
         }
         boolean all = words.removeIf("ALL"::equalsIgnoreCase);
-        boolean none = words.removeIf("NONE"::equalsIgnoreCase);
-        if (words.contains("NIL") || (all && none) || (!all && !none && words.isEmpty() && assigned.isEmpty())) {
+        boolean none = words.removeIf(word -> word.matches("(?i)NONE|NIL"));
+        if ((all && none) || (!all && !none && words.isEmpty() && assigned.isEmpty())) {
             throw new InvalidInputException("expected ALL, NONE, or a list such as ALL,MODE=fast or PATH,MODE=fast");
         }
         return new Export(all, Set.copyOf(words), Environment.of(assigned));

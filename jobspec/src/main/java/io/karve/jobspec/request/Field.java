@@ -31,7 +31,7 @@ import java.util.stream.Collectors;
 /** One part of a request. Its name is that of the Job's spec field, and its value's {@code toString} parses back. */
 public final class Field<T> {
     private static final int MOST = 10_000_000;
-    private static final int MOST_PER_GPU = 4096;
+    private static final int MOST_PER_PART = 4096;
     private static final int MAX_NICE = 2_147_483_645;
     private static final int MAX_TEXT_LENGTH = 1024;
     private static final int MAX_PATH_LENGTH = 4095;
@@ -46,7 +46,19 @@ public final class Field<T> {
     public static final Field<Integer> TASKS = define("tasks", Integer.class, Field::count);
     public static final Field<Integer> TASKS_PER_NODE = define("tasksPerNode", Integer.class, Field::count);
     public static final Field<Integer> CPUS_PER_TASK = define("cpusPerTask", Integer.class, Field::count);
-    public static final Field<Integer> THREADS_PER_CORE = define("threadsPerCore", Integer.class, Field::oneThread);
+    public static final Field<Integer> THREADS_PER_CORE = define("threadsPerCore", Integer.class, Field::perPart);
+    public static final Field<Integer> TASKS_PER_CORE = define("tasksPerCore", Integer.class, Field::perPart);
+    public static final Field<Integer> TASKS_PER_SOCKET = define("tasksPerSocket", Integer.class, Field::perPart);
+    public static final Field<Integer> SOCKETS_PER_NODE = define("socketsPerNode", Integer.class, Field::perPart);
+    public static final Field<Integer> CORES_PER_SOCKET = define("coresPerSocket", Integer.class, Field::perPart);
+    public static final Field<Integer> MIN_CPUS = define("minCpus", Integer.class, Field::count);
+    public static final Field<Boolean> OVERCOMMIT = define("overcommit", Boolean.class, Field::truth);
+    public static final Field<Boolean> USE_MIN_NODES = define("useMinNodes", Boolean.class, Field::truth);
+    public static final Field<Boolean> SPREAD = define("spread", Boolean.class, Field::truth);
+    public static final Field<Boolean> NO_KILL = define("noKill", Boolean.class, Field::truth);
+    public static final Field<Memory> TMP_DISK = define("tmpDisk", Memory.class, Memory::parse);
+    public static final Field<Constraint> PREFER = define("prefer", Constraint.class, Constraint::parse);
+    public static final Field<String> WCKEY = define("wckey", String.class, Field::word);
     public static final Field<Hint> HINT = define("hint", Hint.class, Hint::parse);
     public static final Field<Distribution> DISTRIBUTION =
             define("distribution", Distribution.class, Distribution::parse);
@@ -55,8 +67,8 @@ public final class Field<T> {
     public static final Field<GpuRequest> GPUS_PER_NODE = define("gpusPerNode", GpuRequest.class, GpuRequest::parse);
     public static final Field<GpuRequest> GPUS = define("gpus", GpuRequest.class, GpuRequest::parse);
     public static final Field<GpuRequest> GPUS_PER_TASK = define("gpusPerTask", GpuRequest.class, GpuRequest::parse);
-    public static final Field<Integer> TASKS_PER_GPU = define("tasksPerGpu", Integer.class, Field::perGpu);
-    public static final Field<Integer> CPUS_PER_GPU = define("cpusPerGpu", Integer.class, Field::perGpu);
+    public static final Field<Integer> TASKS_PER_GPU = define("tasksPerGpu", Integer.class, Field::perPart);
+    public static final Field<Integer> CPUS_PER_GPU = define("cpusPerGpu", Integer.class, Field::perPart);
     public static final Field<Memory> MEMORY_PER_GPU = define("memoryPerGpu", Memory.class, Memory::parse);
     public static final Field<GpuBind> GPU_BIND = define("gpuBind", GpuBind.class, text -> GpuBind.parse(line(text)));
     public static final Field<Resources> GRES = define("gres", Resources.class, Resources::parse);
@@ -148,16 +160,9 @@ public final class Field<T> {
         return Numbers.parse(text, 1, MOST);
     }
 
-    private static int perGpu(String text) {
-        return Numbers.parse(text, 1, MOST_PER_GPU);
-    }
-
-    private static int oneThread(String text) {
-        if (!text.strip().equals("1")) {
-            throw new InvalidInputException(
-                    "only 1 is supported; the partition says whether a CPU is a core or a thread");
-        }
-        return 1;
+    /** For one GPU, socket or core. */
+    private static int perPart(String text) {
+        return Numbers.parse(text, 1, MOST_PER_PART);
     }
 
     private static boolean truth(String text) {

@@ -7,11 +7,13 @@ import io.karve.jobspec.flags.FlagParser;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,7 @@ public final class JobCommand {
             Function<JobOption, @Nullable String> variableOf,
             String onlyForSbatch,
             List<Flag> refused,
-            Map<String, String> refusedVariables) {
+            Map<String, String> furtherVariables) {
         for (JobOption option : JobOption.values()) {
             String variable = variableOf.apply(option);
             if (variable != null) {
@@ -40,9 +42,10 @@ public final class JobCommand {
                 add(Flag.refused(option.flag().usage(), onlyForSbatch), "");
             }
         }
-        for (Flag flag : refused) {
-            add(flag, refusedVariables.getOrDefault(flag.name(), ""));
-        }
+        flags.addAll(refused);
+        furtherVariables.forEach((variable, name) -> flags.stream()
+                .filter(flag -> flag.name().equals(name))
+                .forEach(flag -> variables.putIfAbsent(variable, flag)));
         parser = new FlagParser(flags);
     }
 
@@ -51,16 +54,19 @@ public final class JobCommand {
         if (!variable.isEmpty()) {
             variables.put(variable, flag);
         }
+        if (variable.endsWith("REQ_SWITCH")) {
+            variables.put(variable.replace("REQ_SWITCH", "WAIT4SWITCH"), Flag.refused("it", "write --switches=N@TIME"));
+        }
     }
 
     private static final class Sbatch {
         static final JobCommand TABLE =
-                new JobCommand(JobOption::sbatchVariable, "", Unsupported.bySbatch(), Unsupported.SBATCH_VARIABLES);
+                new JobCommand(JobOption::sbatchVariable, "", Unsupported.bySbatch(), FurtherVariables.ofSbatch());
     }
 
     private static final class Srun {
-        static final JobCommand TABLE =
-                new JobCommand(JobOption::srunVariable, Unsupported.ONLY_FOR_JOBS, Unsupported.bySrun(), Map.of());
+        static final JobCommand TABLE = new JobCommand(
+                JobOption::srunVariable, Unsupported.ONLY_FOR_JOBS, Unsupported.bySrun(), FurtherVariables.ofStep());
     }
 
     private static final class Salloc {
@@ -68,7 +74,7 @@ public final class JobCommand {
                 AllocationOptions::ofSalloc,
                 Unsupported.ONLY_FOR_SCRIPTS,
                 Unsupported.bySalloc(),
-                AllocationOptions.refusedVariables(AllocationOptions.OF_SALLOC));
+                FurtherVariables.ofSalloc());
     }
 
     private static final class SrunOutsideJobs {
@@ -76,7 +82,7 @@ public final class JobCommand {
                 AllocationOptions::ofSrun,
                 Unsupported.ONLY_FOR_SCRIPTS,
                 Unsupported.bySrun(),
-                AllocationOptions.refusedVariables(AllocationOptions.OF_SRUN));
+                FurtherVariables.ofSrun());
     }
 
     public static JobCommand salloc() {
@@ -101,23 +107,36 @@ public final class JobCommand {
         return parser;
     }
 
+    /** The names of the variables that it reads, those that it refuses among them. */
+    public Set<String> variables() {
+        return Collections.unmodifiableSet(variables.keySet());
+    }
+
     /**
-     * The flags that the command's variables stand for, less those that were typed. An empty variable counts as unset, as
-     * does 0 for a switch.
+     * The flags that the command's variables stand for, less those that were typed. An empty variable sets a switch and
+     * nothing else, and 0 leaves a switch off.
      */
     public CommandLine fromVariables(Environment environment, CommandLine typed) {
         var given = new ArrayList<Given>();
-        variables.forEach((variable, flag) -> {
-            String value = environment.get(variable).orElse("");
-            if (!value.isEmpty()
-                    && !typed.has(flag)
-                    && !(flag.takes() == Flag.Takes.NOTHING && value.matches("(?i)0|no|false"))) {
-                InvalidInputException.at(
-                        variable, () -> apply(JobRequest.EMPTY, new Given(FlagParser.supported(flag), value)));
-                given.add(new Given(flag, value));
-            }
-        });
+        variables.forEach((variable, flag) -> environment
+                .get(variable)
+                .filter(value -> !typed.has(flag) && counts(flag, value))
+                .map(value -> value.equals("plane") && flag.equals(JobOption.DISTRIBUTION.flag())
+                        ? value + "=" + environment.get("SLURM_DIST_PLANESIZE").orElse("")
+                        : value)
+                .ifPresent(value -> {
+                    InvalidInputException.at(
+                            variable, () -> apply(JobRequest.EMPTY, new Given(FlagParser.supported(flag), value)));
+                    given.add(new Given(flag, value));
+                }));
         return new CommandLine(given, List.of());
+    }
+
+    private static boolean counts(Flag flag, String value) {
+        boolean isSwitch = flag.takes() == Flag.Takes.NOTHING
+                || flag.equals(JobOption.EXCLUSIVE.flag())
+                || flag.equals(JobOption.NO_KILL.flag());
+        return isSwitch ? !value.matches("(?i)0|no|false") : !value.isEmpty();
     }
 
     /** The request that the flags make, the last of a repeated one winning. */
@@ -131,6 +150,6 @@ public final class JobCommand {
 
     public JobRequest apply(JobRequest request, Given given) {
         JobOption option = Objects.requireNonNull(options.get(given.flag().name()));
-        return given.parse(value -> option.applyTo(request, value));
+        return given.parse(value -> OptionValues.apply(option, value, request));
     }
 }

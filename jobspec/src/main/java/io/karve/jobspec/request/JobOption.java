@@ -1,7 +1,6 @@
 package io.karve.jobspec.request;
 
 import io.karve.jobspec.flags.Flag;
-import io.karve.jobspec.value.InvalidInputException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +20,30 @@ public enum JobOption {
     TASKS("-n, --ntasks=N", "tasks", "", "", "Number of tasks"),
     TASKS_PER_NODE("--ntasks-per-node, --tasks-per-node=N", "tasksPerNode", "", "", "Tasks on each node"),
     CPUS_PER_TASK("-c, --cpus-per-task=N", "cpusPerTask", "", "SRUN_CPUS_PER_TASK", "CPUs for each task"),
+    MIN_CPUS("--mincpus=N", "minCpus", "", null, "At least so many CPUs on each node"),
+    OVERCOMMIT(
+            "-O, --overcommit",
+            "overcommit",
+            "SBATCH_OVERCOMMIT",
+            "SLURM_OVERCOMMIT",
+            "Let a node's tasks share the CPUs of one; for a step, those of the job"),
+    TASKS_PER_SOCKET("--ntasks-per-socket=N", "tasksPerSocket", "", "", "At most so many tasks on each socket"),
+    TASKS_PER_CORE(
+            "--ntasks-per-core=N",
+            "tasksPerCore",
+            "",
+            "",
+            "At most so many tasks on each core; 1 makes each CPU a whole core"),
+    SOCKETS_PER_NODE("--sockets-per-node=N", "socketsPerNode", "", null, "Only nodes with at least so many sockets"),
+    CORES_PER_SOCKET(
+            "--cores-per-socket=N", "coresPerSocket", "", null, "Only nodes with at least so many cores a socket"),
     THREADS_PER_CORE(
-            "--threads-per-core=1", "threadsPerCore", "SBATCH_THREADS_PER_CORE", "", "Make each CPU a whole core"),
-    TASKS_PER_CORE("--ntasks-per-core=1", "threadsPerCore", "", "", "The same as --threads-per-core=1"),
+            "--threads-per-core=N",
+            "threadsPerCore",
+            "SBATCH_THREADS_PER_CORE",
+            "",
+            "Only nodes with at least so many threads a core; 1 makes each CPU a whole core"),
+    NODE_INFO("-B, --extra-node-info=S[:C[:T]]", "", "", null, "The three options above in one; * is any number"),
     HINT(
             "--hint=KIND",
             "hint",
@@ -32,6 +52,13 @@ public enum JobOption {
             "nomultithread, multithread, compute_bound or memory_bound"),
     MEMORY("--mem=SIZE", "memory", "SBATCH_MEM_PER_NODE", "", "Memory on each node; 0 is all of it"),
     MEMORY_PER_CPU("--mem-per-cpu=SIZE", "memoryPerCpu", "SBATCH_MEM_PER_CPU", "", "Memory for each CPU"),
+    TMP_DISK("--tmp=SIZE", "tmpDisk", "", null, "Only nodes with at least so much temporary disk"),
+    TRES_PER_TASK(
+            "--tres-per-task=LIST",
+            "",
+            "SBATCH_TRES_PER_TASK",
+            "",
+            "CPUs and GPUs for each task, as in cpu=4,gres/gpu=1"),
     GRES(
             "--gres=NAME[:MODEL][:N],...",
             "gres",
@@ -50,6 +77,19 @@ public enum JobOption {
             "SBATCH_GPU_BIND",
             "SLURM_GPU_BIND",
             "none, closest, single:N, per_task:N, map_gpu:LIST or mask_gpu:LIST"),
+    TRES_BIND("--tres-bind=gres/gpu:HOW", "", "SBATCH_TRES_BIND", "SLURM_TRES_BIND", "The same as --gpu-bind=HOW"),
+    GRES_FLAGS(
+            "--gres-flags=LIST",
+            "",
+            "SBATCH_GRES_FLAGS",
+            "",
+            "disable-binding and allow-task-sharing, which always hold"),
+    MEM_BIND(
+            "--mem-bind=none",
+            "",
+            "SBATCH_MEM_BIND",
+            "",
+            "Only none: the kernel takes memory near a task's CPUs where it can"),
     TIME("-t, --time=TIME", "timeLimit", "SBATCH_TIMELIMIT", "", "Time limit; 0 is none"),
     ARRAY("-a, --array=INDICES", "array", "SBATCH_ARRAY_INX", null, "Run once for each index, as in 1,5-99:2%8"),
     CHDIR("-D, --chdir, --workdir=DIR", "workingDir", "", "SLURM_WORKING_DIR", "Working folder"),
@@ -62,11 +102,31 @@ public enum JobOption {
             "SBATCH_OPEN_MODE",
             "SLURM_OPEN_MODE",
             "append to output files, or truncate them"),
-    EXCLUSIVE("--exclusive", "exclusive", "SBATCH_EXCLUSIVE", "", "Take whole nodes; for a step, the same as --exact"),
+    EXCLUSIVE(
+            "--exclusive[=user]",
+            "exclusive",
+            "SBATCH_EXCLUSIVE",
+            "",
+            "Take whole nodes; for a step, the same as --exact"),
+    OVERSUBSCRIBE(
+            "-s, --oversubscribe",
+            "exclusive",
+            "",
+            "",
+            "Share nodes, though never a core; for a step, the same as --overlap"),
     CONSTRAINT(
             "-C, --constraint=FEATURES", "constraint", "SBATCH_CONSTRAINT", "", "Features that every node must have"),
-    NODE_LIST("-w, --nodelist=HOSTS", "nodeList", "", "", "Nodes that must be used"),
-    EXCLUDE("-x, --exclude=HOSTS", "exclude", "", "", "Nodes that must not be used"),
+    PREFER("--prefer=FEATURES", "prefer", "", null, "Features to have if such nodes are free"),
+    USE_MIN_NODES(
+            "--use-min-nodes",
+            "useMinNodes",
+            "SBATCH_USE_MIN_NODES",
+            null,
+            "Of a range of nodes, take the fewest that will do"),
+    SPREAD("--spread-job", "spread", "SBATCH_SPREAD_JOB", null, "Spread the tasks over as many nodes as are free"),
+    NODE_LIST("-w, --nodelist=HOSTS", "nodeList", "", "", "Nodes that must be used; with a slash, a file of them"),
+    NODE_FILE("-F, --nodefile=FILE", "", "", "", "A file of the nodes that must be used"),
+    EXCLUDE("-x, --exclude=HOSTS", "exclude", "", "", "Nodes that must not be used; with a slash, a file of them"),
     RESERVATION(
             "--reservation=NAME",
             "reservation",
@@ -83,9 +143,17 @@ public enum JobOption {
     HOLD("-H, --hold", "hold", "", null, "Wait for scontrol release"),
     REQUEUE("--requeue", "requeue", "SBATCH_REQUEUE", null, "Run again if a node fails"),
     NO_REQUEUE("--no-requeue", "requeue", "SBATCH_NO_REQUEUE", null, "Do not run again if a node fails"),
+    NO_KILL(
+            "-k, --no-kill[=off]",
+            "noKill",
+            "SBATCH_NO_KILL",
+            null,
+            "Outlive the loss of any node but the first; only for a job of one node"),
     NICE("--nice[=N]", "nice", "", null, "Lower the priority by N, or by 100"),
     ACCOUNT("-A, --account=NAME", "account", "SBATCH_ACCOUNT", "", "Account to charge"),
     QOS("-q, --qos=NAME", "qos", "SBATCH_QOS", "", "Quality of service"),
+    WCKEY("--wckey=KEY", "wckey", "SBATCH_WCKEY", null, "A word to record with the job, by which sacct can select it"),
+    CLUSTERS("-M, --clusters, --cluster=LIST", "", "SBATCH_CLUSTERS", "", "all, or this cluster's name"),
     COMMENT("--comment=TEXT", "comment", "", null, "Comment to record with the job"),
     DEPENDENCY("-d, --dependency=LIST", "dependency", "", null, "Wait for other jobs, as in afterok:12:13,singleton"),
     KILL_ON_INVALID_DEP(
@@ -111,12 +179,15 @@ public enum JobOption {
             "SBATCH_EXPORT",
             "SLURM_EXPORT_ENV",
             "ALL, NONE, or a list of NAME and NAME=value"),
+    EXPORT_FILE(
+            "--export-file=FILE", "", "", null, "Take the variables from this file or descriptor, each ended by NUL"),
+    PROPAGATE("--propagate[=LIMITS]", "", "", "", "Pass on your soft limits: ALL, NONE, or a list such as STACK,CORE"),
     GET_USER_ENV("--get-user-env[=L]", "", "SBATCH_GET_USER_ENV", null, "Start from the login environment"),
     WRAP("--wrap=COMMAND", "", "", null, "Run this with /bin/sh, in place of a script"),
     IGNORE_PBS("--ignore-pbs", "", "SBATCH_IGNORE_PBS", null, "Take #PBS and #BSUB lines as comments"),
     PARSABLE("--parsable", "", "", null, "Print only the job's id"),
     WAIT("-W, --wait", "", "SBATCH_WAIT", null, "Wait for the job, and exit as it did"),
-    TEST_ONLY("--test-only", "", "", null, "Say when the job would start; submit nothing"),
+    TEST_ONLY("--test-only", "", "", "", "Say when the job would start; submit nothing"),
     PTY("--pty", "", null, "", "Give the first task a terminal, and drop the output of the others"),
     IMMEDIATE(
             "-I, --immediate[=SECONDS]",
@@ -131,6 +202,8 @@ public enum JobOption {
             null,
             null,
             "For salloc: signal the command when the allocation is revoked"),
+    BELL("--bell", "", null, null, "For salloc: ring the terminal's bell when the job starts"),
+    NO_BELL("--no-bell", "", null, null, "For salloc: do not ring it, as by default"),
     JOB_ID("--jobid=ID", "", null, "SLURM_JOB_ID", "The running job to start the step in"),
     LABEL("-l, --label", "", null, "SLURM_LABELIO", "Put the task's rank before each line"),
     UNBUFFERED("-u, --unbuffered", "", null, "SLURM_UNBUFFEREDIO", "Pass output on without waiting for whole lines"),
@@ -156,7 +229,12 @@ public enum JobOption {
             "SBATCH_DISTRIBUTION",
             "SLURM_DISTRIBUTION",
             "Deal ranks by block, cyclic, plane=N or arbitrary"),
-    WAIT_ALL_NODES("--wait-all-nodes=1", "", "", null, "Only 1: a script starts once all of its nodes are ready"),
+    WAIT_ALL_NODES(
+            "--wait-all-nodes=0|1",
+            "",
+            "SBATCH_WAIT_ALL_NODES",
+            null,
+            "With either, a job starts once all of its nodes are ready"),
     EXACT("--exact", "", null, "SLURM_EXACT", "Take only the CPUs that the tasks need"),
     OVERLAP("--overlap", "", null, "SLURM_OVERLAP", "Run beside other steps, on the same CPUs"),
     EXTERNAL_LAUNCHER("--external-launcher", "", null, "", "Start a launcher's daemons: --overlap, and no binding"),
@@ -168,11 +246,28 @@ public enum JobOption {
             null,
             "SLURM_TREE_WIDTH",
             "The most nodes that srun or one node speaks to; 16 if not given"),
+    PRESERVE_ENV("-E, --preserve-env", "", null, "", "Give tasks your SLURM_NTASKS and SLURM_NNODES, not the step's"),
+    TASK_PROLOG(
+            "--task-prolog=PROGRAM",
+            "",
+            null,
+            "SLURM_TASK_PROLOG",
+            "Run before each task; it may print export, unset and print lines"),
+    TASK_EPILOG("--task-epilog=PROGRAM", "", null, "SLURM_TASK_EPILOG", "Run after each task"),
+    PROLOG(
+            "--prolog=PROGRAM",
+            "",
+            null,
+            "SLURM_PROLOG",
+            "Run beside srun before the step, with its command as arguments"),
+    EPILOG("--epilog=PROGRAM", "", null, "SLURM_EPILOG", "The same, after the step"),
+    QUIT_ON_INTERRUPT("--quit-on-interrupt", "", null, "", "Kill the tasks at the first Ctrl-C"),
+    DISABLE_STATUS(
+            "-X, --disable-status", "", null, "SLURM_DISABLE_STATUS", "Pass Ctrl-C on to the tasks, as by default"),
+    VERBOSE("-v, --verbose", "", "SBATCH_DEBUG", "", "List the options that count, wherever they came from"),
     QUIET("-Q, --quiet", "", "", "", "Print only errors"),
     HELP("-h, --help, --usage", "", "", "", "Print this help"),
     VERSION("-V, --version", "", "", "", "Print the version");
-
-    private static final String DEFAULT_NICE = "100";
 
     @SuppressWarnings("ImmutableEnumChecker") // A flag's list of names cannot be changed.
     private final Flag flag;
@@ -205,32 +300,5 @@ public enum JobOption {
     @Nullable
     String srunVariable() {
         return srunVariable;
-    }
-
-    JobRequest applyTo(JobRequest request, String value) {
-        if (!isHonoured(value)) {
-            throw new InvalidInputException("only" + flag.help().substring("Only".length()));
-        }
-        if (field.isEmpty()) {
-            return request;
-        }
-        if (this == GRES) {
-            return GresList.applyTo(request, value);
-        }
-        String text = switch (this) {
-            case EXCLUSIVE, HOLD, REQUEUE -> "true";
-            case NO_REQUEUE -> "false";
-            case NICE -> value.isEmpty() ? DEFAULT_NICE : value;
-            default -> value;
-        };
-        return request.with(Field.named(field), text);
-    }
-
-    /** Some options are taken only with the value that says what Karve does anyway. */
-    private boolean isHonoured(String value) {
-        return switch (this) {
-            case WAIT_ALL_NODES -> value.equalsIgnoreCase(flag.valueName());
-            default -> true;
-        };
     }
 }

@@ -40,7 +40,7 @@ public final class JobRequest {
     private JobRequest(Map<Field<?>, Object> values) {
         for (Alternatives ways : Alternatives.ALL) {
             if (ways.countIn(values) > 1) {
-                throw new InvalidInputException(ways.objection());
+                throw new InvalidInputException(ways.objection()).asRefusal();
             }
         }
         this.values = values;
@@ -114,7 +114,10 @@ public final class JobRequest {
     }
 
     public Optional<Integer> tasksPerNode() {
-        return gpus().impliedTasksPerNode();
+        return gpus().impliedTasksPerNode()
+                .or(() -> get(Field.TASKS_PER_SOCKET)
+                        .filter(_ -> tasks().isEmpty())
+                        .flatMap(each -> get(Field.SOCKETS_PER_NODE).map(sockets -> each * sockets)));
     }
 
     public Optional<Integer> cpusPerTask() {
@@ -123,7 +126,8 @@ public final class JobRequest {
 
     /** Whether each CPU must be a whole core, even in a partition that counts threads. */
     public boolean wholeCores() {
-        return values.containsKey(Field.THREADS_PER_CORE)
+        return get(Field.THREADS_PER_CORE).orElse(0) == 1
+                || get(Field.TASKS_PER_CORE).orElse(0) == 1
                 || get(Field.HINT).orElse(Hint.MULTITHREAD) != Hint.MULTITHREAD;
     }
 
@@ -199,6 +203,11 @@ public final class JobRequest {
 
     public boolean exclusive() {
         return get(Field.EXCLUSIVE).orElse(false);
+    }
+
+    /** Whether tasks may outnumber their CPUs. */
+    public boolean overcommits() {
+        return get(Field.OVERCOMMIT).orElse(false);
     }
 
     public Constraint constraint() {

@@ -1,135 +1,97 @@
 package io.karve.jobspec.request;
 
 import io.karve.jobspec.flags.Flag;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 
-/** The options of Slurm's sbatch and srun that Karve refuses, each with its reason. */
+/** The options of Slurm's sbatch, srun and salloc that Karve refuses, each with its reason. */
 final class Unsupported {
 
     static final String ONLY_FOR_JOBS = "it is about a whole job; give it to sbatch";
 
     static final String ONLY_FOR_SCRIPTS = "it is about a batch script; give it to sbatch";
 
-    private static final String LEAVE_OUT = "Karve has nothing like it; leave it out";
-
     /** Reasons, each followed by the flags that it is for. */
-    private static final String[][] OF_BOTH = {
-        {"ask for GPUs with --gpus, --gpus-per-node or --gpus-per-task", "--gpus-per-socket=X", "--tres-per-task=X"},
-        {"ask for CPUs with --cpus-per-task", "--mincpus=X"},
-        {"Karve has no such site policy; leave it out", "--wckey=X", "--priority=X", "--mcs-label=X"},
+    private static final String[][] OF_ALL = {
+        {"GPUs are not counted by socket; use --gpus, --gpus-per-node or --gpus-per-task", "--gpus-per-socket=X"},
+        {"priority comes from the site's factors; move a job with --nice or --qos", "--priority=X"},
+        {"jobs have no security labels; --exclusive keeps others off a job's nodes", "--mcs-label=X"},
         {
-            "Karve chooses the cores and GPUs, and keeps them close together; leave it out",
-            "--mem-bind=X",
-            "--tres-bind=X",
-            "--gres-flags=X",
-            "-B, --extra-node-info=X",
-            "--sockets-per-node=X",
-            "--cores-per-socket=X",
-            "--ntasks-per-socket=X",
+            "a Node's reserved.cores sets cores aside for the system, not a job; leave it out",
             "-S, --core-spec=X",
-            "--thread-spec=X",
+            "--thread-spec=X"
+        },
+        {
+            "nodes are chosen by switch, not by number or block; use --switches",
             "--contiguous",
-            "--spread-job",
-            "--use-min-nodes",
-            "--segment=X"
+            "--segment=X",
+            "--consolidate-segments",
+            "--spread-segments"
         },
-        {"jobs share nodes, and never a core; leave it out", "-s, --oversubscribe", "-O, --overcommit"},
         {"not in this place; give it first on the command line", "--context=X", "--kubeconfig=X", "--namespace=X"},
-        {"name the nodes with --nodelist", "-F, --nodefile=X"},
-        {"require features with --constraint", "--prefer=X"},
-        {"a job always runs as the user who submits it", "--uid=X", "--gid=X"},
-        {"a job gets the submitter's umask and stack limit, and the site's other limits", "--propagate[=X]"},
+        {"a job always runs as the user who submits it, with all of that user's groups", "--uid=X", "--gid=X"},
+        {"there is one cluster; pick another with a kubeconfig's context", "--cluster-constraint=X"},
         {
-            "there is one cluster; pick another with a kubeconfig's context",
-            "-M, --clusters, --cluster=X",
-            "--cluster-constraint=X"
-        },
-        {
-            LEAVE_OUT,
+            "the site decides how often use is sampled, and no profile is kept; see sstat and sacct",
             "--acctg-freq=X",
-            "--bb=X",
-            "--bbf=X",
-            "--container=X",
-            "--container-id=X",
-            "--cpu-freq=X",
-            "--gpu-freq=X",
-            "--delay-boot=X",
-            "--extra=X",
-            "--network=X",
-            "-k, --no-kill[=X]",
-            "--oom-kill-step[=X]",
-            "--power=X",
-            "--profile=X",
-            "--reboot",
-            "--resv-ports[=X]",
-            "--stepmgr",
-            "--tmp=X",
-            "-v, --verbose",
-            "--x11[=X]"
+            "--profile=X"
         },
+        {"there are no burst buffers; stage files in the script, or with sbcast", "--bb=X", "--bbf=X"},
+        {
+            "jobs run on the host; start a container in the script, as with apptainer exec",
+            "--container=X",
+            "--container-id=X"
+        },
+        {"Karve sets no frequency or power cap; leave it out", "--cpu-freq=X", "--gpu-freq=X", "--power=X"},
+        {"a job cannot have nodes rebooted; an admin can, with scontrol reboot", "--reboot", "--delay-boot=X"},
+        {"record text with --comment, and choose nodes with --constraint", "--extra=X"},
+        {"Karve does not configure the interconnect; set the MPI library's variables", "--network=X"},
+        {"Karve hands out no ports; MPI libraries choose their own", "--resv-ports[=X]"},
+        {"a task that runs out of memory fails; use srun --kill-on-bad-exit to end its step", "--oom-kill-step[=X]"},
+        {"a job's first node always manages its steps; leave it out", "--stepmgr"},
+        {"there are no hierarchical resources; use --licenses or --gres", "--resources=X"},
+        {"displays are not forwarded; use ssh -X to the job's node", "--x11[=X]"},
     };
 
     private static final String[][] OF_SBATCH = {
-        {"name the variables with --export", "--export-file=X"},
-        {LEAVE_OUT, "--batch=X"},
+        {"the script runs on the job's first node; give all nodes the features with --constraint", "--batch=X"},
     };
 
     private static final String[][] OF_SRUN = {
+        {"bind tasks to GPUs with --gpu-bind", "--accel-bind=X"},
         {
-            LEAVE_OUT,
-            "--accel-bind=X",
+            "copy the program with sbcast, and then run the copy",
             "--bcast[=X]",
             "--bcast-exclude=X",
             "--compress[=X]",
-            "-X, --disable-status",
-            "--epilog=X",
-            "--het-group=X",
+            "--send-libs[=X]"
+        },
+        {"there are no heterogeneous jobs; use --multi-prog, or a job for each part", "--het-group=X"},
+        {
+            "srun reconnects by itself, and --treewidth says how many nodes it speaks to",
             "--msg-timeout=X",
-            "-Z, --no-allocate",
-            "-E, --preserve-env",
-            "--prolog=X",
-            "--quit-on-interrupt",
-            "--send-libs[=X]",
-            "--slurmd-debug=X",
-            "--task-epilog=X",
-            "--task-prolog=X",
             "-T, --threads=X"
         },
+        {"tasks run only within a job", "-Z, --no-allocate"},
+        {"nodes log to their agent's pod and their keeper's file, not to srun", "--slurmd-debug=X"},
+        {"a step ends with its tasks; make each task wait for its children", "--wait-for-children"},
     };
-
-    private static final String[][] OF_SALLOC = {
-        {LEAVE_OUT, "--bell", "--no-bell"},
-    };
-
-    /** The variables that would ask sbatch for a refused option. */
-    static final Map<String, String> SBATCH_VARIABLES =
-            Map.of("--clusters", "SBATCH_CLUSTERS", "--wckey", "SBATCH_WCKEY");
 
     private Unsupported() {}
 
     static List<Flag> bySbatch() {
-        return flags(OF_BOTH, OF_SBATCH);
+        return Stream.concat(flags(OF_ALL), flags(OF_SBATCH)).toList();
     }
 
     static List<Flag> bySalloc() {
-        return flags(OF_BOTH, OF_SALLOC);
+        return flags(OF_ALL).toList();
     }
 
     static List<Flag> bySrun() {
-        return flags(OF_BOTH, OF_SRUN);
+        return Stream.concat(flags(OF_ALL), flags(OF_SRUN)).toList();
     }
 
-    private static List<Flag> flags(String[][]... tables) {
-        var flags = new ArrayList<Flag>();
-        for (String[][] table : tables) {
-            for (String[] row : table) {
-                for (int i = 1; i < row.length; i++) {
-                    flags.add(Flag.refused(row[i], row[0]));
-                }
-            }
-        }
-        return flags;
+    private static Stream<Flag> flags(String[][] table) {
+        return Stream.of(table).flatMap(row -> Stream.of(row).skip(1).map(usage -> Flag.refused(usage, row[0])));
     }
 }

@@ -40,7 +40,7 @@ public record JobScript(
         if (translation.dialect() == Dialect.SLURM) {
             return readAsSbatch(name, submitted, false);
         }
-        byte[] bytes = InvalidInputException.at(name, () -> cleaned(submitted));
+        byte[] bytes = cleaned(name, submitted);
         return of(name, bytes, MarkedLine.in(submitted), translation);
     }
 
@@ -50,7 +50,7 @@ public record JobScript(
 
     /** With its #BSUB or #PBS lines, unless the caller or a directive says --ignore-pbs. */
     public static JobScript readAsSbatch(String name, byte[] submitted, boolean ignorePbs) {
-        byte[] bytes = InvalidInputException.at(name, () -> cleaned(submitted));
+        byte[] bytes = cleaned(name, submitted);
         List<MarkedLine> lines = MarkedLine.in(submitted);
         Translation slurm = Translations.of(Dialect.SLURM);
         JobScript plain = of(name, bytes, lines, slurm);
@@ -91,6 +91,14 @@ public record JobScript(
             }
         }
         return found;
+    }
+
+    private static byte[] cleaned(String name, byte[] submitted) {
+        try {
+            return InvalidInputException.at(name, () -> cleaned(submitted));
+        } catch (InvalidInputException e) {
+            throw e.asRefusal();
+        }
     }
 
     private static byte[] cleaned(byte[] submitted) {

@@ -5,14 +5,14 @@ import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.InvalidInputException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The file of {@code srun --multi-prog}: each line has some ranks, or * for the rest, and then their command. */
 public final class MultiProg {
-    public static final int MOST_BYTES = 1 << 20;
-
     private static final Pattern WORD = Pattern.compile("(?:'[^']*+'|\"[^\"]*+\"|\\\\.|[^\\s'\"\\\\])++|(\\S)");
     private static final Pattern QUOTING = Pattern.compile("'([^']*)'|\"([^\"]*)\"|\\\\(.)");
 
@@ -56,6 +56,15 @@ public final class MultiProg {
         }
         String ranks = words.removeFirst();
         return new Line(ranks.equals("*") ? null : allowance.take(IndexSet.parse(ranks)), words);
+    }
+
+    /** One more than the highest rank, unless a line is for every rank. */
+    public Optional<Integer> tasks() {
+        return lines.stream().anyMatch(line -> line.ranks() == null)
+                ? Optional.empty()
+                : lines.stream()
+                        .map(line -> Objects.requireNonNull(line.ranks()).last() + 1)
+                        .max(Integer::compare);
     }
 
     /** From the first line that names the rank. %t becomes the rank, and %o its place among that line's. */

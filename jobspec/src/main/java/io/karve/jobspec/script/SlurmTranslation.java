@@ -41,6 +41,11 @@ final class SlurmTranslation implements Translation {
 
     @Override
     public List<Flag> notForAppliedJobs() {
-        return List.of(JobOption.TEST_ONLY.flag());
+        return List.of(
+                JobOption.TEST_ONLY.flag(),
+                JobOption.NODE_FILE.flag(),
+                JobOption.EXPORT_FILE.flag(),
+                JobOption.CLUSTERS.flag(),
+                JobOption.PROPAGATE.flag());
     }
 }

@@ -6,8 +6,24 @@ import java.util.function.Supplier;
 public final class InvalidInputException extends RuntimeException {
     private static final int MAX_PLACE_LENGTH = 200;
 
+    private final boolean isRefusal;
+
     public InvalidInputException(String message) {
+        this(message, false);
+    }
+
+    private InvalidInputException(String message, boolean isRefusal) {
         super(message);
+        this.isRefusal = isRefusal;
+    }
+
+    /** For what Slurm's commands exit with 1 over, as when the cluster refuses a job, and not as for a usage error. */
+    public InvalidInputException asRefusal() {
+        return new InvalidInputException(String.valueOf(getMessage()), true);
+    }
+
+    public boolean isRefusal() {
+        return isRefusal;
     }
 
     /** Runs a parser, and puts the place, such as an option and its value, before any complaint. */
@@ -16,7 +32,7 @@ public final class InvalidInputException extends RuntimeException {
             return parser.get();
         } catch (InvalidInputException e) {
             String shown = place.length() > MAX_PLACE_LENGTH ? place.substring(0, MAX_PLACE_LENGTH) + "..." : place;
-            throw new InvalidInputException(shown + ": " + e.getMessage());
+            throw new InvalidInputException(shown + ": " + e.getMessage(), e.isRefusal);
         }
     }
 }

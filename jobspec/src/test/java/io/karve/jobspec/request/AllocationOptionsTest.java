@@ -29,9 +29,9 @@ class AllocationOptionsTest {
 
     @Test
     void variableOfARefusedOptionIsRefused() {
-        assertThatThrownBy(() ->
-                        JobCommand.salloc().fromVariables(Environment.of(Map.of("SALLOC_CLUSTERS", "x")), NOTHING))
-                .hasMessageStartingWith("SALLOC_CLUSTERS: --clusters is not supported");
+        assertThatThrownBy(
+                        () -> JobCommand.salloc().fromVariables(Environment.of(Map.of("SALLOC_NETWORK", "x")), NOTHING))
+                .hasMessageStartingWith("SALLOC_NETWORK: --network is not supported");
     }
 
     @ParameterizedTest

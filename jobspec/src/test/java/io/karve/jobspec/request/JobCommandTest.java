@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -32,7 +33,8 @@ class JobCommandTest {
     @ParameterizedTest
     @CsvSource({
         "SBATCH_TIMELIMIT,SBATCH_TIMELIMIT: --time=soon: expected",
-        "SBATCH_WCKEY,SBATCH_WCKEY: --wckey is not supported"
+        "SBATCH_NETWORK,SBATCH_NETWORK: --network is not supported",
+        "SBATCH_WAIT4SWITCH,SBATCH_WAIT4SWITCH: it is not supported: write --switches"
     })
     void aBadVariableIsNamed(String variable, String complaint) {
         assertThatThrownBy(() -> JobCommand.sbatch().fromVariables(Environment.of(Map.of(variable, "soon")), NOTHING))
@@ -69,7 +71,14 @@ class JobCommandTest {
     @ParameterizedTest
     @CsvSource({
         "--hint=nomultithread,{hint=nomultithread}",
-        "--ntasks-per-core=1,{threadsPerCore=1}",
+        "--ntasks-per-core=1,{tasksPerCore=1}",
+        "-B*:16,{coresPerSocket=16}",
+        "--tres-per-task=gres/gpu:v100=2,{gpusPerTask=v100:2}",
+        "--tres-per-task=cpu=4,{cpusPerTask=4}",
+        "--tres-bind=gres/gpu:closest,{gpuBind=closest}",
+        "--exclusive=user,{exclusive=true}",
+        "--no-kill=off,{noKill=false}",
+        "--qos=,{}",
         "--threads-per-core=1,{threadsPerCore=1}",
         "-m*:cyclic,{distribution=block:cyclic}",
         "--gpu-bind=none,{gpuBind=none}",
@@ -82,7 +91,11 @@ class JobCommandTest {
     @ParameterizedTest
     @CsvSource({
         "--hint=fast,expected nomultithread",
-        "--ntasks-per-core=2,only 1",
+        "--mem-bind=local,only none",
+        "--gres-flags=enforce-binding,a job gets",
+        "--exclusive=topo,expected no value",
+        "--propagate=FILES,expected ALL",
+        "--tres-per-task=license/x=1,expected cpu=N",
         "--distribution=plane,expected block",
         "--gpu-bind=nearest,expected none"
     })
@@ -116,7 +129,11 @@ class JobCommandTest {
                         use(option.srunVariable()),
                         option.flag().help() + " |\n"))
                 .collect(Collectors.joining("", "|---|---|---|---|---|\n", "\n"));
-        assertThat(Files.readString(Path.of("../docs/jobs.md"))).contains(table);
+        Path manual = Path.of("../docs/jobs.md");
+        String text = Files.readString(manual);
+        String current = text.replaceFirst("(\\|---){5}\\|\n(\\|.*\n)+\n", Matcher.quoteReplacement(table));
+        Files.writeString(manual, current);
+        assertThat(text).as("docs/jobs.md has been rewritten; commit it").contains(table);
     }
 
     private static String use(String variable) {

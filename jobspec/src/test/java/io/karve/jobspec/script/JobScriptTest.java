@@ -102,7 +102,7 @@ class JobScriptTest {
             -N ¦ --nodes needs a value
             -n 0 ¦ --ntasks=0: expected a whole number from 1
             --array=0-1000000 ¦ at most 1000000 tasks
-            --wckey high ¦ --wckey is not supported
+            --network fast ¦ --network is not supported
             --gres=gpu:1,gpu:v100:1 ¦ name gpu once
             --mem=1G --mem-per-cpu=1G ¦ keep one
             --export=ALL,NONE ¦ expected ALL, NONE

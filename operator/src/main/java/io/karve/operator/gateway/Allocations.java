@@ -7,6 +7,7 @@ import io.karve.core.job.Owner;
 import io.karve.core.job.Phase;
 import io.karve.core.job.Reason;
 import io.karve.core.lease.Leases;
+import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
@@ -27,6 +28,7 @@ import io.karve.protocol.step.Visit;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -165,7 +167,10 @@ public final class Allocations {
     }
 
     private static JobRequest requireInteractive(JobView job) {
-        JobRequest request = JobRequest.fromMap(job.options());
+        var options = new HashMap<>(job.options());
+        // A view tells how its dependency stands, in words that a request does not have.
+        options.remove(Field.DEPENDENCY.name());
+        JobRequest request = JobRequest.fromMap(options);
         if (!request.interactive()) {
             throw new InvalidInputException("job " + job.id() + " has a script, so no command holds it");
         }

@@ -8,6 +8,7 @@ import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.AllocationOptions;
 import io.karve.jobspec.request.Export;
 import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.request.OptionValues;
 import io.karve.jobspec.request.Translation;
 import io.karve.jobspec.script.JobScript;
 import io.karve.jobspec.script.Translations;
@@ -65,6 +66,7 @@ public record Definition(
                 submission.script(),
                 batch.limits().umask(),
                 batch.limits().stackBytes(),
+                batch.limits().others().isEmpty() ? null : batch.limits().others(),
                 batch.loginEnvironment(),
                 pack(batch.environment()));
         return JobSpec.submitted(request.toMap(), batch.script().array(), batch.args(), claims);
@@ -88,6 +90,9 @@ public record Definition(
             if (script.directives().has(flag)) {
                 throw new InvalidInputException("script: " + flag.name() + " means nothing in a Job; remove it");
             }
+        }
+        if (script.directives().flags().stream().anyMatch(OptionValues::namesHostFile)) {
+            throw new InvalidInputException("script: a Job cannot read its nodes from a file; name them");
         }
         requireArguments(appliedBatch(spec, script, Environment.EMPTY).args());
         JobRequest asked = JobRequest.fromMap(spec.request()).over(script.request());
@@ -185,17 +190,23 @@ public record Definition(
                         : submitDir() + "/" + given)
                 .orElse(submitDir());
         String output = names.expand(request.output()
+                .map(Definition::orNullDevice)
                 .orElse(
                         request.arrayTask().isPresent() || request.array().isPresent()
                                 ? "slurm-%A_%a.out"
                                 : "slurm-%j.out"));
         return new JobFiles(
                 dir,
-                names.expand(request.input().orElse("/dev/null")),
+                names.expand(request.input().map(Definition::orNullDevice).orElse("/dev/null")),
                 output,
-                request.error().map(names::expand).orElse(output),
+                request.error().map(Definition::orNullDevice).map(names::expand).orElse(output),
                 request.appends() || restarts > 0,
                 spec.submission() == null ? null : spec.submission().scriptPath());
+    }
+
+    /** As in Slurm. */
+    private static String orNullDevice(String file) {
+        return file.equalsIgnoreCase("none") ? "/dev/null" : file;
     }
 
     public Bytes script() {
@@ -216,7 +227,10 @@ public record Definition(
                 argsOf(spec),
                 unpack(submission.environment()),
                 submission.loginEnvironment(),
-                new ProcessLimits(submission.umask(), submission.stackBytes()));
+                new ProcessLimits(
+                        submission.umask(),
+                        submission.stackBytes(),
+                        Objects.requireNonNullElse(submission.limits(), Map.of())));
     }
 
     private static Batch appliedBatch(JobSpec spec, JobScript script, Environment imported) {

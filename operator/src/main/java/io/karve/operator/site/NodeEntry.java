@@ -11,6 +11,7 @@ import io.karve.crds.node.NodeChange;
 import io.karve.crds.node.NodeSpec;
 import io.karve.crds.node.NodeStatus;
 import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.Memory;
 import io.karve.operator.loop.Loop;
 import io.karve.operator.store.Conditions;
 import io.karve.operator.store.StatusWriter;
@@ -137,8 +138,10 @@ final class NodeEntry {
         Reserve reserve = Reserve.of(found, host == null ? Load.NONE : host.withheld(), compute ? pods : Load.NONE);
         invalid = null;
         List<Countable> countables = List.of();
+        Memory tmpDisk = Memory.NONE;
         try {
             reserve = reserve.overriddenBy(spec.reserved());
+            tmpDisk = Quantities.read("tmpDisk", spec.tmpDisk(), Memory::parse).orElse(tmpDisk);
             countables = NodeForms.countables(spec.gres());
         } catch (InvalidInputException e) {
             invalid = e.getMessage();
@@ -150,7 +153,8 @@ final class NodeEntry {
                 reserve.cores(),
                 reserve.memory(),
                 outageFrom(host, unguarded),
-                countables);
+                countables,
+                tmpDisk);
     }
 
     private @Nullable Outage outageFrom(@Nullable Host host, @Nullable String unguarded) {

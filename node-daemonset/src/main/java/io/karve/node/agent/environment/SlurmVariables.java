@@ -4,6 +4,7 @@ import io.karve.core.hardware.Allocation;
 import io.karve.core.hardware.Share;
 import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.value.Distribution;
 import io.karve.jobspec.value.GpuRequest;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.IndexSet;
@@ -20,19 +21,17 @@ import java.util.stream.IntStream;
 
 /** The variables by which Slurm describes a job, a step and a task. Scripts and MPI launchers read them. */
 final class SlurmVariables {
-    private static final Map<Field<?>, String> GPU_OPTIONS = Map.of(
-            Field.GPUS,
-            "SLURM_GPUS",
-            Field.GPUS_PER_NODE,
-            "SLURM_GPUS_PER_NODE",
-            Field.GPUS_PER_TASK,
-            "SLURM_GPUS_PER_TASK",
-            Field.TASKS_PER_GPU,
-            "SLURM_NTASKS_PER_GPU",
-            Field.CPUS_PER_GPU,
-            "SLURM_CPUS_PER_GPU",
-            Field.GPU_BIND,
-            "SLURM_GPU_BIND");
+    private static final Map<Field<?>, String> AS_ASKED = Map.ofEntries(
+            Map.entry(Field.GPUS, "SLURM_GPUS"),
+            Map.entry(Field.GPUS_PER_NODE, "SLURM_GPUS_PER_NODE"),
+            Map.entry(Field.GPUS_PER_TASK, "SLURM_GPUS_PER_TASK"),
+            Map.entry(Field.TASKS_PER_GPU, "SLURM_NTASKS_PER_GPU"),
+            Map.entry(Field.CPUS_PER_GPU, "SLURM_CPUS_PER_GPU"),
+            Map.entry(Field.GPU_BIND, "SLURM_GPU_BIND"),
+            Map.entry(Field.TASKS_PER_CORE, "SLURM_NTASKS_PER_CORE"),
+            Map.entry(Field.TASKS_PER_SOCKET, "SLURM_NTASKS_PER_SOCKET"),
+            Map.entry(Field.THREADS_PER_CORE, "SLURM_THREADS_PER_CORE"),
+            Map.entry(Field.DEPENDENCY, "SLURM_JOB_DEPENDENCY"));
 
     private final Map<String, String> variables = new LinkedHashMap<>();
 
@@ -84,17 +83,21 @@ final class SlurmVariables {
         request.cpusPerTask().ifPresent(cpus -> set(cpus, "SLURM_CPUS_PER_TASK"));
         if (request.memory().isPresent()) {
             set(share.memory().megabytes(), "SLURM_MEM_PER_NODE");
-        } else if (request.gpus().memoryPerGpu().isEmpty()) {
+        } else if (request.gpus().memoryPerGpu().isEmpty()
+                && (!request.interactive() || request.memoryPerCpu().isPresent())) {
             long perCpu = request.memoryPerCpu()
                     .map(Memory::megabytes)
                     .filter(megabytes -> megabytes > 0)
                     .orElse(share.memory().megabytes() / share.cpus());
             set(perCpu, "SLURM_MEM_PER_CPU");
         }
-        GPU_OPTIONS.forEach((field, name) -> request.get(field)
+        AS_ASKED.forEach((field, name) -> request.get(field)
                 .filter(value -> !value.equals(GpuRequest.NONE))
                 .ifPresent(value -> set(value, name)));
         request.gpus().memoryPerGpu().ifPresent(memory -> set(memory.megabytes(), "SLURM_MEM_PER_GPU"));
+        if (request.overcommits()) {
+            set(1, "SLURM_OVERCOMMIT");
+        }
         if (!share.devices().isEmpty()) {
             set(String.join(",", share.devices()), "KARVE_DEVICES");
         }
@@ -136,7 +139,7 @@ final class SlurmVariables {
         if (countsTasks) {
             all.set(allocation.tasks(), "SLURM_NTASKS", "SLURM_NPROCS");
         }
-        return all.variables;
+        return all.distributed(request).variables;
     }
 
     static Map<String, String> ofStep(HeldJob job, StepCall.Layout layout, int index) {
@@ -166,7 +169,20 @@ final class SlurmVariables {
             IndexSet gpus = parts.get(index).gpus();
             all.set(listed(gpus.stream()), "SLURM_STEP_GPUS").set(gpus.size(), "SLURM_GPUS_ON_NODE");
         }
-        return all.variables;
+        return all.distributed(request).variables;
+    }
+
+    /** srun reads these back. An arbitrary one is left out, since it would bind a later step to this one's list of hosts. */
+    private SlurmVariables distributed(JobRequest request) {
+        request.get(Field.DISTRIBUTION)
+                .filter(how -> how.nodes() != Distribution.Nodes.ARBITRARY)
+                .ifPresent(how -> {
+                    set(how.toString().replaceFirst("^plane=\\d+$", "plane"), "SLURM_DISTRIBUTION");
+                    if (how.nodes() == Distribution.Nodes.PLANE) {
+                        set(how.plane(), "SLURM_DIST_PLANESIZE");
+                    }
+                });
+        return this;
     }
 
     static Map<String, String> ofTask(int rank, int localRank) {

@@ -97,11 +97,12 @@ public final class LocalSteps {
     /** The layout has been through the user's hands, so it is held to the share again. */
     private static int ownPart(HeldJob job, StepCall.Layout layout) {
         Share share = job.share();
+        boolean overcommits = JobRequest.fromMap(layout.options()).overcommits();
         for (int index = 0; index < layout.parts().size(); index++) {
             StepCall.Part part = layout.parts().get(index);
             if (part.node().equals(share.node())
                     && !part.ranks().isEmpty()
-                    && part.ranks().size() <= part.cpus()
+                    && part.cpus() >= (overcommits ? 1 : part.ranks().size())
                     && part.slots().stream().allMatch(slot -> slot < share.cpus())
                     && part.gpus().stream().allMatch(share.gpus()::contains)
                     && part.memory().compareTo(share.memory()) <= 0) {

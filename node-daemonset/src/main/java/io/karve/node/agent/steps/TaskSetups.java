@@ -22,6 +22,7 @@ final class TaskSetups {
     private final Confiner confiner;
     private final StepCall.Part part;
     private final List<String> command;
+    private final List<String> wrapper;
     private final CpuBind bind;
     private final @Nullable MultiProg programs;
     private final boolean wholeShare;
@@ -34,6 +35,7 @@ final class TaskSetups {
         this.confiner = confiner;
         this.part = part;
         command = start.program().command();
+        wrapper = start.tasks().wrapper();
         bind = CpuBind.parse(start.tasks().cpuBind());
         programs = start.tasks().multiProg() == null
                 ? null
@@ -65,15 +67,19 @@ final class TaskSetups {
         IndexSet own = ofTasks.get(localRank);
         boolean bound = !own.equals(threads);
         return new KeeperCall.Setup(
-                programs == null
+                programs == null && wrapper.isEmpty()
                         ? List.of()
-                        : Stream.concat(
-                                        programs.commandOf(rank).stream(),
-                                        command.stream().skip(1))
-                                .toList(),
+                        : Stream.concat(wrapper.stream(), commandOf(rank)).toList(),
                 bound ? confiner.real(own) : IndexSet.EMPTY,
                 bind.verbose() ? report(rank, localRank, own, bound) : "",
                 labelled ? TaskOptions.label(rank, tasks) : "");
+    }
+
+    private Stream<String> commandOf(int rank) {
+        return programs == null
+                ? command.stream()
+                : Stream.concat(
+                        programs.commandOf(rank).stream(), command.stream().skip(1));
     }
 
     private String report(int rank, int localRank, IndexSet own, boolean bound) {

@@ -101,9 +101,13 @@ public final class ShellScript {
         return this;
     }
 
-    /** A stack limit above the host's hard one becomes that one. */
+    /** A limit above the host's hard one becomes that one. */
     public ShellScript limits(ProcessLimits limits) {
         String stack = limits.stackBytes() < 0 ? "unlimited" : Long.toString(limits.stackBytes() >> 10);
+        limits.others()
+                .forEach((name, value) -> line(
+                        "limit=%s; prlimit --pid $$ \"$limit\"=%s: 2>/dev/null || prlimit --pid $$ \"$limit=$(prlimit \"$limit\" --raw --noheadings -o HARD):\"",
+                        "--" + name, value < 0 ? "unlimited" : value.toString()));
         return line("umask %s", Integer.toOctalString(limits.umask() & 0777))
                 .line("ulimit -S -s %s 2>/dev/null || ulimit -S -s \"$(ulimit -H -s)\"", stack);
     }

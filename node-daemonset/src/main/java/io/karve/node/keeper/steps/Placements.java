@@ -126,8 +126,8 @@ public final class Placements {
 
     private StepQueue queue() {
         if (queue == null) {
-            queue = new StepQueue(new Restatement(
-                    JobRequest.fromMap(launch.options()), launch.partition(), launch.timeLimit(), launch.allocation()));
+            queue = new StepQueue(
+                    new Restatement(JobRequest.fromMap(launch.options()), launch.partition(), launch.allocation()));
         }
         return queue;
     }
