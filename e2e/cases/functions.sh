@@ -55,3 +55,36 @@ step() {
     salloc -Q $1 srun "${@:2}" sh -c 'echo $SLURM_PROCID:$SLURMD_NODENAME' | sort -n | paste -sd ' '
     return "${PIPESTATUS[0]}"
 }
+
+# keys KEY...: prints these Key=value pairs of its input, on one line.
+keys() {
+    local key shown
+    shown=$(cat)
+    for key; do grep -oP "(?<![^ ])$key=[^ ]*" <<<"$shown" || echo "no $key"; done | paste -sd ' '
+}
+
+# updated KEYS KEY=VALUE...: changes a held job, whose id it leaves in $id, and prints these of its keys.
+updated() {
+    local shown
+    read -ra shown <<<"$1"
+    id=$(submit --hold --time=10 --requeue --wrap true) && scontrol update "JobId=$id" "${@:2}" &&
+        scontrol show job "$id" | keys "${shown[@]}"
+}
+
+# hold_named NAME...: submits a job on hold for each name.
+hold_named() {
+    local name
+    for name; do submit --hold -J "$name" --wrap true >/dev/null; done
+}
+
+# A job of "scontrol show job" without what varies by run or by Slurm's release, and without Karve's own two keys.
+job_lines() {
+    sed -E '/^ *(Power|Resource|Message|AllocTRES|ReqTRES|TRES)=|^ *$/d; s/ (LastSchedEval|AllocNode:Sid)=.*//; s/ +$//' |
+        sed -E 's/(RunTime)=\S+/\1/; s/Priority=[1-9][0-9]*/Priority/; s/ Account=.*//; s,gres:,gres/,'
+}
+
+# Blanks the run times under a minute.
+any_time() { sed -E 's/ 0:[0-9]{2} / 0:SS /'; }
+
+# forget_account ACCOUNT: deletes an account that root was added to.
+forget_account() { await sacctmgr -i delete account "$1"; }

@@ -17,13 +17,9 @@ rules:
   - apiGroups: [karve.io]
     resources: [jobs/status, partitions/status, nodes/status, clusters/status, reservations/status, accounts/status, qoses/status]
     verbs: [update]
-  # scontrol update, for admins.
-  - apiGroups: [karve.io]
-    resources: [partitions]
-    verbs: [update]
   # sacctmgr, and scontrol create, update and delete.
   - apiGroups: [karve.io]
-    resources: [reservations, accounts, qoses]
+    resources: [partitions, reservations, accounts, qoses]
     verbs: [create, update, delete]
   # When their time to live is over.
   - apiGroups: [karve.io]

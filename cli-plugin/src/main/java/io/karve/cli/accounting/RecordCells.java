@@ -84,7 +84,8 @@ record RecordCells(JobCells cells, boolean exported, boolean inBytes) {
         if (column instanceof JobColumn plain) {
             return exported ? new JobValues(cells).of(plain, job) : cells.text(plain, job);
         }
-        return of((MeterColumn) column, consumption(job, record.usage()));
+        Object cell = of((MeterColumn) column, consumption(job, record.usage()));
+        return job.times().started() == null || job.times().ended() == null ? orNoTime(column, cell) : cell;
     }
 
     @Nullable
@@ -96,7 +97,15 @@ record RecordCells(JobCells cells, boolean exported, boolean inBytes) {
             return exported ? new JobValues(cells).of(plain, job, step) : cells.text(plain, job, step);
         }
         long cpuSeconds = Long.parseLong(cells.text(JobColumn.CPU_SECONDS, job, step));
-        return of((MeterColumn) column, new Consumption(step.usage(), step.tasks(), cpuSeconds, Memory.NONE));
+        Object cell = of((MeterColumn) column, new Consumption(step.usage(), step.tasks(), cpuSeconds, Memory.NONE));
+        return step.ended() == null ? orNoTime(column, cell) : cell;
+    }
+
+    /** As in Slurm, no CPU time is booked until the end, and portals parse that as a time. */
+    private static @Nullable Object orNoTime(ReportColumn column, @Nullable Object cell) {
+        boolean isTotal =
+                column == MeterColumn.TOTAL_CPU || column == MeterColumn.USER_CPU || column == MeterColumn.SYSTEM_CPU;
+        return isTotal && "".equals(cell) ? text(Duration.ZERO) : cell;
     }
 
     private @Nullable Object of(MeterColumn column, Consumption used) {

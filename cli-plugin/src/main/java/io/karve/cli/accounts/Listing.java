@@ -55,6 +55,7 @@ record Listing(Entity entity, Request request, boolean withAssociations) {
                 ? request.values(SiteField.NAME, SiteField.USER)
                 : request.values(SiteField.USER);
         List<Row> rows = rows(gateway.call(new GatewayCall.DescribeAccounts(users)));
+        int top = rows.stream().mapToInt(Row::depth).min().orElse(0);
         report.open(out, entity.plural).print(rows, (column, row) -> {
             SiteField field = column.field();
             String value = field == null ? "" : row.get(field);
@@ -63,7 +64,7 @@ record Listing(Entity entity, Request request, boolean withAssociations) {
                         ? column.unsetOfQos()
                         : field == SiteField.GRACE ? Elapsed.full(Duration.ofSeconds(Long.parseLong(value))) : value;
             }
-            return (tree && field == SiteField.ACCOUNT ? " ".repeat(row.depth()) : "") + value;
+            return (tree && field == SiteField.ACCOUNT ? " ".repeat(row.depth() - top) : "") + value;
         });
     }
 

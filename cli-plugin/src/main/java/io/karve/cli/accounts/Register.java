@@ -22,7 +22,12 @@ import java.util.stream.Collectors;
 
 /** sacctmgr's listings of what is no account, user or QOS. Each row is its cells in the order of the fields. */
 record Register(String fields, List<List<String>> rows) {
-    private record Place(String name, List<String> fields, int index) implements ReportColumn {}
+    private record Place(String name, List<String> fields, int index) implements ReportColumn {
+        @Override
+        public String heading(String field) {
+            return name;
+        }
+    }
 
     /** Returns whether the entity is one of these, and not one of {@link Listing}'s. */
     static boolean print(String entity, List<String> words, Layout layout, Caller caller, Gateway gateway) {

@@ -31,7 +31,7 @@ final class Keywords {
     static Glossary entities() {
         return Glossary.of(
                         "What show shows",
-                        "jobs jobid nodes nodename nodehistory partitions partitionname steps stepid reservations reservationname resv licenses licensename topology hostnames hostlist hostlistsorted config aliases federation burstbuffer frontend")
+                        "job jobs jobid node nodes nodename nodehistory partition partitions partitionname step steps stepid reservation reservations reservationname resv licenses licensename topology hostnames hostlist hostlistsorted config aliases federation burstbuffer frontend")
                 .refusing("assoc_mgr cache", "sacctmgr show assoc lists the limits, and sshare the use")
                 .refusing("daemons slurmd", BY_KUBERNETES)
                 .refusing("bbstat dwstat", "there are no burst buffers");

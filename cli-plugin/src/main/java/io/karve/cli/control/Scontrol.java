@@ -122,7 +122,8 @@ public final class Scontrol extends PlainCommand {
         var jobs = new JobActions(caller, gateway);
         return switch (keyword) {
             case "show" -> new Show(caller, gateway, manner).run(rest);
-            case "hold", "uhold", "holdu" -> jobs.change(GatewayCall.JobChange.HOLD, rest);
+            case "hold" -> jobs.change(GatewayCall.JobChange.HOLD, rest);
+            case "uhold", "holdu" -> jobs.change(GatewayCall.JobChange.USER_HOLD, rest);
             case "release" -> jobs.change(GatewayCall.JobChange.RELEASE, rest);
             case "requeue" -> jobs.change(GatewayCall.JobChange.REQUEUE, rest);
             case "requeuehold" -> jobs.change(GatewayCall.JobChange.REQUEUE_HOLD, rest);

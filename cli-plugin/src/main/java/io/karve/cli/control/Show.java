@@ -56,12 +56,12 @@ record Show(Caller caller, Gateway gateway, Manner manner) {
         Optional<String> name = parts.size() == 2 ? Optional.of(parts.get(1)) : Optional.empty();
         String entity = Keywords.entities().find(parts.getFirst()).orElse("");
         return switch (entity) {
-            case "jobs", "jobid" -> jobs(name);
-            case "steps", "stepid" -> steps(name);
-            case "nodes", "nodename" -> nodes(name);
+            case "job", "jobs", "jobid" -> jobs(name);
+            case "step", "steps", "stepid" -> steps(name);
+            case "node", "nodes", "nodename" -> nodes(name);
             case "nodehistory" -> nodeHistory(name);
-            case "partitions", "partitionname" -> partitions(name);
-            case "resv", "reservations", "reservationname" -> reservations(name);
+            case "partition", "partitions", "partitionname" -> partitions(name);
+            case "resv", "reservation", "reservations", "reservationname" -> reservations(name);
             case "licenses", "licensename" -> licenses(name);
             case "topology" -> topology(name);
             case "aliases" -> printHosts(List.of(name.orElseGet(caller::host)));
@@ -99,20 +99,22 @@ record Show(Caller caller, Gateway gateway, Manner manner) {
             export().get().open(caller.out(), "jobs", true, columns).print(reply.jobs(), new JobValues(cells)::of);
             return 0;
         }
-        Map<JobId, List<GatewayCall.Place>> places = manner.details()
-                ? gateway
-                        .call(new GatewayCall.ListPlaces(reply.jobs().stream()
-                                .filter(job -> !job.nodes().isEmpty())
-                                .map(JobView::id)
-                                .toList()))
-                        .places()
-                        .stream()
-                        .collect(Collectors.groupingBy(GatewayCall.Place::job))
-                : Map.of();
+        Map<JobId, List<JobDetail.Held>> places = manner.details() ? places(reply.jobs()) : Map.of();
         for (JobView job : reply.jobs()) {
             JobDetail.of(job, cells, places.getOrDefault(job.id(), List.of())).print(caller.out(), manner.oneLine());
         }
         return reply.jobs().isEmpty() ? nothing("No jobs in the system") : 0;
+    }
+
+    private Map<JobId, List<JobDetail.Held>> places(List<JobView> jobs) {
+        var nodes = new ClusterDetail(gateway.call(new GatewayCall.DescribeCluster()), times());
+        List<JobId> placed = jobs.stream()
+                .filter(job -> !job.nodes().isEmpty())
+                .map(JobView::id)
+                .toList();
+        return gateway.call(new GatewayCall.ListPlaces(placed)).places().stream()
+                .map(place -> new JobDetail.Held(place, nodes.gpusOf(place.node(), place.gpus())))
+                .collect(Collectors.groupingBy(held -> held.place().job()));
     }
 
     private int steps(Optional<String> name) {
@@ -198,7 +200,9 @@ record Show(Caller caller, Gateway gateway, Manner manner) {
         if (shown.isEmpty() && name.isPresent()) {
             return notFound("License", name.get());
         }
-        return shown.isEmpty() && export().isEmpty() ? nothing("No licenses configured.") : print("licenses", shown);
+        return shown.isEmpty() && export().isEmpty()
+                ? nothing("No licenses configured in Slurm.")
+                : print("licenses", shown);
     }
 
     /** The name is a switch's, or that of a node whose switches are wanted. */

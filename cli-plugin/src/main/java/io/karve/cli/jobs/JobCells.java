@@ -62,7 +62,7 @@ public record JobCells(Dialect dialect, Instant now, TimeFormat times, MemoryUni
             case REASON -> job.reason();
             case MESSAGE -> job.message();
             case NODES_OR_REASON -> nodesOrReason(job);
-            case EXIT_CODE -> exit(job.exit());
+            case EXIT_CODE -> exit(accounting && wasStopped(job) ? null : job.exit());
             case EXIT_SIGNAL ->
                 job.exit() == null ? "" : Integer.toString(job.exit().signal());
             case COST -> Money.text(Charge.of(job, now));
@@ -163,7 +163,13 @@ public record JobCells(Dialect dialect, Instant now, TimeFormat times, MemoryUni
             case NAME -> step.name();
             case ACCOUNT, CLUSTER -> text(column, job);
             case SUSPENDED -> duration(JobFacts.seconds(step.started(), step.ended(), now) - elapsed);
-            case STATE -> accounted(step.phase()).name();
+            case STATE ->
+                (step.phase() == Phase.FAILED
+                                        && step.exit() != null
+                                        && step.exit().signal() != 0
+                                ? Phase.CANCELLED
+                                : accounted(step.phase()))
+                        .name();
             case EXIT_CODE -> exit(step.exit());
             case EXIT_SIGNAL ->
                 step.exit() == null ? "" : Integer.toString(step.exit().signal());
@@ -186,6 +192,11 @@ public record JobCells(Dialect dialect, Instant now, TimeFormat times, MemoryUni
     /** Slurm's accounting has no COMPLETING, and workflow tools take a state that they do not know for a failure. */
     static Phase accounted(Phase phase) {
         return phase == Phase.COMPLETING ? Phase.RUNNING : phase;
+    }
+
+    /** Slurm's accounting has the signal that stopped such a job only on its steps. */
+    private static boolean wasStopped(JobView job) {
+        return job.phase() == Phase.CANCELLED || job.phase() == Phase.TIMEOUT;
     }
 
     private static String accountedState(JobView job) {

@@ -26,8 +26,11 @@ public final class JobDetail {
         this.cells = cells;
     }
 
+    /** A place on a node, with its GPUs as text. */
+    public record Held(GatewayCall.Place place, String gpus) {}
+
     /** The places are those that it has on its nodes, if they are to be shown. */
-    public static Detail of(JobView job, JobCells cells, List<GatewayCall.Place> places) {
+    public static Detail of(JobView job, JobCells cells, List<Held> places) {
         var lines = new JobDetail(job, cells);
         lines.addStanding();
         lines.addTimes();
@@ -158,14 +161,14 @@ public final class JobDetail {
                 "*");
     }
 
-    private void addPlaces(List<GatewayCall.Place> places) {
+    private void addPlaces(List<Held> places) {
         if (!places.isEmpty()) {
             line(
                     "JOB_GRES",
                     job.size().gpus() == 0 ? ABSENT : "gpu:" + job.size().gpus());
         }
-        for (GatewayCall.Place place : places) {
-            String gpus = place.gpus().isEmpty() ? "" : "gpu:" + place.gpus().size() + "(IDX:" + place.gpus() + ")";
+        for (Held held : places) {
+            GatewayCall.Place place = held.place();
             line(
                     "  Nodes",
                     place.node(),
@@ -174,7 +177,7 @@ public final class JobDetail {
                     "Mem",
                     place.memory().megabytes(),
                     "GRES",
-                    gpus);
+                    held.gpus());
         }
     }
 

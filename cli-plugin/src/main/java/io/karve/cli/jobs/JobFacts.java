@@ -85,8 +85,10 @@ final class JobFacts {
                 .flatMap(text -> JobRequest.EMPTY.with(field, text).get(field));
     }
 
+    /** The default is per CPU too. */
     static boolean asksPerCpu(JobView job) {
-        return job.options().containsKey(Field.MEMORY_PER_CPU.name());
+        return !job.options().containsKey(Field.MEMORY.name())
+                && !job.options().containsKey(Field.MEMORY_PER_GPU.name());
     }
 
     static long count(JobView job, Field<?> field, long fallback) {

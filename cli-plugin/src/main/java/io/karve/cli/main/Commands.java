@@ -113,6 +113,14 @@ enum Commands {
         this.summary = summary;
     }
 
+    String word() {
+        return word;
+    }
+
+    boolean standsAlone() {
+        return standsAlone;
+    }
+
     static Commands named(String name) {
         for (Commands command : values()) {
             if (command.word.equals(name)) {

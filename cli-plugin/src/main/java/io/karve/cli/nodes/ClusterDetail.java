@@ -8,6 +8,7 @@ import io.karve.core.job.Size;
 import io.karve.core.site.PartitionConfig;
 import io.karve.core.site.PartitionTerms;
 import io.karve.core.site.Preemptible;
+import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.Memory;
 import io.karve.protocol.gateway.ClusterView;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Nodes and partitions as {@code scontrol show} prints them. */
@@ -42,6 +44,16 @@ public final class ClusterDetail {
 
     public Optional<Detail> ofNode(String name, boolean withUse) {
         return Optional.ofNullable(nodes.get(name)).map(node -> of(node, withUse));
+    }
+
+    /** As in gpu:v100:2(IDX:0-1), and empty for none. */
+    public String gpusOf(String name, IndexSet held) {
+        ClusterView.Node node = nodes.get(name);
+        return node == null
+                ? ""
+                : NodeCells.byModel(node, held, held).entrySet().stream()
+                        .map(NodeCells::withIndices)
+                        .collect(Collectors.joining(","));
     }
 
     private Detail of(ClusterView.Node node, boolean withUse) {
@@ -178,7 +190,8 @@ public final class ClusterDetail {
                 "MaxTime",
                 partition.maxTime().toString(),
                 "MinNodes",
-                Integer.toString(partition.minNodes()),
+                // Slurm's way to say that there is no least number.
+                Integer.toString(partition.minNodes() == 1 ? 0 : partition.minNodes()),
                 "LLN",
                 "NO",
                 "MaxCPUsPerNode",

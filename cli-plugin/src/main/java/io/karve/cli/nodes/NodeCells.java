@@ -148,17 +148,13 @@ public record NodeCells(String cluster, TimeFormat times) {
     /** Each model and resource that the node offers, with how many of it there are, or are in use. */
     private static String gpus(ClusterView.Node node, boolean inUse) {
         ClusterView.Amount amount = inUse ? node.allocated() : node.offered();
-        var held = new LinkedHashMap<String, IndexSet>();
-        List<Hardware.Gpu> gpus = node.hardware().gpus();
-        for (int i = 0; i < gpus.size(); i++) {
-            if (node.offered().gpus().contains(i)) {
-                held.merge(
-                        gpus.get(i).model(), amount.gpus().contains(i) ? IndexSet.of(i) : IndexSet.EMPTY, IndexSet::or);
-            }
-        }
         var text = new StringJoiner(",").setEmptyValue(ABSENT);
-        held.forEach((model, indices) -> text.add("gpu:" + model + ":" + indices.size()
-                + (inUse ? "(IDX:" + (indices.isEmpty() ? "N/A" : indices) + ")" : "")));
+        for (var model : byModel(node, node.offered().gpus(), amount.gpus()).entrySet()) {
+            text.add(
+                    inUse
+                            ? withIndices(model)
+                            : "gpu:" + model.getKey() + ":" + model.getValue().size());
+        }
         node.offered()
                 .resources()
                 .counts()
@@ -166,6 +162,23 @@ public record NodeCells(String cluster, TimeFormat times) {
                 .forEach(name ->
                         text.add(name + ":" + Resources.text(amount.resources().of(name))));
         return text.toString();
+    }
+
+    /** The models among some of the node's GPUs, each with those of it that are held. */
+    static Map<String, IndexSet> byModel(ClusterView.Node node, IndexSet among, IndexSet held) {
+        var models = new LinkedHashMap<String, IndexSet>();
+        List<Hardware.Gpu> gpus = node.hardware().gpus();
+        for (int i = 0; i < gpus.size(); i++) {
+            if (among.contains(i)) {
+                models.merge(gpus.get(i).model(), held.contains(i) ? IndexSet.of(i) : IndexSet.EMPTY, IndexSet::or);
+            }
+        }
+        return models;
+    }
+
+    static String withIndices(Map.Entry<String, IndexSet> model) {
+        IndexSet held = model.getValue();
+        return "gpu:" + model.getKey() + ":" + held.size() + "(IDX:" + (held.isEmpty() ? "N/A" : held) + ")";
     }
 
     private static String gauge(NodeColumn column, NodeGroup group) {

@@ -93,6 +93,11 @@ public enum NodeColumn implements Column {
     }
 
     @Override
+    public String keptOf(String value) {
+        return this == PARTITION && value.endsWith("*") ? "*" : "";
+    }
+
+    @Override
     public boolean isNumber() {
         return switch (this) {
             case MAX_CPUS, PRIORITY, PRIORITY_FACTOR, USED_MEMORY, NODES, LOAD, FREE_MEMORY -> true;

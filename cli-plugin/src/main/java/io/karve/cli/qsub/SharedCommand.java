@@ -47,6 +47,14 @@ public final class SharedCommand implements Command {
         };
     }
 
+    public Command pbs() {
+        return pbs;
+    }
+
+    public Command sge() {
+        return sge;
+    }
+
     @Override
     public List<Flag> flags() {
         return Stream.concat(pbs.flags().stream(), sge.flags().stream())

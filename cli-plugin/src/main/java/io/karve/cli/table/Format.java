@@ -121,7 +121,8 @@ public record Format<C extends Column>(String prefix, List<Slot<C>> slots) {
                 return;
             }
             int start = line.length();
-            slot.append(line, slot.column().isCut() ? slot.cut(next, "") : next);
+            slot.append(
+                    line, slot.column().isCut() ? slot.cut(next, slot.column().keptOf(next)) : next);
             value = next;
             laidOut = repeated ? line.substring(start) : null;
         }

@@ -139,8 +139,9 @@ class SinfoTest {
 
     @Test
     void showsGpusInUseByName() {
-        assertThat(sinfo("-ahNO", "nodehost:4,gres:12,gresused:12,statelong:", "-n", "n[3-4]"))
-                .isEqualTo("n3  gpu:v100:2  gpu:v100:1  allocated\nn4  gpu:v100:2  gpu:v100:0  drained\n");
+        assertThat(sinfo("-ahNO", "nodehost:4,gres:12,gresused:20,statelong:", "-n", "n[3-4]"))
+                .isEqualTo(
+                        "n3  gpu:v100:2  gpu:v100:1(IDX:0)   allocated\nn4  gpu:v100:2  gpu:v100:0(IDX:N/A) drained\n");
     }
 
     @Test
@@ -155,7 +156,7 @@ class SinfoTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"-o%O, specification: O", "-Ofreemem, specification: freemem", "-tfoo, Bad state string"})
+    @CsvSource({"-o%k, specification: k", "-Ocolour, specification: colour", "-tfoo, Bad state string"})
     void refusesByName(String word, String complaint) {
         assertThatThrownBy(() -> sinfo(word))
                 .isInstanceOf(InvalidInputException.class)

@@ -9,6 +9,7 @@ import io.karve.cli.site.Terminal;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
+import io.karve.protocol.gateway.ClusterView;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.link.CallException;
 import java.util.List;
@@ -29,23 +30,26 @@ class ScontrolTest {
     void showsAJobWithSlurmsKeys() {
         assertThat(scontrol("show", "job", "6")).isEqualTo("""
                 JobId=6 JobName=a-very-long-job-name
-                   UserId=root(0) GroupId=root(0)
+                   UserId=root(0) GroupId=root(0) MCS_label=N/A
                    Priority=99994 Nice=0 Account=(null) QOS=(null)
                    JobState=RUNNING Reason=None Dependency=(null)
-                   Requeue=0 Restarts=0 BatchFlag=1 ExitCode=0:0
-                   RunTime=00:00:05 TimeLimit=01:30:00
-                   SubmitTime=2027-01-02T09:23:53
-                   StartTime=2027-01-02T09:23:53 EndTime=2027-01-02T10:53:53
+                   Requeue=0 Restarts=0 BatchFlag=1 Reboot=0 ExitCode=0:0
+                   RunTime=00:00:05 TimeLimit=01:30:00 TimeMin=N/A
+                   SubmitTime=2027-01-02T09:23:53 EligibleTime=2027-01-02T09:23:53
+                   AccrueTime=2027-01-02T09:23:53
+                   StartTime=2027-01-02T09:23:53 EndTime=2027-01-02T10:53:53 Deadline=N/A
+                   SuspendTime=None SecsPreSuspend=0
                    Partition=main AllocNode:Sid=login:0
                    ReqNodeList=(null) ExcNodeList=(null)
                    NodeList=n1
                    BatchHost=n1
-                   NumNodes=1 NumCPUs=2 NumTasks=1 CPUs/Task=2
+                   NumNodes=1 NumCPUs=2 NumTasks=1 CPUs/Task=2 ReqB:S:C:T=0:0:*:*
                    ReqTRES=cpu=2,mem=2000M,node=1,billing=2,gres/gpu=1
                    AllocTRES=cpu=2,mem=2000M,node=1,billing=2,gres/gpu=1
-                   MinCPUsNode=2 MinMemoryNode=2000M
-                   Features=(null)
-                   OverSubscribe=OK
+                   Socks/Node=* NtasksPerN:B:S:C=0:0:*:* CoreSpec=*
+                   MinCPUsNode=2 MinMemoryCPU=1000M MinTmpDiskNode=0
+                   Features=(null) DelayBoot=00:00:00
+                   OverSubscribe=OK Contiguous=0 Licenses=(null) Network=(null)
                    Command=/home/work/job.sh
                    WorkDir=/home/work
                    Comment=hi there
@@ -73,15 +77,15 @@ class ScontrolTest {
     void showsNodesAndPartitions() {
         assertThat(scontrol("show", "node", "n4")).isEqualTo("""
                 NodeName=n4 CoresPerSocket=8
-                   CPUAlloc=0 CPUEfctv=8 CPUTot=8
+                   CPUAlloc=0 CPUEfctv=8 CPUTot=8 CPULoad=0.00
                    AvailableFeatures=(null)
                    ActiveFeatures=(null)
                    Gres=gpu:v100:2
-                   NodeAddr=192.0.2.1 NodeHostName=n4
-                   RealMemory=32000 AllocMem=0 Sockets=1
-                   State=IDLE+DRAIN ThreadsPerCore=2
+                   NodeAddr=192.0.2.1 NodeHostName=n4 Version=23.11.0
+                   RealMemory=32000 AllocMem=0 FreeMem=30000 Sockets=1 Boards=1
+                   State=IDLE+DRAIN ThreadsPerCore=2 TmpDisk=0 Weight=1 Owner=N/A MCS_label=N/A
                    Partitions=main
-                   CfgTRES=cpu=8,mem=32000M,gres/gpu=2
+                   CfgTRES=cpu=8,mem=32000M,billing=8,gres/gpu=2
                    AllocTRES=
                    Reason=bad disk in the second slot [root@2027-01-02T09:23:53]
 
@@ -98,7 +102,7 @@ class ScontrolTest {
                         " MaxTime=UNLIMITED ",
                         " Nodes=n[1-4] ",
                         " State=UP TotalCPUs=32 TotalNodes=4 ",
-                        " TRES=cpu=32,mem=125G,node=4,gres/gpu=8");
+                        " TRES=cpu=32,mem=125G,node=4,billing=32,gres/gpu=8");
     }
 
     @Test
@@ -122,7 +126,7 @@ class ScontrolTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"hold, HOLD", "release, RELEASE", "requeue, REQUEUE"})
+    @CsvSource({"hold, HOLD", "uhold, USER_HOLD", "release, RELEASE", "requeue, REQUEUE"})
     void changesJobs(String word, GatewayCall.JobChange change) {
         assertThat(scontrol(word, "8,9", "JobId=10")).isEmpty();
         var call = (GatewayCall.ChangeJobs) site.calls.getLast();
@@ -158,6 +162,14 @@ class ScontrolTest {
     }
 
     @Test
+    void undrainLeavesANodeThatIsDown() {
+        site.nodes.set(0, Site.node("n1", 8, 0, true, new ClusterView.Outage(true, "dead", "root", Site.START)));
+        scontrol("update", "NodeName=n[1,4]", "State=UNDRAIN");
+        assertThat(site.calls.getLast())
+                .isEqualTo(new GatewayCall.ChangeNodes(List.of("n4"), GatewayCall.NodeChange.RESUME, ""));
+    }
+
+    @Test
     void pingTellsUpFromDown() {
         assertThat(scontrol("ping")).endsWith(" is UP\n");
         site.replies.add(new CallException(CallException.Kind.UNAVAILABLE, "Unable to contact slurm controller"));
@@ -168,22 +180,24 @@ class ScontrolTest {
     @CsvSource(delimiter = ';', textBlock = """
             hold; too few arguments
             requeue ,; the list is empty
-            takeover 6; invalid keyword: takeover
-            show frontend; invalid entity: frontend
+            takeover 6; takeover is not supported
+            show frobs; invalid entity: frobs
             create reservation Nodes=n1 Duration=60; give a StartTime
             create reservation StartTime=now Duration=60 CoreCnt=4; a reservation takes whole nodes
             update reservation=a Flags=FLEX; the flag FLEX is not supported
             update reservation=a Users=-bob; name those who are allowed
             update reservation=a Duration+=5; take += and -=
             delete reservation; name the reservation
-            delete PartitionName=main; only reservations
+            delete NodeName=n1; only reservations and partitions
+            create PartitionName=new; name the partition's nodes
+            update PartitionName=main DenyAccounts=a; DenyAccounts is not supported
             show hostnames; host list is empty
-            update JobId=6 Priority=5; a job's Priority is not supported
+            update JobId=6 Priority=5; Priority is not supported
             update JobId=6; No changes specified
             update JobId= Nice=5; the list is empty
             update JobId=6 Nice+=5; only TimeLimit
             update NodeName=n1 State=DOWN; must specify a reason
-            update NodeName=n1 State=FAIL Reason=x; State=FAIL is not supported
+            update NodeName=n1 State=FAIL Reason=x; FAIL is not supported
             update NodeName= State=RESUME; the list is empty
             """)
     void refusesByNameBeforeAsking(String words, String complaint) {

@@ -127,7 +127,7 @@ class SqueueTest {
     void lettersGiveSlurmsValues() {
         String format = "%b|%c|%e|%h|%k|%l|%m|%B|%C|%L|%N|%V|%Z";
         assertThat(squeue("-hj6,9", "-Si", "-o", format)).isEqualTo("""
-                gres/gpu:1|2|2027-01-02T10:53:53|OK|hi there|1:30:00|2000M|n1|2|1:29:55|n1|2027-01-02T09:23:53|/home/work
+                gres/gpu:1|2|2027-01-02T10:53:53|OK|hi there|1:30:00|1000M|n1|2|1:29:55|n1|2027-01-02T09:23:53|/home/work
                 N/A|1|N/A|OK|(null)|UNLIMITED|1000M|n/a|16|UNLIMITED||2027-01-02T09:23:53|/home/work
                 """);
     }
@@ -192,7 +192,6 @@ class SqueueTest {
             -tfoo; --states=foo
             -jx; Invalid job id: x
             --user=; the list is empty
-            -i5; --iterate is not supported
             6; Unrecognized option: 6
             """)
     void refusesByNameBeforeAsking(String word, String complaint) {

@@ -107,7 +107,10 @@ public record JobChanges(Loop loop, JobTable table, JobQueries queries, SubmitRu
             boolean admin,
             Function<Job, JobRequest> vetting) {
         List<JobId> named = call.filter().ids();
-        var change = Event.JobChange.valueOf(call.change().name());
+        boolean asOwner = call.change() == GatewayCall.JobChange.USER_HOLD;
+        var change = asOwner
+                ? Event.JobChange.HOLD
+                : Event.JobChange.valueOf(call.change().name());
         Targets targets = Targets.of(table, call.filter());
         var round = new Round(new HashMap<>(), new ArrayList<>(), targets.unknown());
         for (Targets.Target target : targets.found()) {
@@ -117,7 +120,14 @@ public record JobChanges(Loop loop, JobTable table, JobQueries queries, SubmitRu
                         .put(
                                 job.id(),
                                 loop.command(ticket -> target.event(new Event.ChangeJob(
-                                        ticket, job.id(), change, uid, admin, call.key(), call.fields(), vetting))));
+                                        ticket,
+                                        job.id(),
+                                        change,
+                                        uid,
+                                        admin && !asOwner,
+                                        call.key(),
+                                        call.fields(),
+                                        vetting))));
             } else if (!named.isEmpty()) {
                 round.forbidden().add(job.id());
             }

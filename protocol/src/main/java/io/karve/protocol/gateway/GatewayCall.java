@@ -93,6 +93,8 @@ public sealed interface GatewayCall<R> extends Call<R> {
     enum JobChange {
         CANCEL,
         HOLD,
+        /** One that the owner may release, even if an admin sets it. */
+        USER_HOLD,
         RELEASE,
         REQUEUE,
         REQUEUE_HOLD,
