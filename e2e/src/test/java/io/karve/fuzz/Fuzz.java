@@ -9,20 +9,14 @@ import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Gives each target so many seconds under Jazzer. The arguments are the seconds, and a pattern that picks targets by name. */
 public final class Fuzz {
     private static final Pattern END = Pattern.compile("#(\\d+)\\s+DONE\\s+cov: (\\d+)");
-    /** A sign or a digit, a word with the sign before it, an item of a list, a bracket and a line. */
-    private static final List<String> PIECES = List.of("\\W|\\d", "\\W\\w+", ",[^,\\n]+", "\\[.*?]", "(?m)^.+\\n");
-
     private static final Path WORK = Layout.checkout().resolve("target/fuzz");
 
     private Fuzz() {}
@@ -86,24 +80,9 @@ public final class Fuzz {
         return true;
     }
 
-    /** Each listed input, and the same with one piece of each shape stretched. */
     private static void sow(Method target, Path corpus) throws IOException {
-        var seeds = new LinkedHashSet<String>();
-        var shapes = new HashSet<String>();
-        for (String seed : target.getAnnotation(ValueSource.class).strings()) {
-            seeds.add(seed);
-            PIECES.stream()
-                    .flatMap(piece ->
-                            Pattern.compile("(?=(" + piece + "))").matcher(seed).results())
-                    .filter(piece ->
-                            shapes.add(piece.group(1).replaceAll("\\d+", "0").replaceAll("[a-zA-Z]+", "a")))
-                    .forEach(piece -> seeds.add(new StringBuilder(seed)
-                            .insert(piece.end(1), Target.STRETCH)
-                            .insert(piece.start(1), Target.STRETCH)
-                            .toString()));
-        }
         int number = 0;
-        for (String seed : seeds) {
+        for (String seed : Target.seedsOf(target)) {
             Files.writeString(corpus.resolve("seed-" + number++), seed);
         }
     }

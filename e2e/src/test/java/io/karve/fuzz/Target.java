@@ -1,6 +1,7 @@
 package io.karve.fuzz;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.InvalidInputException;
@@ -9,7 +10,13 @@ import java.lang.management.ThreadMXBean;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -19,13 +26,20 @@ public final class Target {
      * What an input has between two of these is repeated until it is as long as an argument can be. Mutation alone would
      * never get to the lengths at which recursion and quadratic work show.
      */
-    static final String STRETCH = "\u0001";
+    private static final String STRETCH = "\u0001";
+
+    /** A sign or a digit, a word with the sign before it, an item of a list, a bracket and a line. */
+    private static final List<String> PIECES = List.of("\\W|\\d", "\\W\\w+", ",[^,\\n]+", "\\[.*?]", "(?m)^.+\\n");
+
+    /** Long inputs are slow, so of those that Jazzer makes only one in so many is stretched. */
+    private static final int RARITY = 200;
 
     private static final int STRETCHED_BYTES = 128 << 10;
     private static final Duration SLOW = Duration.ofSeconds(5);
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
     private static Method test;
+    private static Set<String> seeds;
 
     private Target() {}
 
@@ -35,6 +49,25 @@ public final class Target {
                 .sorted(Comparator.comparing(Method::getName));
     }
 
+    /** Each listed input, and the same with one piece of each shape stretched. */
+    static Set<String> seedsOf(Method target) {
+        var seeds = new LinkedHashSet<String>();
+        var shapes = new HashSet<String>();
+        for (String seed : target.getAnnotation(ValueSource.class).strings()) {
+            seeds.add(seed);
+            PIECES.stream()
+                    .flatMap(piece ->
+                            Pattern.compile("(?=(" + piece + "))").matcher(seed).results())
+                    .filter(piece ->
+                            shapes.add(piece.group(1).replaceAll("\\d+", "0").replaceAll("[a-zA-Z]+", "a")))
+                    .forEach(piece -> seeds.add(new StringBuilder(seed)
+                            .insert(piece.end(1), STRETCH)
+                            .insert(piece.start(1), STRETCH)
+                            .toString()));
+        }
+        return seeds;
+    }
+
     /** The arguments are the test's class and method. */
     public static void fuzzerInitialize(String[] args) throws ClassNotFoundException {
         test = in(Class.forName(args[0]))
@@ -42,6 +75,7 @@ public final class Target {
                 .findFirst()
                 .orElseThrow();
         test.setAccessible(true);
+        seeds = seedsOf(test);
     }
 
     public static void fuzzerTestOneInput(byte[] data) throws Throwable {
@@ -65,8 +99,11 @@ public final class Target {
 
     private static byte[] stretched(byte[] data) {
         String[] parts = new String(data, ISO_8859_1).split(STRETCH, 3);
-        return parts.length < 3 || parts[1].isEmpty()
-                ? data
-                : (parts[0] + parts[1].repeat(STRETCHED_BYTES / parts[1].length()) + parts[2]).getBytes(ISO_8859_1);
+        if (parts.length < 3 || parts[1].isEmpty()) {
+            return data;
+        }
+        boolean isPicked = Arrays.hashCode(data) % RARITY == 0 || seeds.contains(new String(data, UTF_8));
+        return (parts[0] + parts[1].repeat(isPicked ? STRETCHED_BYTES / parts[1].length() : 1) + parts[2])
+                .getBytes(ISO_8859_1);
     }
 }

@@ -1,7 +1,5 @@
 package io.karve.cli.history;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.karve.cli.table.Text;
 import io.karve.core.job.Meter;
 import io.karve.core.job.Usage;
@@ -9,8 +7,6 @@ import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.JobRecord;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,7 +24,6 @@ public final class SacctFile {
     /** Of a job with its steps, so that one call can carry it. */
     public static final int HEAVIEST = 2 << 20;
 
-    private static final int LONGEST_LINE = 200_000;
     /** About the bytes that a record or a step takes in a call, besides its texts. */
     private static final int OWN_WEIGHT = 800;
 
@@ -72,7 +67,7 @@ public final class SacctFile {
     public static Totals read(InputStream bytes, Records records, Listener listener) throws IOException {
         var file = new SacctFile(records, listener);
         try {
-            file.split(new InputStreamReader(bytes, UTF_8));
+            Lines.each(bytes, file::take);
         } catch (Cells.ZoneNeeded _) {
             throw new InvalidInputException(
                     "its times are local; name the zone in which sacct ran, as in --time-zone=Europe/Oslo");
@@ -88,29 +83,8 @@ public final class SacctFile {
         return new Totals(file.jobs, file.faults, file.unended, file.surplusSteps, lacking);
     }
 
-    /** By hand, since a BufferedReader would hold a line of any length. */
-    private void split(Reader text) throws IOException {
-        var line = new StringBuilder();
-        char[] buffer = new char[1 << 16];
-        char before = 0;
-        for (int count = text.read(buffer); count >= 0; count = text.read(buffer)) {
-            for (int i = 0; i < count; before = buffer[i++]) {
-                if (buffer[i] == '\r' || (buffer[i] == '\n' && before != '\r')) {
-                    take(line.toString());
-                    line.setLength(0);
-                } else if (buffer[i] != '\n'
-                        && buffer[i] != '\ufeff'
-                        && line.append(buffer[i]).length() > LONGEST_LINE) {
-                    throw new InvalidInputException(
-                            "line " + (number + 1) + ": a line may have at most " + LONGEST_LINE + " characters");
-                }
-            }
-        }
-        take(line.toString());
-    }
-
-    private void take(String line) {
-        number++;
+    private void take(String line, long at) {
+        number = at;
         if (line.isBlank() || line.equals(headerLine)) {
             return;
         }

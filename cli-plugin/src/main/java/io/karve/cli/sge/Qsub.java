@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.command.Glossary;
 import io.karve.cli.command.RetryKey;
 import io.karve.cli.selection.DialectCommand;
 import io.karve.cli.submit.Draft;
@@ -16,6 +17,7 @@ import io.karve.jobspec.flags.FlagParser;
 import io.karve.jobspec.request.Export;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.script.JobScript;
+import io.karve.jobspec.sge.Demands;
 import io.karve.jobspec.sge.SgeOption;
 import io.karve.jobspec.sge.SgeTranslation;
 import io.karve.jobspec.sge.SgeValues;
@@ -41,6 +43,12 @@ public final class Qsub extends DialectCommand {
 
     public Qsub() {
         super("qsub [OPTION...] [SCRIPT [ARGUMENT...]]", SGE.parser());
+    }
+
+    @Override
+    public List<Glossary> glossaries() {
+        return List.of(Glossary.of("Resources of -l, beside the site's own", Demands.names())
+                .refusing(String.join(" ", Demands.OF_PROCESSES), Demands.BY_ULIMIT));
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.karve.cli.simulate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.karve.cli.history.Lines;
 import io.karve.cli.table.Text;
 import io.karve.core.job.Association;
 import io.karve.core.replay.Logged;
@@ -10,11 +9,9 @@ import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Numbers;
 import io.karve.jobspec.value.TimeLimit;
 import java.io.BufferedInputStream;
-import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -46,16 +43,13 @@ final class Swf {
     static Trace read(InputStream file, Optional<Integer> procs) throws IOException {
         var swf = new Swf();
         try {
-            var lines = new BufferedReader(new InputStreamReader(unzipped(file), UTF_8));
-            int number = 0;
-            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                number++;
+            Lines.each(unzipped(file), (line, number) -> {
                 try {
-                    swf.take(line.replace("\uFEFF", "").strip());
+                    swf.take(line.strip());
                 } catch (InvalidInputException e) {
                     throw new InvalidInputException("line " + number + ": " + e.getMessage());
                 }
-            }
+            });
         } catch (EOFException | ZipException _) {
             throw new InvalidInputException("its gzip data is damaged or cut short; fetch it again");
         }

@@ -1,14 +1,19 @@
 package io.karve.cli.sge;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.karve.cli.selection.Lists;
 import io.karve.cli.site.JobBuilder;
 import io.karve.cli.site.Site;
 import io.karve.cli.site.Terminal;
 import io.karve.cli.site.Terminal.Result;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.GatewayCall.JobChange;
+import java.util.List;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,6 +109,15 @@ class SgeCommandsTest {
     void wordsThatNameNoJobChangeNone(String word) {
         assertThat(terminal.run(new Qdel(), word).status()).isEqualTo(1);
         assertThat(site.calls).noneMatch(GatewayCall.ChangeJobs.class::isInstance);
+    }
+
+    @Test
+    void listOfHighTasksCannotFillTheMemory() {
+        assertThatThrownBy(() -> Lists.jobs(List.of("12_999999,".repeat(10_000))))
+                .hasMessageContaining("may add up to");
+        String ranges =
+                IntStream.range(0, 1000).mapToObj(i -> "20.1-" + (999_000 + i)).collect(Collectors.joining(","));
+        assertThat(terminal.run(new Qdel(), ranges).err()).contains("may add up to");
     }
 
     @Test

@@ -118,6 +118,13 @@ class SimulateTest {
         assertThat(refusal("log")).contains(message);
     }
 
+    @Test
+    void aLineWithoutEndIsRefused() throws IOException {
+        write("log", "1 ".repeat(200_000).getBytes(UTF_8));
+
+        assertThat(refusal("log")).contains("line 1: a line may have at most 200000 characters");
+    }
+
     private String refusal(String words) {
         return catchThrowableOfType(InvalidInputException.class, () -> run(words))
                 .getMessage();

@@ -115,9 +115,11 @@ public record JobScript(
             throw new InvalidInputException(
                     "this is a binary file, not a script; run a program from a script, or with sbatch --wrap=PROGRAM");
         }
-        if (text.startsWith(BYTE_ORDER_MARK)) {
-            text = text.substring(BYTE_ORDER_MARK.length());
+        int start = 0;
+        while (text.startsWith(BYTE_ORDER_MARK, start)) {
+            start += BYTE_ORDER_MARK.length();
         }
+        text = text.substring(start);
         if (text.isBlank()) {
             throw new InvalidInputException("the script is empty");
         }

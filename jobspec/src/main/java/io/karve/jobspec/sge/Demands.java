@@ -11,13 +11,18 @@ import io.karve.jobspec.value.Numbers;
 import io.karve.jobspec.value.TimeLimit;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
+import java.util.TreeSet;
 
 /** What all the -l of a job ask for. Of a resource that is named twice, the last counts. */
-final class Demands {
+public final class Demands {
+    public static final List<String> OF_PROCESSES =
+            List.of("h_cpu", "s_cpu", "h_core", "s_core", "h_fsize", "s_fsize", "h_stack", "s_stack");
+    public static final String BY_ULIMIT = "set it with ulimit in the script";
+
     private static final int MOST = 64;
     /** Grid Engine's usual time between the signal of a soft limit and the kill. */
     private static final int NOTICE_SECONDS = 60;
@@ -26,13 +31,22 @@ final class Demands {
             "h", "hostname", "mf", "mem_free", "vf", "virtual_free", "excl", "exclusive", "s", "slots", "q", "qname");
     private static final Set<String> MEMORY = Set.of(
             "h_vmem", "s_vmem", "mem_free", "m_mem_free", "virtual_free", "h_rss", "s_rss", "h_data", "s_data", "mem");
-    private static final Pattern OF_PROCESSES = Pattern.compile("[hs]_(cpu|core|fsize|stack)");
 
     private final Map<String, Memory> memory = new HashMap<>();
     private final Map<String, String> counts = new TreeMap<>();
     private final Map<String, String> features = new TreeMap<>();
     private TimeLimit soft = TimeLimit.UNLIMITED;
     private JobRequest request = JobRequest.EMPTY;
+
+    private Demands() {}
+
+    /** Those that have a meaning of their own. */
+    public static Set<String> names() {
+        var names = new TreeSet<>(MEMORY);
+        names.addAll(SHORT_NAMES.values());
+        names.addAll(List.of("h_rt", "s_rt", "gpu", "gpus", "ngpus", "num_gpu"));
+        return names;
+    }
 
     static JobRequest of(CommandLine line) {
         var demands = new Demands();
@@ -73,8 +87,8 @@ final class Demands {
     private void addOther(String name, String value) {
         if (MEMORY.contains(name)) {
             memory.put(name, SgeValues.memory(value));
-        } else if (OF_PROCESSES.matcher(name).matches()) {
-            throw new InvalidInputException(name + " is not supported: set it with ulimit in the script");
+        } else if (OF_PROCESSES.contains(name)) {
+            throw new InvalidInputException(name + " is not supported: " + BY_ULIMIT);
         } else if (!name.matches("[A-Za-z][\\w.-]*+") || isFalse(value) || !value.matches("[\\w.-]++")) {
             throw new InvalidInputException("expected resources such as h_rt=1:00:00,h_vmem=2G; of the site's own, a"
                     + " feature as NAME or NAME=WORD, and a resource of the nodes as NAME=COUNT");

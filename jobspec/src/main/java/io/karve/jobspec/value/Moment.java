@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 
 /** A point in time as people write it. What it means may hang on when and where it is read. */
 public record Moment(String text) {
+    private static final int MAX_LENGTH = 64;
     private static final String CLOCK = "(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<second>\\d\\d))? ?(?<half>am|pm)?";
     private static final Pattern ISO =
             Pattern.compile("(?<year>\\d{4})-(?<month>\\d{1,2})-(?<day>\\d{1,2})(?:[t -]" + CLOCK + ")?");
@@ -33,6 +34,9 @@ public record Moment(String text) {
 
     public static Moment parse(String text) {
         var moment = new Moment(text.strip());
+        if (moment.text.length() > MAX_LENGTH) {
+            throw new InvalidInputException("a time has at most " + MAX_LENGTH + " characters");
+        }
         var _ = moment.at(ZonedDateTime.of(2000, 1, 1, 0, 0, 0, 0, ZoneOffset.UTC));
         return moment;
     }

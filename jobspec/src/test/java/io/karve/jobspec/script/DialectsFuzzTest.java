@@ -56,6 +56,28 @@ class DialectsFuzzTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
+                "-lselect=2:ncpus=8:mpiprocs=4:ngpus=2:mem=4gb,place=scatter:excl,walltime=2:01:00:00",
+                "-l\nselect=1:host=n1+1:host=n2,min_walltime=90,pmem=128mw",
+                "-l\nnodes=n1:ppn=2:gpus=1:ib+n3:ppn=2:gpus=1:ib,mem=8gb",
+                "-l\nprocs=8,vmem=2gb,feature=a,qos=b"
+            })
+    void pbsResources(String words) {
+        travels(Dialect.PBS, words);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "-J\n2-8:2\n-W\ndepend=afterok:1.karve:2[].x.org,afteranyarray:3[],max_run_subjobs=2\n-o\nh:$PBS_JOBID.^array_index^",
+                "-t\n1-5,7%2\n-a\n01311430.05\n-q\nlong@server\n-j\noe\n-k\ndoe\n-m\nabe\n-v\nA=1,B\n-p\n-10\n-d\n/data"
+            })
+    void pbsAttributes(String words) {
+        travels(Dialect.PBS, words);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
                 "-pe\nmpi_4ppn\n8-16\n-l\nh_rt=1::5,s_rt=90,h_vmem=1.5g,gpu=2,excl,ib,cpu=zen4,scratch=1G\n-l\nh=!n1&!n2",
                 "-t\n1-100:10\n-tc\n2\n-hold_jid\n12,13.1-9:1,prep*\n-o\n$HOME/${JOB_ID}.$TASK_ID\n-wd\n:a\n-j\ny",
                 "-q\nmain@n1\n-a\n202701311430.05\n-m\nbe,a\n-v\nA=1,B\n-p\n-5\n-l\nh=!(n1|n2)"

@@ -200,7 +200,9 @@ class JobScriptTest {
             try {
                 assertThat(read(text).bytes().text()).startsWith("#!/bin/sh\n");
             } catch (InvalidInputException e) {
-                assertThat(e.getMessage()).startsWith("job.sh line 2: ").hasSizeLessThan(5000);
+                assertThat(e.getMessage())
+                        .containsPattern("^job.sh line (2|67): ")
+                        .hasSizeLessThan(5000);
             }
         }
     }

@@ -51,6 +51,15 @@ class ScriptsFuzzTest {
     }
 
     @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "#!/bin/sh\n#PBS -l select=2:ncpus=4 -N 'a' # why\n#PBS -o $PBS_O_WORKDIR/out -joe\ntrue\n#PBS -h\n"
+            })
+    void pbsDirectives(Bytes text) {
+        readsTheSameAgain(Dialect.PBS, text);
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"# ranks\n0 ./master 'a b' \"c\" d\\ e\n1-3,5 ./worker %t \\\n %o\n999999 x\n* true\n"})
     void multiProg(String text) {
         assertThat(MultiProg.parse(text).commandOf(2)).isNotEmpty();

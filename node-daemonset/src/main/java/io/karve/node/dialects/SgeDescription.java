@@ -29,6 +29,7 @@ final class SgeDescription implements JobDescription {
             "QUEUE",
             "RESTARTED",
             "PE_HOSTFILE",
+            "TMPDIR",
             "SGE_ACCOUNT",
             "SGE_TASK_ID",
             "SGE_TASK_FIRST");

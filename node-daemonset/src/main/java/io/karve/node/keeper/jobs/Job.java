@@ -157,6 +157,7 @@ final class Job {
         headStart.close();
         enclosure.remove();
         host.launcher().discard(launch.attempt());
+        host.launcher().scratch().remove(launch);
         // A dropped end is in accounting, and its journal is about to go.
         if (reports.has(launch.attempt())) {
             journal.force();

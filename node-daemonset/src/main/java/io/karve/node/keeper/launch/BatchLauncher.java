@@ -44,11 +44,13 @@ public final class BatchLauncher {
     private final Path scripts;
     private final CommandPath commands;
     private final NodeFiles nodeFiles;
+    private final Scratch scratch;
 
     public BatchLauncher(Path scripts, CommandPath commands) throws IOException {
         this.scripts = Files.createDirectories(scripts);
         this.commands = commands;
         nodeFiles = new NodeFiles(scripts);
+        scratch = new Scratch(scripts);
         Files.setPosixFilePermissions(scripts, PosixFilePermissions.fromString("rwx--x--x"));
     }
 
@@ -109,6 +111,10 @@ public final class BatchLauncher {
         return nodeFiles;
     }
 
+    public Scratch scratch() {
+        return scratch;
+    }
+
     public void discard(Attempt attempt) throws IOException {
         nodeFiles.discard(attempt);
         Files.deleteIfExists(copyOf(attempt));
@@ -141,7 +147,7 @@ public final class BatchLauncher {
         var command = new ArrayList<>(named.isPresent() ? List.of(copy) : List.of(interpreter, copy));
         command.addAll(batch.args());
 
-        return begun.line(
+        ShellScript checked = begun.line(
                         "[ -e %s ] || fail %s",
                         copy, "users cannot reach " + scripts + "; let them enter every folder above it")
                 .line("printf '\\1' >&2")
@@ -152,8 +158,9 @@ public final class BatchLauncher {
                         interpreter,
                         "the script's interpreter \"" + interpreter + "\" is not a program on this node; correct its "
                                 + (named.isEmpty() && shell != null ? "shell (-S)" : "#! line"))
-                .line("check_input %s", input)
-                .limits(batch.limits())
+                .line("check_input %s", input);
+        environment = scratch.prepare(launch, environment, checked);
+        return checked.limits(batch.limits())
                 .prepareOutputs(List.of(output, error), files.append())
                 .line("exec 4>&2 <%s >>%s 2>>%s", input, output, error)
                 .line("printf '\\0' >&4; exec 4>&-")
