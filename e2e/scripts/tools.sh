@@ -63,7 +63,7 @@ need_jdk() {
 
 need_build_tools() {
   need_jdk
-  need_conda mvn:maven
+  need_conda mvn:maven npm:nodejs
 }
 
 need_lab_tools() {
@@ -72,6 +72,8 @@ need_lab_tools() {
 }
 
 need_terminal() { need_debian tmux:tmux less:less; }
+
+need_browser() { need_debian chromium:chromium '/usr/share/fonts/truetype/liberation*:fonts-liberation'; }
 
 need_postgres() { need_conda initdb:postgresql; }
 

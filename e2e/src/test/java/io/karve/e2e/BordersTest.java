@@ -35,6 +35,7 @@ class BordersTest {
         "io.karve.cli.install",
         "io.karve.cli.simulate",
         "io.karve.cli.importing",
+        "io.karve.cli.dashboard",
         "io.karve.cli.forward"
     };
 
@@ -48,7 +49,7 @@ class BordersTest {
                 Arguments.of(
                         "cli",
                         DATA
-                                + " io.karve.core.replay io.karve.protocol.. io.fabric8.. org.snakeyaml.. com.fasterxml.jackson.. sun.misc.. jdk.net.."));
+                                + " io.karve.core.replay io.karve.protocol.. io.fabric8.. org.snakeyaml.. com.fasterxml.jackson.. sun.misc.. jdk.net.. com.sun.net.httpserver"));
     }
 
     @ParameterizedTest

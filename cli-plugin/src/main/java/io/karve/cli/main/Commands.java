@@ -12,6 +12,7 @@ import io.karve.cli.cluster.Sinfo;
 import io.karve.cli.command.Command;
 import io.karve.cli.control.Scancel;
 import io.karve.cli.control.Scontrol;
+import io.karve.cli.dashboard.Dashboard;
 import io.karve.cli.forward.PortForward;
 import io.karve.cli.importing.Import;
 import io.karve.cli.install.InstallCommands;
@@ -94,6 +95,7 @@ enum Commands {
     LSID("lsid", true, "Name the cluster, as in LSF"),
     LOGS("logs", false, "Print a job's output"),
     EXPLAIN("explain", false, "Say why a job waits, or why it failed"),
+    DASHBOARD("dashboard", false, "Show the cluster and your jobs in a browser"),
     PORT_FORWARD("port-forward", false, "Reach a port of your job from this machine"),
     SIMULATE("simulate", false, "Replay a log or the site's history through the scheduler"),
     IMPORT("import", false, "Turn slurm.conf into resources, or bring the history from sacct"),
@@ -185,6 +187,7 @@ enum Commands {
             case BLAUNCH -> new Blaunch();
             case LSLOAD -> new Lsload();
             case LSID -> new Lsid();
+            case DASHBOARD -> new Dashboard();
             case PORT_FORWARD -> new PortForward();
             case LOGS -> new Logs();
             case EXPLAIN -> new Explain();

@@ -4,6 +4,7 @@ import io.karve.jobspec.value.InvalidInputException;
 import io.karve.operator.accounting.Backups;
 import io.karve.operator.accounts.AccountListing;
 import io.karve.operator.accounts.SiteEdits;
+import io.karve.operator.assets.Assets;
 import io.karve.operator.doctor.Doctor;
 import io.karve.operator.identity.Caller;
 import io.karve.operator.loop.Loop;
@@ -55,6 +56,12 @@ public record Gateway(
             return switch (call) {
                 case GatewayCall.Submit submit -> submissions.submit(caller, submit);
                 case GatewayCall.TestSubmit test -> submissions.test(caller, test.submission());
+                case GatewayCall.SubmitScript typed ->
+                    TypedScript.of(typed.script(), typed.zone()).submit(typed.key(), caller, submissions);
+                case GatewayCall.TestScript typed ->
+                    submissions.test(
+                            caller, TypedScript.of(typed.script(), typed.zone()).submission());
+                case GatewayCall.ReadAsset read -> Assets.read(read);
                 case GatewayCall.ListJobs list -> queries.list(list);
                 case GatewayCall.ListSteps list -> steps.list(list);
                 case GatewayCall.AwaitJob await -> queries.await(await.id());

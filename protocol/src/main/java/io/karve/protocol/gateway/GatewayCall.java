@@ -233,6 +233,16 @@ public sealed interface GatewayCall<R> extends Call<R> {
     /** The phase is from before the read, so no bytes and a final phase mean that all was read. */
     record Output(Bytes bytes, Phase phase) {}
 
+    /** As sbatch with no options would submit this script. Times in it are in the zone, such as Europe/Oslo. */
+    record SubmitScript(String key, String script, String zone) implements GatewayCall<Submitted> {}
+
+    record TestScript(String script, String zone) implements GatewayCall<Forecast> {}
+
+    /** One of the dashboard's files. */
+    record ReadAsset(String name) implements GatewayCall<Asset> {}
+
+    record Asset(String type, Bytes bytes) {}
+
     record Explain(JobId id) implements GatewayCall<Explanation> {}
 
     /** Whole sentences, a line each. */

@@ -64,10 +64,14 @@ public record TcpSocket(InetSocketAddress local, InetSocketAddress remote, boole
 
     /** Empty if the connection's other end is on another machine, or has been reset. */
     public static Optional<TcpSocket> otherEndOf(Socket connection) throws IOException {
+        return between((InetSocketAddress) connection.getRemoteSocketAddress(), (InetSocketAddress)
+                connection.getLocalSocketAddress());
+    }
+
+    public static Optional<TcpSocket> between(InetSocketAddress local, InetSocketAddress remote) throws IOException {
         for (int reading = 0; reading < READINGS; reading++) {
-            for (TcpSocket socket : onPort(connection.getPort())) {
-                if (socket.local.equals(connection.getRemoteSocketAddress())
-                        && socket.remote.equals(connection.getLocalSocketAddress())) {
+            for (TcpSocket socket : onPort(local.getPort())) {
+                if (socket.local.equals(local) && socket.remote.equals(remote)) {
                     return Optional.of(socket);
                 }
             }

@@ -1,0 +1,23 @@
+const LONGEST_PAUSE = 60_000;
+
+/** Resolves after the time, or at once when the signal is aborted. */
+export function pause(ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = AbortSignal.any([signal]);
+    stop.onabort = () => resolve();
+    if (stop.aborted) resolve();
+    setTimeout(resolve, ms);
+  });
+}
+
+/** Resolves when somebody can see the page. */
+export async function whenVisible(signal: AbortSignal): Promise<void> {
+  while (document.hidden) {
+    await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true, signal }));
+  }
+}
+
+/** The pause after so many failures in a row. */
+export function backOff(failures: number): number {
+  return Math.min(1000 * 2 ** failures, LONGEST_PAUSE);
+}

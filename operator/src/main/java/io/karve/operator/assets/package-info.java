@@ -1,0 +1,5 @@
+/**
+ * The dashboard's files.
+ * Reads only the operator's own jar.
+ */
+package io.karve.operator.assets;
