@@ -10,7 +10,6 @@ import io.karve.jobspec.sge.SgeOption;
 import io.karve.jobspec.sge.SgeValues;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** What only the caller's machine knows of the paths in some options. */
 final class Paths {
@@ -23,19 +22,17 @@ final class Paths {
         if (!gateway.isLocal()) {
             return line;
         }
-        Optional<String> user = caller.environment().get("USER");
         var flags = new ArrayList<Given>();
         String start = "~";
         for (Given given : line.flags()) {
             boolean isDir = given.flag().equals(SgeOption.DIR.flag());
             String value = given.value();
             if (isDir || OUTPUTS.contains(given.flag())) {
-                String path = given.parse(SgeValues::path);
-                path = user.isEmpty()
-                        ? path
-                        : path.replace("${USER}", user.get()).replace("$USER", user.get());
+                String path = withUser(given.parse(SgeValues::path), caller);
                 value = path.contains(":") ? ":" + path : path;
                 start = isDir ? path : start;
+            } else if (given.flag().equals(SgeOption.MAIL_TO.flag())) {
+                value = withUser(value, caller);
             } else if (given.flag().equals(SgeOption.CWD.flag())) {
                 start = caller.workingDir();
             }
@@ -43,5 +40,12 @@ final class Paths {
         }
         String base = start.startsWith("~") ? caller.environment().get("HOME").orElse("/") + start.substring(1) : start;
         return OutputFolders.marked(new CommandLine(flags, line.operands()), OUTPUTS, base, caller);
+    }
+
+    private static String withUser(String text, Caller caller) {
+        return caller.environment()
+                .get("USER")
+                .map(user -> text.replace("${USER}", user).replace("$USER", user))
+                .orElse(text);
     }
 }

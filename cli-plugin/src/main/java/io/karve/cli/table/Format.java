@@ -37,6 +37,7 @@ public record Format<C extends Column>(String prefix, List<Slot<C>> slots) {
             } else if (!part.isEmpty()) {
                 throw new InvalidInputException("Invalid format specification: %" + part + " lacks a letter");
             }
+            Slot.requireFew(slots.size());
         }
         return new Format<>(parts[0], slots);
     }
@@ -67,6 +68,7 @@ public record Format<C extends Column>(String prefix, List<Slot<C>> slots) {
             } else if (!part.isEmpty()) {
                 slots.add(new Slot<>(Columns.byName(columns, part), NAMED_WIDTH, false, ""));
             }
+            Slot.requireFew(slots.size());
         }
         return new Format<>("", slots);
     }

@@ -31,6 +31,7 @@ public final class Report<C extends ReportColumn> {
         if (items.isEmpty()) {
             throw new InvalidInputException("the list is empty");
         }
+        Slot.requireFew(items.size());
         var headings = new ArrayList<Heading<C>>();
         for (String item : items) {
             String[] parts = item.strip().split("%", 2);

@@ -9,6 +9,14 @@ import io.karve.jobspec.value.InvalidInputException;
  */
 public record Slot<C>(C column, int width, boolean right, String suffix) {
     private static final int MAX_WIDTH = 10_000;
+    private static final int MAX_COLUMNS = 500;
+
+    /** With the limit on a width, this bounds a line. */
+    static void requireFew(int columns) {
+        if (columns > MAX_COLUMNS) {
+            throw new InvalidInputException("a format has at most " + MAX_COLUMNS + " columns");
+        }
+    }
 
     /** Reads {@code [.][WIDTH][SUFFIX]}, where the dot aligns to the right. */
     static <C> Slot<C> parse(C column, String text) {

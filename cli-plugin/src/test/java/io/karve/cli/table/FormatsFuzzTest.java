@@ -1,6 +1,7 @@
 package io.karve.cli.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.karve.cli.accounting.Sacct;
 import io.karve.cli.cluster.Sinfo;
@@ -8,6 +9,7 @@ import io.karve.cli.command.Command;
 import io.karve.cli.queue.Squeue;
 import io.karve.cli.site.Site;
 import io.karve.cli.site.Terminal;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -19,6 +21,17 @@ class FormatsFuzzTest {
     private void prints(Command command, String words) {
         Terminal.Result result = terminal.run(command, words.split("\n", 0));
         assertThat(result.status() == 0 || !result.err().isEmpty()).isTrue();
+    }
+
+    @Test
+    void formatWithoutEndIsRefused() {
+        String limit = "at most 500 columns";
+        assertThatThrownBy(() -> prints(new Squeue(), "-o" + "%9999i".repeat(20_000)))
+                .hasMessageContaining(limit);
+        assertThatThrownBy(() -> prints(new Squeue(), "-O" + "name:9999,".repeat(20_000)))
+                .hasMessageContaining(limit);
+        assertThatThrownBy(() -> prints(new Sacct(Site.CLOCK), "-o" + "jobid%9999,".repeat(20_000)))
+                .hasMessageContaining(limit);
     }
 
     @ParameterizedTest

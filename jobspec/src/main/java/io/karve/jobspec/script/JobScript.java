@@ -78,7 +78,7 @@ public record JobScript(
                 new Bytes(bytes), translation.request(flags), flags, translation.export(flags), directives.warnings());
     }
 
-    /** Those whose directives stand before the script's first command. */
+    /** Those whose directives stand before the script's first command, or else Grid Engine, whose may stand anywhere. */
     public static Set<Dialect> dialectsOf(byte[] submitted) {
         return dialectsOf(MarkedLine.in(submitted));
     }
@@ -89,6 +89,9 @@ public record JobScript(
             if (line.firstCommand() == 0 && line.hasOption()) {
                 line.dialect().ifPresent(found::add);
             }
+        }
+        if (found.isEmpty() && lines.stream().anyMatch(line -> line.dialect().equals(Optional.of(Dialect.SGE)))) {
+            found.add(Dialect.SGE);
         }
         return found;
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.karve.jobspec.request.Export;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.script.JobScript;
+import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import java.util.Map;
@@ -113,6 +114,13 @@ class SgeTranslationTest {
 
         assertThat(script.request()).hasToString("{name=first, partition=late}");
         assertThat(script.warnings()).isEmpty();
+    }
+
+    @Test
+    void lateDirectivesTellTheDialectUnlessEarlyOnesDo() {
+        assertThat(JobScript.dialectsOf("set -e\n#$ -cwd\n".getBytes(UTF_8))).containsExactly(Dialect.SGE);
+        assertThat(JobScript.dialectsOf("#PBS -h\nset -e\n#$ -cwd\n".getBytes(UTF_8)))
+                .containsExactly(Dialect.PBS);
     }
 
     @Test
