@@ -78,6 +78,8 @@ agent:
   peerPort: 6818
   # The uid of the JVM that runs everyone's commands on a node. No account may have it. With 0 there is no such JVM.
   warmUid: 60817
+  # The time between two samples of a node and its jobs.
+  sampleSeconds: 15
   # The operator's host:port. Empty is the address of the Service karve-gateway.
   operatorAddress: ""
   # Folders on the host: Karve's programs, and the keeper's journal.

@@ -73,6 +73,7 @@ spec:
             - {name: KARVE_PEER_ADDRESS, value: "$(HOST_IP):{{ .Values.agent.peerPort }}"}
             - {name: KARVE_STATE_DIR, value: {{ quote .Values.agent.stateDir }}}
             - {name: KARVE_ON_HOST, value: "true"}
+            - {name: KARVE_SAMPLE_SECONDS, value: {{ int .Values.agent.sampleSeconds | quote }}}
             {{- with .Values.agent.warmUid }}
             - {name: KARVE_WARM_UID, value: {{ int . | quote }}}
             {{- end }}

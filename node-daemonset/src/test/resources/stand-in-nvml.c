@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #ifndef NVML_API_VERSION
@@ -100,6 +101,19 @@ nvmlReturn_t nvmlDeviceGetUtilizationRates(nvmlDevice_t d, nvmlUtilization_t *ra
 nvmlReturn_t nvmlDeviceGetMemoryInfo_v2(nvmlDevice_t d, nvmlMemory_v2_t *memory) {
   memory->used = (CARD(d).minor + 1ULL) << 30;
   return memory->version == nvmlMemory_v2 ? 0 : INVALID;
+}
+
+nvmlReturn_t nvmlDeviceGetPowerUsage(nvmlDevice_t d, unsigned *milliwatts) {
+  *milliwatts = 60000;
+  return INSTANCE(d) ? INVALID : 0;
+}
+
+/* The card with minor 2 draws 250 W by its count. The others are too old to have one. */
+nvmlReturn_t nvmlDeviceGetTotalEnergyConsumption(nvmlDevice_t d, unsigned long long *millijoules) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  *millijoules = now.tv_sec * 250000ULL + now.tv_nsec / 4000;
+  return CARD(d).minor == 2 ? 0 : UNSUPPORTED;
 }
 
 nvmlReturn_t nvmlDeviceRegisterEvents(nvmlDevice_t d, unsigned long long types, nvmlEventSet_t set) {

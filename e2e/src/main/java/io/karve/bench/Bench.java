@@ -28,6 +28,12 @@ public final class Bench {
                 bench.take(load, some);
             }
         }
+        if (args.length == 0 || List.of(args).contains(SamplingCost.WORD)) {
+            System.out.println(SamplingCost.measure());
+        }
+        if (measures.isEmpty()) {
+            return;
+        }
         Path file = Layout.checkout().resolve("target/performance.svg");
         Files.writeString(file, bench.chart.toSvg());
         System.out.println("The chart is in " + file);
@@ -78,7 +84,8 @@ public final class Bench {
     }
 
     private static List<Measure> chosen(String[] words) {
-        List<String> known = Stream.of(Measure.values()).map(Measure::word).toList();
+        List<String> known = Stream.concat(Stream.of(Measure.values()).map(Measure::word), Stream.of(SamplingCost.WORD))
+                .toList();
         if (!known.containsAll(List.of(words))) {
             System.err.println("dev: bench takes any of " + String.join(", ", known));
             System.exit(2);

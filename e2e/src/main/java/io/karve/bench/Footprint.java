@@ -10,7 +10,7 @@ import java.util.Locale;
 
 /** What a node's agent, keeper and warm JVM take from its jobs. */
 record Footprint(long busyMegabytes, long idleMegabytes, double idlePercentOfCore) {
-    private static final Duration SETTLING = Duration.ofSeconds(20);
+    static final Duration SETTLING = Duration.ofSeconds(20);
     private static final Duration WATCHED = Duration.ofSeconds(60);
 
     /** To be called just after the node has run many jobs. */
@@ -18,10 +18,14 @@ record Footprint(long busyMegabytes, long idleMegabytes, double idlePercentOfCor
         List<Long> pids = List.of(lab.pidOf("agent-" + node), lab.pidOf("keeper-" + node), lab.pidOf("warm-" + node));
         long busy = residentMegabytes(pids);
         Thread.sleep(SETTLING);
+        double percent = percentOfCore(pids, WATCHED);
+        return new Footprint(busy, residentMegabytes(pids), percent);
+    }
+
+    static double percentOfCore(List<Long> pids, Duration watched) throws InterruptedException {
         Duration before = cpu(pids);
-        Thread.sleep(WATCHED);
-        return new Footprint(
-                busy, residentMegabytes(pids), 100.0 * cpu(pids).minus(before).toMillis() / WATCHED.toMillis());
+        Thread.sleep(watched);
+        return 100.0 * cpu(pids).minus(before).toMillis() / watched.toMillis();
     }
 
     /** Pages that they share count for each. */

@@ -26,6 +26,7 @@ record Peers(Path dir, Lab lab, Optional<Path> slurmEnvFile) implements AutoClos
         Path dir = Files.createTempDirectory(Path.of("/tmp"), "karve-bench-");
         Files.setPosixFilePermissions(dir, PosixFilePermissions.fromString("rwxr-xr-x"));
         Path slurmDir = dir.resolve("slurm");
+        Lab.sampleAsInProduction();
         Lab lab = Lab.up(dir.resolve("karve"), Map.of("nodes", NODES, "cores", CORES));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(dir, lab, slurmDir)));
         if (!Ran.of("sh", "-c", "command -v slurmctld").succeeded()) {

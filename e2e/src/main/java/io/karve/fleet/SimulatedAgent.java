@@ -64,11 +64,13 @@ final class SimulatedAgent implements Receiver, AutoCloseable {
     private final NodeMachine machine;
     private final Map<Attempt, Holding> holdings = new HashMap<>();
     private final Deque<NodeEvent> events = new ArrayDeque<>();
+    private final SimulatedUse use;
     private final Thread dialler;
     private volatile @Nullable Link configured;
 
     SimulatedAgent(String name, String token, Hardware hardware, Wiring wiring) {
         this.wiring = wiring;
+        use = new SimulatedUse(hardware);
         register = new ToOperator.Register(token, name + ".invalid:6818", wiring.publicKey(), hardware, true);
         machine = new NodeMachine(UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString(), hardware.memory(), 0);
         var _ = machine.on(new NodeEvent.KeeperInventory(List.of()), Instant.now());
@@ -96,7 +98,12 @@ final class SimulatedAgent implements Receiver, AutoCloseable {
                         var link = Link.open(Link.Streams.of(socket), Link.Limits.TRUSTED, this)) {
                     link.call(register);
                     apply(link, new NodeEvent.OperatorConnected());
-                    link.awaitClose();
+                    Thread sampler = Thread.ofVirtual().start(() -> sampleFor(link));
+                    try {
+                        link.awaitClose();
+                    } finally {
+                        sampler.interrupt();
+                    }
                 } catch (IOException | CallException _) {
                     // The operator is away or busy.
                 }
@@ -104,6 +111,24 @@ final class SimulatedAgent implements Receiver, AutoCloseable {
         } catch (InterruptedException _) {
             // The fleet is closed.
         }
+    }
+
+    private void sampleFor(Link link) {
+        try {
+            Thread.sleep(ThreadLocalRandom.current().nextLong(SimulatedUse.PERIOD.toMillis()));
+            while (true) {
+                synchronized (this) {
+                    link.send(new ToOperator.Sampled(use.sample()));
+                }
+                Thread.sleep(SimulatedUse.PERIOD);
+            }
+        } catch (InterruptedException _) {
+            // The stream has ended.
+        }
+    }
+
+    private synchronized void learnName(ToAgent.Payload payload) {
+        use.name(payload.head().attempt(), payload.head().name());
     }
 
     @Override
@@ -114,12 +139,15 @@ final class SimulatedAgent implements Receiver, AutoCloseable {
     @Override
     public void receive(Link link, Notice notice) {
         switch ((ToAgent) notice) {
-            case ToAgent.Foretell _ -> {}
+            case ToAgent.Foretell news -> learnName(news.payload());
             case ToAgent.Configure _ -> {
                 link.send(new ToOperator.Health(null));
                 configured = link;
             }
-            case ToAgent.Instruct instruct -> apply(link, new NodeEvent.OperatorSaid(instruct.message()));
+            case ToAgent.Instruct instruct -> {
+                instruct.payloads().forEach(this::learnName);
+                apply(link, new NodeEvent.OperatorSaid(instruct.message()));
+            }
         }
     }
 
@@ -128,14 +156,17 @@ final class SimulatedAgent implements Receiver, AutoCloseable {
             for (NodeEffect effect : machine.on(event, Instant.now())) {
                 switch (effect) {
                     case NodeEffect.Report(FromNode message) -> link.send(new ToOperator.Report(message));
-                    case NodeEffect.Hold(Attempt attempt, Share share) ->
+                    case NodeEffect.Hold(Attempt attempt, Share share) -> {
+                        use.begin(attempt, share);
                         progress(new Holding(attempt, share, Holding.Stage.HELD, null));
+                    }
                     case NodeEffect.Run(Attempt attempt) -> {
                         progress(new Holding(attempt, shareOf(attempt), Holding.Stage.RUNNING, null));
                         wiring.started().accept(attempt.job());
                     }
                     case NodeEffect.Stop(Attempt attempt) -> {
-                        var end = new End(End.Cause.STOPPED, null, "", null, Instant.now(), List.of());
+                        var end =
+                                new End(End.Cause.STOPPED, null, "", null, Instant.now(), List.of(), use.end(attempt));
                         progress(new Holding(attempt, shareOf(attempt), Holding.Stage.ENDED, end));
                     }
                     case NodeEffect.Drop(Attempt attempt) -> holdings.remove(attempt);

@@ -37,6 +37,11 @@ public final class Lab {
                 .toList();
     }
 
+    /** For the agents that this JVM starts from now on. */
+    public static void sampleAsInProduction() {
+        System.setProperty(LabNode.SAMPLE_SECONDS, "");
+    }
+
     public static Lab open(Path dir) throws IOException {
         var layout = new Layout(dir);
         if (!Files.exists(layout.settings())) {
@@ -254,6 +259,17 @@ public final class Lab {
     /** By the names that {@code ./dev kill} takes. */
     public long pidOf(String name) throws IOException {
         return Long.parseLong(Files.readString(daemon(name).pidFile()).strip());
+    }
+
+    /** How many the API server has been asked for since it started, less Leases and the requests that store nothing. */
+    public long apiWrites() throws IOException, InterruptedException {
+        return plane.kubectl("get", "--raw=/metrics")
+                .orFail()
+                .lines()
+                .filter(line -> line.matches("apiserver_request_total.*verb=\"(POST|PUT|PATCH|APPLY|DELETE)\".*"))
+                .filter(line -> !line.matches(".*(resource=\"(leases|\\w*reviews)\"|group=\"gateway).*"))
+                .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+                .sum();
     }
 
     public LabAccess access() throws IOException {

@@ -34,6 +34,9 @@ record LabNode(Layout lab, Settings settings, String name) {
     /** The chart's default. */
     private static final String WARM_UID = "60817";
 
+    /** The property that overrides a lab's two seconds, which give short jobs a curve. Empty is the agent's default. */
+    static final String SAMPLE_SECONDS = "karve.sampleSeconds";
+
     Daemon agent() {
         return new Daemon(lab, "agent-" + name);
     }
@@ -117,6 +120,7 @@ record LabNode(Layout lab, Settings settings, String name) {
                                 Map.entry("KARVE_HOST_ROOT", host().root().toString()),
                                 Map.entry("KARVE_DEVICE_DIR", host().devices().toString()),
                                 Map.entry("KARVE_NVML", StandInHost.NVML),
+                                Map.entry("KARVE_SAMPLE_SECONDS", System.getProperty(SAMPLE_SECONDS, "2")),
                                 Map.entry("KARVE_FOLD_CPUS", "true"),
                                 Map.entry("KARVE_WARM_UID", warmUid()),
                                 Map.entry("KARVE_JOB_ENV", jobEnvironment().toString()),

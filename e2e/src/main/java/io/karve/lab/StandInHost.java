@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** The files in which a kernel would describe a node, for the agent's real discovery to read. */
 record StandInHost(Path root, int cores, int gpus) {
@@ -33,7 +34,9 @@ record StandInHost(Path root, int cores, int gpus) {
             write(topology + "core_id", Integer.toString(cpu));
             write(topology + "thread_siblings_list", Integer.toString(cpu));
         }
-        write("proc/meminfo", "MemTotal:       " + 1024L * MEGABYTES_PER_CORE * cores + " kB");
+        long kilobytes = 1024L * MEGABYTES_PER_CORE * cores;
+        write("proc/meminfo", "MemTotal:       " + kilobytes + " kB\nMemAvailable:   " + kilobytes * 9 / 10 + " kB");
+        addCounters();
         write(
                 "proc/sys/kernel/random/boot_id",
                 Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip());
@@ -44,6 +47,25 @@ record StandInHost(Path root, int cores, int gpus) {
         Files.createDirectories(devices());
         for (int gpu = 0; gpu < gpus; gpu++) {
             addGpu(gpu);
+        }
+    }
+
+    /** Load, disks and network are the machine's. The energy counters are about to wrap, and stand still until they are written. */
+    private void addCounters() throws IOException {
+        for (String name : List.of("proc/stat", "proc/loadavg", "sys/block")) {
+            Files.createSymbolicLink(root.resolve(name), Path.of("/" + name));
+        }
+        write("sys/class/net/eth0/device/vendor", "0x1af4");
+        Files.createSymbolicLink(
+                root.resolve("sys/class/net/eth0/statistics"), Path.of("/sys/class/net/lo/statistics"));
+        write("proc/1/mountinfo", "21 1 8:1 / / rw - ext4 /dev/sda1 rw\n22 21 0:51 / /home rw - nfs4 files:/home rw");
+        Files.createSymbolicLink(root.resolve("proc/1/root"), Path.of("/"));
+        for (Map.Entry<String, String> zone :
+                Map.of("0", "package-0", "0:0", "core", "0:1", "dram").entrySet()) {
+            String folder = "sys/class/powercap/intel-rapl:" + zone.getKey() + "/";
+            write(folder + "name", zone.getValue());
+            write(folder + "max_energy_range_uj", "262143328850");
+            write(folder + "energy_uj", "262143000000");
         }
     }
 

@@ -118,6 +118,7 @@ final class ControlPlane implements Closeable {
                 parts.nodes,
                 parts.gateway,
                 parts.steps,
+                parts.samples,
                 tenure.term());
         listener = new AgentListener(options.agents(), authority.serverContext(), registrar);
         https = new AggregatedApi(vertx, options.gateway(), authority, frontProxy, parts.gateway, parts.steps);

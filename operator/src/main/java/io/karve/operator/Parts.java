@@ -55,6 +55,8 @@ import io.karve.operator.reports.CapacityWatch;
 import io.karve.operator.reservations.ReservationCalls;
 import io.karve.operator.reservations.Reservations;
 import io.karve.operator.rules.SubmitRules;
+import io.karve.operator.samples.SampleCalls;
+import io.karve.operator.samples.Samples;
 import io.karve.operator.site.Hosts;
 import io.karve.operator.site.Nodes;
 import io.karve.operator.site.Partitions;
@@ -83,6 +85,7 @@ final class Parts implements AutoCloseable {
     final Sweeps sweeps;
     final Gateway gateway;
     final StepRelay steps;
+    final Samples samples;
     private final Jobs.Services services;
     private final Dispatcher dispatcher;
     private final Guards guards;
@@ -133,6 +136,7 @@ final class Parts implements AutoCloseable {
         nodes.onHolding(jobs::reported);
         vitals = new Vitals(loop, new Census(loop, nodes, table, admission, services.ledger()));
         capacity = new CapacityWatch(loop, nodes, ledger);
+        samples = new Samples(loop, nodes, table, ledger);
         dispatcher = new Dispatcher(table, site, nodes, agents);
 
         steps = new StepRelay(loop, table, agents);
@@ -158,10 +162,11 @@ final class Parts implements AutoCloseable {
                 new JobSignals(loop, table, agents),
                 new Outputs(loop, table, queries, agents),
                 new Allocations(loop, table, queries, agents),
-                new ClusterCalls(loop, site, nodes, topology),
+                new ClusterCalls(loop, site, nodes, topology, samples),
                 new ReservationCalls(loop, site, reservations, client, tenure),
                 new ReportCalls(loop, site, table, ledger),
                 new LiveUsage(loop, table, agents),
+                new SampleCalls(loop, nodes, samples, queries::view),
                 new Backups(options.database()),
                 new HistoryImport(loop, ledger),
                 new AccountListing(loop, site, accounts, memberships),
@@ -185,7 +190,10 @@ final class Parts implements AutoCloseable {
             }
             case Effect.WriteArray write -> jobs.writes().write(write);
             case Effect.ShowReason show -> jobs.writes().show(show);
-            case Effect.StoreRecord store -> jobs.writes().record(store);
+            case Effect.StoreRecord store -> {
+                jobs.writes().record(store);
+                samples.ended(store.report().job().id());
+            }
             case Effect.Ended ended -> jobs.writes().ended(ended.report());
             case Effect.RecallJob recall -> recalls.recall(recall);
             case Effect.SendMail mail ->
@@ -207,6 +215,7 @@ final class Parts implements AutoCloseable {
         services.writer().close();
         loop.close();
         capacity.close();
+        samples.close();
         services.ledger().stop();
     }
 

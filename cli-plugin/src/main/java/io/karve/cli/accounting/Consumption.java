@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * @param cpuSeconds its CPUs times its run time
  */
 record Consumption(Usage usage, int tasks, long cpuSeconds, Memory memory) {
-    /** A time is a Duration, a size a Long of bytes, a percentage a BigDecimal, and anything else text. */
+    /** A time is a Duration, a size a Long of bytes, a percentage or energy a BigDecimal, and anything else text. */
     Optional<?> of(MeterColumn column) {
         return switch (column) {
             case TOTAL_CPU -> usage.cpuMicros().map(Consumption::time);
@@ -42,17 +42,35 @@ record Consumption(Usage usage, int tasks, long cpuSeconds, Memory memory) {
             case TOTAL_DISK_WRITE_BYTES -> usage.total(Meter.DISK_WRITTEN);
             case GPU_PERCENT -> usage.total(Meter.GPU_PERCENT).map(BigDecimal::valueOf);
             case GPU_MEMORY_BYTES -> usage.total(Meter.PEAK_GPU_MEMORY);
-            case IN_TOTAL -> in(usage.cpuMicros(), meter -> usage.total(meter).map(value -> amount(meter, value)));
+            case ENERGY_JOULES -> usage.joules().map(BigDecimal::valueOf);
+            case ENERGY -> usage.joules().map(Consumption::inThousands);
+            case IN_TOTAL ->
+                in(
+                        usage.cpuMicros(),
+                        usage.joules(),
+                        meter -> usage.total(meter).map(value -> amount(meter, value)));
             case IN_AVERAGE ->
-                in(usage.cpuMicros().map(this::perTask), meter -> average(meter).map(value -> amount(meter, value)));
-            case IN_MAX -> in(Optional.empty(), meter -> most(meter).map(value -> amount(meter, value)));
-            case IN_MAX_NODE -> in(Optional.empty(), this::node);
+                in(
+                        usage.cpuMicros().map(this::perTask),
+                        usage.joules().map(this::perTask),
+                        meter -> average(meter).map(value -> amount(meter, value)));
+            case IN_MAX ->
+                in(Optional.empty(), Optional.empty(), meter -> most(meter).map(value -> amount(meter, value)));
+            case IN_MAX_NODE -> in(Optional.empty(), Optional.empty(), this::node);
             case OUT_TOTAL -> out(usage.total(Meter.DISK_WRITTEN));
             case OUT_AVERAGE -> out(average(Meter.DISK_WRITTEN));
             case OUT_MAX -> out(most(Meter.DISK_WRITTEN));
             case OUT_MAX_NODE -> out(node(Meter.DISK_WRITTEN));
             case DERIVED_EXIT_CODE -> Optional.empty();
         };
+    }
+
+    /** As in Slurm: 950, 2K, 1.25M. */
+    private static String inThousands(long joules) {
+        int thousands = (Long.toString(joules).length() - 1) / 3;
+        BigDecimal scaled = BigDecimal.valueOf(joules, 3 * thousands).stripTrailingZeros();
+        return (scaled.scale() > 0 ? scaled.setScale(2, RoundingMode.HALF_UP) : scaled).toPlainString()
+                + " KMGTPE".substring(thousands, thousands + 1).strip();
     }
 
     private Optional<Long> most(Meter meter) {
@@ -85,9 +103,11 @@ record Consumption(Usage usage, int tasks, long cpuSeconds, Memory memory) {
         return meter == Meter.PEAK_MEMORY || meter == Meter.PEAK_GPU_MEMORY ? value / 1024 + "K" : Long.toString(value);
     }
 
-    private static Optional<String> in(Optional<Long> cpuMicros, Function<Meter, Optional<String>> figure) {
+    private static Optional<String> in(
+            Optional<Long> cpuMicros, Optional<Long> joules, Function<Meter, Optional<String>> figure) {
         return Stream.of(
                         cpuMicros.map(micros -> "cpu=" + Elapsed.full(time(micros))),
+                        joules.map(count -> "energy=" + count),
                         figure.apply(Meter.DISK_READ).map("fs/disk="::concat),
                         figure.apply(Meter.PEAK_GPU_MEMORY).map("gres/gpumem="::concat),
                         figure.apply(Meter.GPU_PERCENT).map("gres/gpuutil="::concat),

@@ -26,6 +26,7 @@ enum MeterColumn implements ReportColumn {
     TOTAL_DISK_WRITE_BYTES("TotalDiskWrite%14"),
     GPU_PERCENT("GPUUtil%7"),
     GPU_MEMORY_BYTES("GPUMem%10"),
+    ENERGY_JOULES("ConsumedEnergyRaw%17"),
     IN_TOTAL("TRESUsageInTot%14"),
     IN_AVERAGE("TRESUsageInAve%14"),
     IN_MAX("TRESUsageInMax%14"),
@@ -34,6 +35,7 @@ enum MeterColumn implements ReportColumn {
     OUT_AVERAGE("TRESUsageOutAve%15"),
     OUT_MAX("TRESUsageOutMax%15"),
     OUT_MAX_NODE("TRESUsageOutMaxNode%19"),
+    ENERGY("ConsumedEnergy%14"),
     /** The highest of a job's numbered steps. */
     DERIVED_EXIT_CODE("DerivedExitCode%15");
 
@@ -55,6 +57,6 @@ enum MeterColumn implements ReportColumn {
     /** A number that is cut short would be another number. */
     @Override
     public boolean isCut() {
-        return !name().endsWith("_BYTES") && !name().endsWith("_CPU");
+        return !name().endsWith("_BYTES") && !name().endsWith("_CPU") && this != ENERGY_JOULES;
     }
 }

@@ -82,7 +82,9 @@ record RecordCells(JobCells cells, boolean exported, boolean inBytes) {
                     .toString();
         }
         if (column instanceof JobColumn plain) {
-            return exported ? new JobValues(cells).of(plain, job) : cells.text(plain, job);
+            return exported
+                    ? new JobValues(cells).of(plain, job)
+                    : withEnergy(plain, cells.text(plain, job), record.usage());
         }
         Object cell = of((MeterColumn) column, consumption(job, record.usage()));
         return job.times().started() == null || job.times().ended() == null ? orNoTime(column, cell) : cell;
@@ -94,11 +96,22 @@ record RecordCells(JobCells cells, boolean exported, boolean inBytes) {
             return exported ? null : vacant.text();
         }
         if (column instanceof JobColumn plain) {
-            return exported ? new JobValues(cells).of(plain, job, step) : cells.text(plain, job, step);
+            return exported
+                    ? new JobValues(cells).of(plain, job, step)
+                    : withEnergy(plain, cells.text(plain, job, step), step.usage());
         }
         long cpuSeconds = Long.parseLong(cells.text(JobColumn.CPU_SECONDS, job, step));
         Object cell = of((MeterColumn) column, new Consumption(step.usage(), step.tasks(), cpuSeconds, Memory.NONE));
         return step.ended() == null ? orNoTime(column, cell) : cell;
+    }
+
+    /** Slurm books it among what was allocated, after the CPUs. */
+    private static String withEnergy(JobColumn column, String text, Usage usage) {
+        return column != JobColumn.TRES
+                ? text
+                : usage.joules()
+                        .map(joules -> text.replaceFirst("\\bcpu=\\d+", "$0,energy=" + joules))
+                        .orElse(text);
     }
 
     /** As in Slurm, no CPU time is booked until the end, and portals parse that as a time. */

@@ -58,7 +58,7 @@ public final class JobVacancies {
                 List.of(
                         fields(
                                 "",
-                                "AssocID%7 AveCPUFreq%10 AvePages%10 AveVMSize%10 ConsumedEnergy%14 ConsumedEnergyRaw%17 DBIndex%10 FailedNode%10 Flags%19 Layout%9"
+                                "AssocID%7 AveCPUFreq%10 AvePages%10 AveVMSize%10 DBIndex%10 FailedNode%10 Flags%19 Layout%9"
                                         + " MaxDiskReadTask%15 MaxDiskWriteTask%16 MaxPages%8 MaxPagesNode%12 MaxPagesTask%14 MaxRSSTask%10 MaxVMSize%10 MaxVMSizeNode%14 MaxVMSizeTask%14"
                                         + " MinCPU%10 MinCPUNode%10 MinCPUTask%10 QOSRAW%6 QOSREQ%10 ReservationId%8 SubmitLine%20 WCKeyID%10"
                                         + " TRESUsageInMaxTask%18 TRESUsageInMin%14 TRESUsageInMinNode%18 TRESUsageInMinTask%18"

@@ -11,6 +11,7 @@ import io.karve.core.site.Preemptible;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.Memory;
 import io.karve.protocol.gateway.ClusterView;
+import io.karve.protocol.gateway.NodeLoad;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -71,6 +72,8 @@ public final class ClusterDetail {
                 "AllocMem",
                 "CPULoad",
                 "FreeMem",
+                "CurrentWatts",
+                "AveWatts",
                 "Boards",
                 "TmpDisk",
                 "Weight",
@@ -129,6 +132,10 @@ public final class ClusterDetail {
                 "CfgTRES",
                 tres(offered.cores(), offered.memory()) + ",billing=" + offered.cores() + gres(List.of(offered)));
         detail.line("AllocTRES", used.cores() == 0 ? "" : tres(used.cores(), used.memory()) + gres(List.of(used)));
+        Optional.ofNullable(node.load())
+                .map(NodeLoad::power)
+                .ifPresent(power -> detail.line(
+                        "CurrentWatts", Long.toString(power.now()), "AveWatts", Long.toString(power.mean())));
         if (node.outage() != null) {
             detail.line(
                     "Reason",

@@ -7,10 +7,11 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What a report can count, which Slurm calls a TRES. Memory is in megabytes. */
+/** What a report can count, which Slurm calls a TRES. Memory is in megabytes, and energy in watts, so that its seconds are joules. */
 enum Resource {
     CPU("cpu"),
     MEMORY("mem"),
+    ENERGY("energy"),
     NODE("node"),
     BILLING("billing"),
     GPU("gres/gpu");
@@ -32,7 +33,8 @@ enum Resource {
         return Stream.of(values())
                 .filter(resource -> resource.word.equalsIgnoreCase(word))
                 .findFirst()
-                .orElseThrow(() -> new InvalidInputException("there are cpu, mem, node, billing, gres/gpu and all"));
+                .orElseThrow(
+                        () -> new InvalidInputException("there are cpu, mem, energy, node, billing, gres/gpu and all"));
     }
 
     String word() {
@@ -43,6 +45,7 @@ enum Resource {
         return switch (this) {
             case CPU -> BigDecimal.valueOf(amounts.cpus());
             case MEMORY -> BigDecimal.valueOf(amounts.megabytes());
+            case ENERGY -> BigDecimal.valueOf(amounts.milliwatts(), 3);
             case NODE -> BigDecimal.valueOf(amounts.nodes());
             case BILLING -> amounts.billing();
             case GPU -> BigDecimal.valueOf(amounts.gpus());

@@ -26,7 +26,8 @@ import java.util.stream.Stream;
 public final class Sreport extends PlainCommand {
     private static final Flag UNIT =
             Flag.of("-t=UNIT", "seconds, minutes (default), hours, percent, secper, minper or hourper");
-    private static final Flag TRES = Flag.of("-T, --tres=LIST", "cpu (default), mem, node, billing, gres/gpu or all");
+    private static final Flag TRES =
+            Flag.of("-T, --tres=LIST", "cpu (default), mem, energy, node, billing, gres/gpu or all");
     private static final Flag CLUSTERS = Flag.of("-M, --cluster, --clusters=NAME", "this cluster's name");
     private static final Options OPTIONS = new Options(
             """

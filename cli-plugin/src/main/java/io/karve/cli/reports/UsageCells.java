@@ -23,12 +23,14 @@ final class UsageCells {
     private final BigDecimal down;
     private final BigDecimal maintenance;
     private final BigDecimal reported;
+    private final BigDecimal energy;
 
     UsageCells(UsageReport report, Resource tres, Unit unit, boolean export) {
         this.report = report;
         this.tres = tres;
         this.unit = unit;
         this.export = export;
+        energy = Resource.ENERGY.in(Lines.total(report.uses()));
         allocated = used(false);
         down = capacity(UsageReport.Part.DOWN).add(used(true));
         maintenance = capacity(UsageReport.Part.MAINTENANCE);
@@ -56,7 +58,8 @@ final class UsageCells {
             case ACCOUNT -> export ? line.account().strip() : line.account();
             case USER -> line.user();
             case PARTITION -> line.partition();
-            case USED -> time(tres.in(line.used()));
+            case USED -> used(tres, line);
+            case ENERGY -> used(Resource.ENERGY, line);
             case CPU_HOURS -> hours(Resource.CPU, line);
             case GPU_HOURS -> hours(Resource.GPU, line);
             case COST -> hours(Resource.BILLING, line);
@@ -73,8 +76,17 @@ final class UsageCells {
                         0,
                         RoundingMode.HALF_EVEN);
             case PROPER_NAME -> null;
-            case ENERGY, PLANNED -> export ? null : time(BigDecimal.ZERO);
+            case PLANNED -> export ? null : time(BigDecimal.ZERO);
         };
+    }
+
+    /** No job uses no energy, so there 0 means that none was measured. Slurm's layout has a 0 even so. */
+    private @Nullable Object used(Resource resource, Line line) {
+        BigDecimal amount = resource.in(line.used());
+        if (resource != Resource.ENERGY) {
+            return time(amount);
+        }
+        return !export ? unit.text(amount, energy) : amount.signum() == 0 ? null : unit.value(amount, energy);
     }
 
     private Object moment(Instant time) {

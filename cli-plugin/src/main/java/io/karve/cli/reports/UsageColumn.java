@@ -14,6 +14,7 @@ enum UsageColumn implements ReportColumn {
     USER("Login%9", "Login", Scope.JOBS),
     PARTITION("Partition%10", "Partition", Scope.JOBS),
     USED("Used%12", "Used", Scope.JOBS),
+    ENERGY("Energy%8", "Energy", Scope.JOBS),
     CPU_HOURS("CPUHours%14", "CPU Hours", Scope.JOBS),
     GPU_HOURS("GPUHours%14", "GPU Hours", Scope.JOBS),
     COST("Cost%14", "Cost", Scope.JOBS),
@@ -25,7 +26,6 @@ enum UsageColumn implements ReportColumn {
     TRES_COUNT("TresCount%10", "TRES Count", Scope.CLUSTER),
     // Karve does not know these. They keep their place in Slurm's lines, for scripts that count fields.
     PROPER_NAME("Proper%15", "Proper Name", Scope.JOBS),
-    ENERGY("Energy%8", "Energy", Scope.JOBS),
     PLANNED("Planned%9", "Planned", Scope.CLUSTER);
 
     private enum Scope {

@@ -109,7 +109,7 @@ class SreportTest {
             cluster utilization users=ada ¦ "users" is not supported here
             user top users=               ¦ users needs a value
             user top topcount=0           ¦ a number from 1 up
-            user top -T energy            ¦ there are cpu, mem
+            user top -T fs/disk           ¦ there are cpu, mem
             user top -t minper --csv      ¦ one number in each field
             user top clusters=other       ¦ the only cluster here is lab
             cost -t seconds               ¦ a cost report is in hours

@@ -41,6 +41,17 @@ public record Usage(Map<Meter, Figure> figures) {
         return of(meter).map(Figure::total);
     }
 
+    /** Of processors and GPUs, as far as either was measured. */
+    public Optional<Long> millijoules() {
+        return Stream.of(Meter.CPU_ENERGY, Meter.GPU_ENERGY)
+                .flatMap(meter -> total(meter).stream())
+                .reduce(Long::sum);
+    }
+
+    public Optional<Long> joules() {
+        return millijoules().map(count -> Math.round(count / 1000.0));
+    }
+
     /** User and system time together. */
     public Optional<Long> cpuMicros() {
         return total(Meter.USER_CPU).flatMap(user -> total(Meter.SYSTEM_CPU).map(system -> user + system));

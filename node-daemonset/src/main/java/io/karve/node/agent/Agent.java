@@ -22,6 +22,7 @@ import io.karve.node.agent.jobs.NodeLoop;
 import io.karve.node.agent.keeping.KeeperLink;
 import io.karve.node.agent.network.Endpoint;
 import io.karve.node.agent.network.Listener;
+import io.karve.node.agent.sampling.Sampler;
 import io.karve.node.agent.steps.LocalSteps;
 import io.karve.node.agent.steps.PeerService;
 import io.karve.node.agent.steps.Peers;
@@ -38,6 +39,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -80,6 +82,7 @@ public final class Agent implements AutoCloseable {
         Uplink.Settings operator = settings.operator();
         Endpoint peerAddress = settings.peerAddress();
         Path caFile = settings.caFile();
+        Duration samplePeriod = settings.samplePeriod();
         Discovery discovery = settings.discovery();
         HardwareWatch watch = own(settings.hardwareWatch());
         Confiner confiner = settings.foldCpus() ? Confiner.folded(watch) : Confiner.of(watch);
@@ -102,7 +105,11 @@ public final class Agent implements AutoCloseable {
         NodeLoop node = own(new NodeLoop(discovery.bootId(), hardware.memory(), stateDir, orders));
         KeeperLink keeper = own(new KeeperLink(new KeeperStarter(settings.host(), release), node));
         Optional<WarmKeeping> warm = WarmKeeping.of(warmJvm, settings.socket(), keeper);
-        watch.onLoads(node::gpusSampled);
+        var sampler = new Sampler(new Sampler.Host(settings.hostRoot(), samplePeriod, watch, jobs));
+        watch.onLoads(loads -> {
+            node.gpusSampled(loads);
+            sampler.gpusSampled(loads);
+        });
         node.start();
         keeper.start();
 
@@ -118,7 +125,7 @@ public final class Agent implements AutoCloseable {
                         .flatMap(List::stream)
                         .toList());
         var self = new Uplink.Self(
-                new Endpoint(peerAddress.host(), peers.port()), watch, confiner, credentials, inspector, pam);
+                new Endpoint(peerAddress.host(), peers.port()), watch, confiner, credentials, inspector, pam, sampler);
         Uplink uplink = own(new Uplink(operator, self, tls, keeper, node, steps));
         var service = new CommandService(keeper, uplink, steps);
         own(Listener.forEveryone(settings.socket())).start(service);

@@ -25,7 +25,7 @@ import java.util.Optional;
 
 /** The agent's variables, each read once. */
 record AgentSettings(Map<String, String> variables) {
-    private static final List<String> FOR_KEEPER = List.of("KARVE_CGROUP", "KARVE_ALLOW_UNENFORCED");
+    private static final List<String> FOR_KEEPER = List.of("KARVE_CGROUP", "KARVE_ALLOW_UNENFORCED", "KARVE_HOST_ROOT");
 
     private static final Duration GPU_PERIOD = Duration.ofSeconds(5);
 
@@ -57,7 +57,7 @@ record AgentSettings(Map<String, String> variables) {
         return new Discovery(hostRoot());
     }
 
-    private Path hostRoot() {
+    Path hostRoot() {
         return path("KARVE_HOST_ROOT", "/");
     }
 
@@ -75,6 +75,15 @@ record AgentSettings(Map<String, String> variables) {
                 survey,
                 stateDir(),
                 new HardwareWatch.Timing(GPU_PERIOD, ProbeProcess.PATIENCE.plus(GPU_PERIOD)));
+    }
+
+    Duration samplePeriod() {
+        String seconds = optional("KARVE_SAMPLE_SECONDS").orElse("15");
+        if (!seconds.matches("[1-9]\\d?") || Integer.parseInt(seconds) > 60) {
+            throw new InvalidInputException(
+                    "KARVE_SAMPLE_SECONDS is \"" + seconds + "\"; set it to a number from 1 to 60");
+        }
+        return Duration.ofSeconds(Integer.parseInt(seconds));
     }
 
     boolean foldCpus() {

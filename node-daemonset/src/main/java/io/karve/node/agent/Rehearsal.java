@@ -112,10 +112,10 @@ final class Rehearsal {
                 .forEach(event -> machine.on(event, Instant.EPOCH));
         carry(new ToAgent.Foretell(new ToAgent.Payload(LAUNCH, BATCH)));
         carry(new ToKeeper.Foretell(
-                new ToKeeper.Hold(LAUNCH, SHARE, new ToKeeper.Confinement(SHARE.cores(), List.of())), BATCH));
+                new ToKeeper.Hold(LAUNCH, SHARE, new ToKeeper.Confinement(SHARE.cores(), List.of(), 1)), BATCH));
         carry(new ToAgent.Instruct(order, List.of(new ToAgent.Payload(LAUNCH, BATCH))));
         carry(new ToAgent.Instruct(new ToNode.Forget(0, ATTEMPT), List.of()));
-        carry(new ToKeeper.Hold(LAUNCH, SHARE, new ToKeeper.Confinement(SHARE.cores(), List.of())));
+        carry(new ToKeeper.Hold(LAUNCH, SHARE, new ToKeeper.Confinement(SHARE.cores(), List.of(), 1)));
         carry(new ToKeeper.Run(ATTEMPT, new Batch(Bytes.EMPTY, List.of(), variables, false, ProcessLimits.DEFAULT)));
         carry(new FromKeeper.Progress(holding));
         carry(new ToOperator.Report(new FromNode.OneHolding(holding)));

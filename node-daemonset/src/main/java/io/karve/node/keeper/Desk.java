@@ -73,6 +73,7 @@ final class Desk implements Receiver {
                 jobs.steps(spawn.step().attempt()).spawn(spawn);
                 yield new Call.Done();
             }
+            case KeeperCall.ReadUse _ -> new KeeperCall.Uses(jobs.uses());
             case StepIo<?> io -> jobs.steps(io.step().attempt()).answer(io);
             case HostCall<?> question -> askHost(question);
             default -> throw new IllegalArgumentException(call + " is not in the vocabulary");

@@ -1,5 +1,6 @@
 package io.karve.node.keeper;
 
+import io.karve.node.energy.Rapl;
 import io.karve.node.keeper.cgroup.Cgroups;
 import io.karve.node.keeper.jobs.Host;
 import io.karve.node.keeper.jobs.JobMounts;
@@ -12,6 +13,7 @@ import io.karve.node.keeper.linux.Trees;
 import io.karve.node.keeper.pmi.StepPmi;
 import io.karve.node.keeper.steps.Backlog;
 import io.karve.node.keeper.steps.Steps;
+import io.karve.node.keeper.usage.Sensors;
 import io.karve.node.log.LogLine;
 import io.karve.protocol.heap.Heap;
 import io.karve.protocol.link.CallException;
@@ -108,7 +110,8 @@ public final class Keeper {
                         commands,
                         STEP_PATIENCE,
                         new Backlog(Runtime.getRuntime().maxMemory() / 8),
-                        StepPmi.Site.of(scripts, Runtime.getRuntime().maxMemory() / 4)));
+                        StepPmi.Site.of(scripts, Runtime.getRuntime().maxMemory() / 4)),
+                new Sensors(Rapl.of(Path.of(setting("KARVE_HOST_ROOT", "/"))).watched()));
     }
 
     private static Path emptied(Path journals) throws IOException {

@@ -121,7 +121,7 @@ final class Rehearsal implements Receiver {
                 "",
                 "",
                 List.of());
-        return new ToKeeper.Hold(launch, share, new ToKeeper.Confinement(cpus, List.of()));
+        return new ToKeeper.Hold(launch, share, new ToKeeper.Confinement(cpus, List.of(), 1));
     }
 
     private static Link.Streams streams(Pipe in, Pipe out) {

@@ -22,6 +22,7 @@ import io.karve.protocol.link.Link;
 import io.karve.protocol.link.Notice;
 import io.karve.protocol.link.Receiver;
 import io.karve.protocol.link.Vocabulary;
+import io.karve.protocol.samples.NodeSample;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
@@ -88,6 +89,7 @@ final class OperatorEnd implements AutoCloseable {
 
     final class NodeStream implements Receiver {
         final Map<Attempt, Holding> holdings = new ConcurrentHashMap<>();
+        final BlockingQueue<NodeSample> samples = new LinkedBlockingQueue<>();
         final BlockingQueue<ToOperator.Health> health = new LinkedBlockingQueue<>();
         final Set<JobId> starting = ConcurrentHashMap.newKeySet();
         volatile Link link;
@@ -132,7 +134,7 @@ final class OperatorEnd implements AutoCloseable {
                 }
                 case ToOperator.Report(FromNode.OneHolding(Holding holding)) ->
                     holdings.put(holding.attempt(), holding);
-                case ToOperator.Load _ -> {}
+                case ToOperator.Sampled sampled -> samples.add(sampled.sample());
                 default -> health.add((ToOperator.Health) notice);
             }
         }

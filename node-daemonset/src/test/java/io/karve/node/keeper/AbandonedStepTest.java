@@ -7,9 +7,9 @@ import io.karve.core.job.Attempt;
 import io.karve.core.job.Owner;
 import io.karve.core.node.End;
 import io.karve.jobspec.value.Environment;
-import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.TimeLimit;
+import io.karve.node.energy.Rapl;
 import io.karve.node.keeper.cgroup.Cgroups;
 import io.karve.node.keeper.journal.Journal;
 import io.karve.node.keeper.launch.CommandPath;
@@ -20,6 +20,7 @@ import io.karve.node.keeper.pmi.StepPmi;
 import io.karve.node.keeper.steps.Backlog;
 import io.karve.node.keeper.steps.Steps;
 import io.karve.node.keeper.usage.Gauges;
+import io.karve.node.keeper.usage.Sensors;
 import io.karve.protocol.keeper.KeeperCall;
 import io.karve.protocol.launch.JobFiles;
 import io.karve.protocol.launch.Launch;
@@ -61,7 +62,14 @@ class AbandonedStepTest {
                 Cgroups.open(folder, "x".repeat(5000), ProcessHandle.current().pid());
         var steps = new Steps(
                 launch,
-                new Enclosure(none.of(attempt), null, new Gauges(none.of(attempt), IndexSet.EMPTY, false)),
+                new Enclosure(
+                        none.of(attempt),
+                        null,
+                        new Gauges(
+                                none.of(attempt),
+                                new Sensors(Rapl.of(Path.of("/nonexistent"))),
+                                Gauges.Stake.NONE,
+                                false)),
                 Journal.of(folder, attempt),
                 new Steps.Site(
                         new CommandPath(null),

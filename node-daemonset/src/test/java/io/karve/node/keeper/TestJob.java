@@ -110,7 +110,7 @@ final class TestJob {
                 "login",
                 "/",
                 List.of());
-        return new ToKeeper.Hold(launch, share, new ToKeeper.Confinement(cpus, denied), scripts);
+        return new ToKeeper.Hold(launch, share, new ToKeeper.Confinement(cpus, denied, 1), scripts);
     }
 
     TestJob start() {

@@ -13,6 +13,7 @@ import io.karve.protocol.keeper.HostCall;
 import io.karve.protocol.keeper.ToKeeper;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -106,13 +107,42 @@ class UsageTest {
         TestJob job = keeper.job("sleep 1000");
         job.gpus = IndexSet.parse("0,2");
         job.start().await(Holding.Stage.RUNNING);
-        var others = new GpuLoad(100L, 1000L);
-        for (GpuLoad load : List.of(new GpuLoad(20L, 7L), new GpuLoad(60L, 3L), new GpuLoad(null, null))) {
-            keeper.link.send(new ToKeeper.SampleGpus(job.attempt, Map.of(0, load, 1, others, 2, new GpuLoad(10L, 1L))));
+        var others = new GpuLoad(100L, 1000L, null);
+        for (GpuLoad load :
+                List.of(new GpuLoad(20L, 7L, null), new GpuLoad(60L, 3L, null), new GpuLoad(null, null, null))) {
+            keeper.link.send(
+                    new ToKeeper.SampleGpus(job.attempt, Map.of(0, load, 1, others, 2, new GpuLoad(10L, 1L, null))));
         }
         assertThat(job.stop().end().used().job())
                 .containsEntry(Meter.GPU_PERCENT, 50L)
                 .containsEntry(Meter.PEAK_GPU_MEMORY, 8L);
+    }
+
+    @Test
+    void gpuEnergyIsTheirPowerOverTheJobsLife() throws IOException {
+        TestJob job = keeper.job("sleep 1000");
+        job.gpus = IndexSet.parse("0,2");
+        long before = System.nanoTime();
+        job.start().await(Holding.Stage.RUNNING);
+        long running = System.nanoTime();
+        var load = new GpuLoad(null, null, 500_000_000L);
+        keeper.link.send(new ToKeeper.SampleGpus(job.attempt, Map.of(0, load, 1, load, 2, load)));
+        long stopping = System.nanoTime();
+        // At a megawatt, a millijoule is a nanosecond.
+        assertThat(job.stop().end().used().job().get(Meter.GPU_ENERGY))
+                .isBetween(stopping - running, System.nanoTime() - before);
+    }
+
+    @Test
+    void theNodesTrafficIsAJobsOnlyIfItWasNearlyAlwaysAlone() throws IOException {
+        Map<Meter, Long> bytes = Map.of(Meter.NETWORK_SENT, 7L);
+        for (Duration alone : List.of(Duration.ofMinutes(1), Duration.ZERO)) {
+            TestJob job = keeper.job("sleep 1000");
+            job.start().await(Holding.Stage.RUNNING);
+            keeper.link.send(new ToKeeper.SampleTraffic(job.attempt, alone, bytes));
+            keeper.link.send(new ToKeeper.SampleTraffic(job.attempt, alone, bytes));
+            assertThat(job.stop().end().used().job().get(Meter.NETWORK_SENT)).isEqualTo(alone.isZero() ? null : 14L);
+        }
     }
 
     @Test

@@ -13,7 +13,7 @@ final class AmountColumns {
     static final String PAYER = "user_name, account, qos, partition_name, lost";
 
     private static final List<String> NAMES =
-            List.of("cpus", "megabytes", "gpus", "nodes", "price_units", "price_millionths");
+            List.of("cpus", "megabytes", "gpus", "nodes", "price_units", "price_millionths", "milliwatts");
 
     private AmountColumns() {}
 
@@ -29,7 +29,8 @@ final class AmountColumns {
                 amounts.gpus(),
                 amounts.nodes(),
                 amounts.priceUnits(),
-                amounts.priceMillionths());
+                amounts.priceMillionths(),
+                amounts.milliwatts());
     }
 
     /** The leading values, the payer's and the amounts. */
@@ -47,7 +48,8 @@ final class AmountColumns {
                 row.getLong("gpus"),
                 row.getLong("nodes"),
                 row.getLong("price_units"),
-                row.getLong("price_millionths"));
+                row.getLong("price_millionths"),
+                row.getLong("milliwatts"));
     }
 
     static UsageReport.Payer payer(ResultSet row) throws SQLException {

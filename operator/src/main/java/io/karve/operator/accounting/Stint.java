@@ -1,5 +1,6 @@
 package io.karve.operator.accounting;
 
+import io.karve.core.job.Usage;
 import io.karve.jobspec.request.Field;
 import io.karve.protocol.gateway.Amounts;
 import io.karve.protocol.gateway.ArrayViews;
@@ -29,8 +30,8 @@ record Stint(Run run, long from, long until, UsageReport.Payer payer, Amounts he
         }
     }
 
-    /** An array's own view has none, since each task that ran has a view of its own. */
-    static List<Stint> of(JobView job, Instant now) {
+    /** An array's own view has none, since each task that ran has a view of its own. The energy is spread evenly. */
+    static List<Stint> of(JobView job, Usage usage, Instant now) {
         if (ArrayViews.isWhole(job)) {
             return List.of();
         }
@@ -41,11 +42,13 @@ record Stint(Run run, long from, long until, UsageReport.Payer payer, Amounts he
                 job.options().getOrDefault(Field.QOS.name(), ""),
                 job.partition(),
                 !job.phase().isCharged());
+        long seconds = Math.max(1, Charge.secondsRun(job.times(), now));
+        Amounts held = Amounts.of(job.size())
+                .drawing(Math.round((double) usage.millijoules().orElse(0L) / seconds));
         var stints = new ArrayList<Stint>();
         for (Charge.Span span : Charge.spans(job.times(), now)) {
             for (long from = span.from(); from < span.until(); from = dayOf(from) + DAY) {
-                stints.add(new Stint(
-                        Run.of(job), from, Math.min(span.until(), dayOf(from) + DAY), payer, Amounts.of(job.size())));
+                stints.add(new Stint(Run.of(job), from, Math.min(span.until(), dayOf(from) + DAY), payer, held));
             }
         }
         return stints;

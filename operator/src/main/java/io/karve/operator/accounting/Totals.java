@@ -1,5 +1,6 @@
 package io.karve.operator.accounting;
 
+import io.karve.core.job.Usage;
 import io.karve.protocol.gateway.Amounts;
 import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.gateway.JobView;
@@ -46,7 +47,7 @@ final class Totals {
         for (JobRecord record : records) {
             Instant end = record.job().times().ended();
             if (end != null && record.job().phase().isFinal()) {
-                ended.put(Stint.Run.of(record.job()), Stint.of(record.job(), end));
+                ended.put(Stint.Run.of(record.job()), Stint.of(record.job(), record.usage(), end));
             }
         }
         List<Stint> before = Stint.stored(connection, ended.keySet());
@@ -96,7 +97,7 @@ final class Totals {
         recent.forEach(job -> uncounted.put(Stint.Run.of(job), job));
         Stint.stored(connection, uncounted.keySet()).forEach(stint -> uncounted.remove(stint.run()));
         uncounted.values().stream()
-                .flatMap(job -> Stint.of(job, Instant.ofEpochSecond(until)).stream())
+                .flatMap(job -> Stint.of(job, Usage.UNKNOWN, Instant.ofEpochSecond(until)).stream())
                 .forEach(stint -> sums.merge(stint.payer(), stint.within(from, until), Amounts::plus));
         return sums.entrySet().stream()
                 .filter(sum -> !sum.getValue().equals(Amounts.NONE))

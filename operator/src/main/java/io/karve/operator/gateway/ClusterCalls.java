@@ -10,6 +10,7 @@ import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.operator.identity.Caller;
 import io.karve.operator.loop.Loop;
+import io.karve.operator.samples.Samples;
 import io.karve.operator.site.Nodes;
 import io.karve.operator.site.Site;
 import io.karve.operator.site.Topology;
@@ -24,7 +25,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Partitions and nodes as sinfo and scontrol see them, and the changes that admins make to nodes. */
-public record ClusterCalls(Loop loop, Site site, Nodes nodes, Topology topology) {
+public record ClusterCalls(Loop loop, Site site, Nodes nodes, Topology topology, Samples samples) {
     private static final int LONGEST_REASON = 1000;
 
     ClusterView describe() {
@@ -155,7 +156,7 @@ public record ClusterCalls(Loop loop, Site site, Nodes nodes, Topology topology)
                 reboot == null
                         ? ClusterView.Rebooting.NO
                         : reboot.issuedOn() == null ? ClusterView.Rebooting.REQUESTED : ClusterView.Rebooting.ISSUED,
-                nodes.load(name).orElse(null));
+                nodes.isConnected(name) ? samples.load(name).orElse(null) : null);
     }
 
     private ClusterView.Reserved reserved(String node) {

@@ -11,6 +11,7 @@ import io.karve.operator.loop.Loop;
 import io.karve.operator.meters.Tallies;
 import io.karve.operator.priority.PriorityCalls;
 import io.karve.operator.reservations.ReservationCalls;
+import io.karve.operator.samples.SampleCalls;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.link.CallException;
 import java.util.List;
@@ -31,6 +32,7 @@ public record Gateway(
         ReservationCalls reservations,
         ReportCalls reports,
         LiveUsage live,
+        SampleCalls samples,
         Backups backups,
         HistoryImport imports,
         AccountListing accounts,
@@ -89,6 +91,7 @@ public record Gateway(
                 case GatewayCall.NodeHistory history -> cluster.history(history);
                 case GatewayCall.ChangeNodes change -> cluster.change(caller, change);
                 case GatewayCall.ReportUsage usage -> reports.usage(usage);
+                case GatewayCall.AboutSamples<?> about -> samples.answer(about);
                 case GatewayCall.ReadStatistics _ -> reports.statistics();
                 case GatewayCall.ResetStatistics _ -> reports.reset(caller);
                 case GatewayCall.DescribeAccounts describe -> accounts.describe(describe.users());

@@ -77,6 +77,10 @@ public record JobQueries(Loop loop, JobTable table, Ledger ledger) {
                 .orElseThrow(JobQueries::noSuchJob);
     }
 
+    public JobView view(JobId id) {
+        return watch(id).view();
+    }
+
     private Optional<JobView> recorded(JobId id) {
         return ledger.archive().last(id).map(JobRecord::job);
     }

@@ -12,7 +12,7 @@ final class SlurmSettings {
     static Map<String, String> of(ClusterSpec site) {
         var values = new HashMap<>(Map.of(
                 "AccountingStorageType", "accounting_storage/slurmdbd",
-                "AccountingStorageTRES", "cpu,mem,node,billing,gres/gpu",
+                "AccountingStorageTRES", "cpu,mem,energy,node,billing,gres/gpu",
                 "GresTypes", "gpu",
                 "JobAcctGatherType", "jobacct_gather/cgroup",
                 "PriorityType", "priority/multifactor",

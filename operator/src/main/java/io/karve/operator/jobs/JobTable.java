@@ -1,5 +1,6 @@
 package io.karve.operator.jobs;
 
+import io.karve.core.array.Counts;
 import io.karve.core.backfill.Estimate;
 import io.karve.core.job.Attempt;
 import io.karve.core.job.Hold;
@@ -283,6 +284,24 @@ public final class JobTable {
                                                         entry.admitted().job().id())
                                         && status.phase() == Phase.PENDING
                                         && status.hold() == Hold.NONE)));
+    }
+
+    /** Those that wait and those that hold nodes, with each task of an array as one. */
+    public Counts countTasks() {
+        int waiting = 0;
+        int running = 0;
+        for (JobEntry entry : byId.values()) {
+            JobStatus status = entry.decided;
+            if (entry.tasks != null) {
+                Counts tasks = entry.tasks.counts(0);
+                waiting += tasks.waiting();
+                running += tasks.running();
+            } else if (status != null && !status.phase().isFinal()) {
+                waiting += status.start() == null ? 1 : 0;
+                running += status.start() == null ? 0 : 1;
+            }
+        }
+        return new Counts(waiting, running, 0, 0, 0);
     }
 
     public List<Owner> ownersOn(String node) {

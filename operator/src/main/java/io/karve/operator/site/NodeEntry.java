@@ -16,7 +16,6 @@ import io.karve.operator.loop.Loop;
 import io.karve.operator.store.Conditions;
 import io.karve.operator.store.StatusWriter;
 import io.karve.protocol.agent.ToAgent;
-import io.karve.protocol.gateway.NodeLoad;
 import io.karve.protocol.link.Link;
 import java.time.Instant;
 import java.util.Comparator;
@@ -81,9 +80,6 @@ final class NodeEntry {
     Link link;
     /** What was last sent on this link; absent until the agent has reported its holdings. */
     ToAgent.@Nullable Configure configuration;
-
-    @Nullable
-    NodeLoad load;
 
     boolean healthKnown;
 

@@ -15,7 +15,6 @@ import io.karve.operator.loop.Loop;
 import io.karve.operator.store.StatusWriter;
 import io.karve.protocol.agent.ToAgent;
 import io.karve.protocol.agent.ToOperator;
-import io.karve.protocol.gateway.NodeLoad;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
 import java.util.HashMap;
@@ -258,14 +257,6 @@ public final class Nodes {
             node.publishIfChanged();
             caretaker.review(node);
         });
-    }
-
-    public void loaded(String name, Link link, NodeLoad load) {
-        fromStream(name, link, node -> node.load = load);
-    }
-
-    public Optional<NodeLoad> load(String name) {
-        return find(name).filter(node -> node.link != null).map(node -> node.load);
     }
 
     public void disconnected(String name, Link link) {

@@ -66,14 +66,16 @@ final class AgentStream implements Receiver {
             link.close();
             return;
         }
+        if (notice instanceof ToOperator.Sampled(var sample)) {
+            registrar.samples().hear(name, sample);
+            return;
+        }
         backlog.acquireUninterruptibly();
         registrar.loop().execute(backlog::release);
         if (notice instanceof ToOperator.Report report) {
             registrar.nodes().said(name, link, report.message());
         } else if (notice instanceof ToOperator.Health health) {
             registrar.nodes().health(name, link, health.problem());
-        } else if (notice instanceof ToOperator.Load load) {
-            registrar.nodes().loaded(name, link, load.load());
         }
     }
 

@@ -8,6 +8,7 @@ import io.karve.jobspec.value.JobId;
 import io.karve.operator.gateway.Gateway;
 import io.karve.operator.loop.Loop;
 import io.karve.operator.relay.StepRelay;
+import io.karve.operator.samples.Samples;
 import io.karve.operator.site.Nodes;
 import io.karve.operator.store.ResourceApi;
 import io.karve.operator.tls.Authority;
@@ -25,6 +26,7 @@ public record Registrar(
         Nodes nodes,
         Gateway gateway,
         StepRelay steps,
+        Samples samples,
         long term) {
     ToOperator.Registered register(Link link, ToOperator.Register agent) {
         try {

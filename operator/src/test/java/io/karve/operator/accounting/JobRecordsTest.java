@@ -313,6 +313,22 @@ abstract class JobRecordsTest implements TotalsTests, ImportsTests {
         assertThat(numbers("SELECT DISTINCT job_id FROM stints")).hasSize(4);
     }
 
+    @Test
+    void seriesAreReplacedAndTheOldestGoButNeverTheClusters() {
+        var series = new StoredSeries(records);
+        byte[] bytes = {0, -1, '1'};
+        series.put(Map.of(StoredSeries.CLUSTER, bytes, "job/1/0", bytes, "job/2/0", new byte[1]), NOON);
+        series.put(Map.of("job/2/0", bytes), NOON.plusSeconds(1));
+
+        assertThat(series.reachOf(4)).isEmpty();
+        Instant reach = series.reachOf(1).orElseThrow();
+        assertThat(Stream.generate(() -> series.deleteSavedBefore(reach, 5)).limit(2))
+                .containsExactly(true, false);
+        assertThat(series.get(List.of(StoredSeries.CLUSTER, "job/1/0", "job/2/0")))
+                .containsOnlyKeys(StoredSeries.CLUSTER, "job/2/0")
+                .containsEntry("job/2/0", bytes);
+    }
+
     List<Long> numbers(String query) {
         return records.inSnapshot(new Sql(query, List.of())::numbers);
     }

@@ -6,10 +6,10 @@ import io.karve.core.node.FromNode;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.GatewayCall;
-import io.karve.protocol.gateway.NodeLoad;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.Message;
 import io.karve.protocol.link.Notice;
+import io.karve.protocol.samples.NodeSample;
 import org.jspecify.annotations.Nullable;
 
 /** From an agent. Nothing but {@link Register} is heard until that has succeeded. */
@@ -36,8 +36,7 @@ public sealed interface ToOperator extends Message {
     /** Answers each {@link ToAgent.Configure}, and follows each change. A node takes jobs only after one without a problem. */
     record Health(@Nullable String problem) implements ToOperator, Notice {}
 
-    /** Sent once a minute. */
-    record Load(NodeLoad load) implements ToOperator, Notice {}
+    record Sampled(NodeSample sample) implements ToOperator, Notice {}
 
     /** A command's call, with the user that the kernel and the host's NSS named. */
     record Relay<R>(Owner caller, GatewayCall<R> call) implements ToOperator, Call.Wrapper<R> {}

@@ -12,9 +12,13 @@ import io.karve.jobspec.value.Memory;
 import io.karve.protocol.keeper.SignalTarget;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
+import io.karve.protocol.samples.Metric;
+import io.karve.protocol.samples.NodeFigures;
+import io.karve.protocol.samples.Series;
 import io.karve.protocol.step.Glimpse;
 import io.karve.protocol.step.RunningStep;
 import io.karve.protocol.step.Visit;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -259,6 +263,23 @@ public sealed interface GatewayCall<R> extends Call<R> {
 
     /** The times are as the user wrote them, since they are in the site's zone. */
     record ReportUsage(@Nullable String start, @Nullable String end) implements GatewayCall<UsageReport> {}
+
+    /** What the nodes have sampled. Anyone may ask. A series comes in the finest steps that reach as far back as its span. */
+    sealed interface AboutSamples<R> extends GatewayCall<R> {}
+
+    /** These metrics, or with none all. */
+    record ReadNodeFigures(List<Metric> metrics) implements AboutSamples<NodeFigures> {}
+
+    record ReadNodeSeries(String node, Duration span) implements AboutSamples<Series> {}
+
+    /** Each figure is the sum over the compute nodes that measured it. */
+    record ReadClusterSeries(Duration span) implements AboutSamples<Series> {}
+
+    /** Of the job's last attempt, running or ended, summed over its nodes. An array has none, but each task has. */
+    record ReadJobSeries(JobId id) implements AboutSamples<JobSeries> {}
+
+    /** The request is what the job holds or held of CPU, MEMORY and GPU. A job too short for a sample has no points. */
+    record JobSeries(JobView job, Map<Metric, Double> request, Series series) {}
 
     record ReadStatistics() implements GatewayCall<Statistics> {}
 

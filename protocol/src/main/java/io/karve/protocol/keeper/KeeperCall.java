@@ -12,8 +12,13 @@ import io.karve.protocol.step.StepTurn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What an agent asks of its keeper for a step, beside the {@link io.karve.protocol.step.StepIo} that it passes on. */
+/** What an agent asks of its keeper, beside the {@link io.karve.protocol.step.StepIo} that it passes on. */
 public sealed interface KeeperCall<R> extends Call<R> {
+    /** Of each attempt that has not ended. */
+    record ReadUse() implements KeeperCall<Uses> {}
+
+    record Uses(List<JobUse> jobs) {}
+
     /** For the keeper of the attempt's first node. */
     record Queue<R>(Attempt attempt, StepTurn<R> call) implements KeeperCall<R>, Call.Wrapper<R> {}
 

@@ -2,12 +2,14 @@ package io.karve.protocol.keeper;
 
 import io.karve.core.hardware.Share;
 import io.karve.core.job.Attempt;
+import io.karve.core.job.Meter;
 import io.karve.core.node.Timing;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.protocol.launch.Batch;
 import io.karve.protocol.launch.JobScripts;
 import io.karve.protocol.launch.Launch;
 import io.karve.protocol.link.Notice;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +59,13 @@ public sealed interface ToKeeper extends Notice {
     /** One look at the node's GPUs, by their numbers. Each counts as a sample. */
     record SampleGpus(Attempt attempt, Map<Integer, GpuLoad> loads) implements ToKeeper {}
 
-    /** The kernel's CPU numbers, and the device files that the job may not open. Memory is in the share. */
-    record Confinement(IndexSet cpus, List<String> deniedDevices) {}
+    /** The bytes that crossed the node's network in a time when it had no other attempt. */
+    record SampleTraffic(Attempt attempt, Duration over, Map<Meter, Long> bytes) implements ToKeeper {}
+
+    /**
+     * The kernel's CPU numbers, and the device files that the job may not open. Memory is in the share.
+     *
+     * @param ofNode its part of the node's cores, and so of their energy
+     */
+    record Confinement(IndexSet cpus, List<String> deniedDevices, double ofNode) {}
 }

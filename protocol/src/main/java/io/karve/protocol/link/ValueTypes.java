@@ -15,6 +15,7 @@ import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.TimeLimit;
+import io.karve.protocol.samples.Column;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,7 +24,7 @@ import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
-/** The value types that travel as one number, string or run of bytes. */
+/** The value types that travel as one number, string, list or run of bytes. */
 final class ValueTypes extends SimpleModule {
     private static final int BYTES_PER_VARIABLE = 256;
 
@@ -35,6 +36,7 @@ final class ValueTypes extends SimpleModule {
         carryNumber(Price.class, Price::millionths, Price::new);
         carryNumber(TimeLimit.class, TimeLimit::seconds, TimeLimit::new);
         carry(IndexSet.class, String.class, IndexSet::toString, IndexSet::parse, ValueTypes::sizeOfSet);
+        carryColumns();
         carryBytes();
         carry(
                 Environment.class,
@@ -67,6 +69,21 @@ final class ValueTypes extends SimpleModule {
                                     () -> new JsonParseException(in, "a message names bytes that it does not hold"));
                 }
                 return new Bytes(context.readValue(in, byte[].class));
+            }
+        });
+    }
+
+    private void carryColumns() {
+        addSerializer(Column.class, new JsonSerializer<Column>() {
+            @Override
+            public void serialize(Column value, JsonGenerator out, SerializerProvider provider) throws IOException {
+                provider.defaultSerializeValue(value.toArray(), out);
+            }
+        });
+        addDeserializer(Column.class, new JsonDeserializer<Column>() {
+            @Override
+            public Column deserialize(JsonParser in, DeserializationContext context) throws IOException {
+                return Column.of(context.readValue(in, Float[].class));
             }
         });
     }

@@ -1,13 +1,18 @@
 package io.karve.node.agent.discovery;
 
 import io.karve.core.hardware.Hardware;
+import io.karve.protocol.keeper.GpuLoad;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads the compute topology of AMD's driver. Each GPU in it is reached through a render node, and all through /dev/kfd. */
 record AmdGpus(Path root, Path deviceDir) {
@@ -49,6 +54,37 @@ record AmdGpus(Path root, Path deviceDir) {
                         .toString()),
                 errors > 0 ? "uncorrectable ECC errors" : null,
                 false);
+    }
+
+    /** By UUID. The partitions of a card are each as busy as it is, and have equal parts of its memory and power. */
+    Map<String, GpuLoad> loads(List<Hardware.Gpu> gpus) throws IOException {
+        var loads = new HashMap<String, GpuLoad>();
+        for (Hardware.Gpu gpu : gpus) {
+            Path card = Cards.folder(root, gpu.bus());
+            long parts =
+                    gpus.stream().filter(other -> other.bus().equals(gpu.bus())).count();
+            // In microwatts. Newer cards have only the second file.
+            Optional<Long> power = KernelFiles.children(card.resolve("hwmon")).stream()
+                    .flatMap(sensors ->
+                            Stream.of("power1_average", "power1_input").map(sensors::resolve))
+                    .flatMap(file -> figure(file).stream())
+                    .findFirst();
+            loads.put(
+                    gpu.uuid(),
+                    new GpuLoad(
+                            figure(card.resolve("gpu_busy_percent")).orElse(null),
+                            figure(card.resolve("mem_info_vram_used"))
+                                    .map(bytes -> bytes / parts)
+                                    .orElse(null),
+                            power.map(microwatts -> microwatts / 1000 / parts).orElse(null)));
+        }
+        return loads;
+    }
+
+    private static Optional<Long> figure(Path file) {
+        return Optional.of(KernelFiles.readIfAny(file))
+                .filter(text -> text.matches("\\d{1,18}"))
+                .map(Long::valueOf);
     }
 
     /** A partition has its number where the PCI function would be. */

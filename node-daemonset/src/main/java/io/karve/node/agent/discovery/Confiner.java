@@ -56,6 +56,9 @@ public final class Confiner {
         // The instances of one card share its file, which any of them opens up.
         share.gpus().stream().forEach(gpu -> now.gpus().get(gpu).devices().forEach(denied::remove));
         share.devices().forEach(denied::remove);
-        return new Confinement(cpus, List.copyOf(denied));
+        return new Confinement(
+                cpus,
+                List.copyOf(denied),
+                (double) share.cores().size() / now.cores().size());
     }
 }

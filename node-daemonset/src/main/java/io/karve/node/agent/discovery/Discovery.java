@@ -1,7 +1,6 @@
 package io.karve.node.agent.discovery;
 
 import static io.karve.node.agent.discovery.KernelFiles.children;
-import static io.karve.node.agent.discovery.KernelFiles.field;
 import static io.karve.node.agent.discovery.KernelFiles.place;
 import static io.karve.node.agent.discovery.KernelFiles.read;
 
@@ -70,7 +69,9 @@ public final class Discovery {
     }
 
     private Memory memory() throws IOException {
-        String total = field(root.resolve("proc/meminfo"), "MemTotal");
-        return new Memory(Long.parseLong(total.replace("kB", "").strip()) >> 10);
+        Path file = root.resolve("proc/meminfo");
+        long total = KernelFiles.bytes(read(file), "MemTotal")
+                .orElseThrow(() -> new IOException(file + " has no line \"MemTotal\""));
+        return new Memory(total >> 20);
     }
 }

@@ -3,6 +3,7 @@ package io.karve.node.agent.discovery;
 import io.karve.core.hardware.Hardware;
 import io.karve.node.agent.nvml.NvmlReport;
 import io.karve.node.agent.nvml.ProbeProcess;
+import io.karve.protocol.keeper.GpuLoad;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record GpuSurvey(
         Path root, Path deviceDir, Path hostFiles, @Nullable ProbeProcess probe) {
-    /** The marks are by UUID. */
-    record Sighting(List<Hardware.Gpu> gpus, Map<String, String> marks) {}
+    /** The marks and loads are by UUID. NVIDIA's loads come from the probe instead. */
+    record Sighting(List<Hardware.Gpu> gpus, Map<String, String> marks, Map<String, GpuLoad> loads) {}
 
     /** The listener hears when another look would show something new. */
     Sighting look(Runnable listener) throws IOException, InterruptedException {
@@ -30,12 +31,15 @@ public record GpuSurvey(
         boolean hasDriver = !nvidia.buses().isEmpty() || exists(deviceDir + "/nvidiactl");
         NvmlReport report = probe == null || !hasDriver ? nvidia.withoutNvml() : probe.report(listener);
         var gpus = new ArrayList<>(nvidia.gpus(report));
-        gpus.addAll(new AmdGpus(root, deviceDir).gpus());
+        var amd = new AmdGpus(root, deviceDir);
+        List<Hardware.Gpu> ofAmd = amd.gpus();
+        gpus.addAll(ofAmd);
         return new Sighting(
                 gpus,
                 report.devices().stream()
                         .filter(device -> device.fatalXid() != 0)
-                        .collect(Collectors.toMap(NvmlReport.Device::uuid, device -> "Xid " + device.fatalXid())));
+                        .collect(Collectors.toMap(NvmlReport.Device::uuid, device -> "Xid " + device.fatalXid())),
+                amd.loads(ofAmd));
     }
 
     /** A job can neither use a file that is missing, nor be kept from it. */

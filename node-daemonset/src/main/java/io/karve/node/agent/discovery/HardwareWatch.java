@@ -46,6 +46,7 @@ public final class HardwareWatch implements Supplier<Hardware>, AutoCloseable {
     private @Nullable Future<GpuSurvey.Sighting> look;
     private volatile Hardware hardware;
     private volatile Runnable listener = () -> {};
+    private volatile Consumer<Map<Integer, GpuLoad>> loadListener = _ -> {};
     private boolean drained;
     private boolean stale;
 
@@ -82,18 +83,22 @@ public final class HardwareWatch implements Supplier<Hardware>, AutoCloseable {
 
     /** The listener gets each sample of the GPUs' loads, by their numbers on the node. */
     public void onLoads(Consumer<Map<Integer, GpuLoad>> sampled) {
-        Optional.ofNullable(survey.probe())
-                .ifPresent(probe -> probe.onLoads(byUuid -> {
-                    List<Hardware.Gpu> gpus = hardware.gpus();
-                    var byNumber = new HashMap<Integer, GpuLoad>();
-                    for (int number = 0; number < gpus.size(); number++) {
-                        GpuLoad load = byUuid.get(gpus.get(number).uuid());
-                        if (load != null) {
-                            byNumber.put(number, load);
-                        }
-                    }
-                    sampled.accept(byNumber);
-                }));
+        loadListener = sampled;
+        Optional.ofNullable(survey.probe()).ifPresent(probe -> probe.onLoads(this::tell));
+    }
+
+    private void tell(Map<String, GpuLoad> byUuid) {
+        List<Hardware.Gpu> gpus = hardware.gpus();
+        var byNumber = new HashMap<Integer, GpuLoad>();
+        for (int number = 0; number < gpus.size(); number++) {
+            GpuLoad load = byUuid.get(gpus.get(number).uuid());
+            if (load != null) {
+                byNumber.put(number, load);
+            }
+        }
+        if (!byNumber.isEmpty()) {
+            loadListener.accept(byNumber);
+        }
     }
 
     /**
@@ -168,6 +173,7 @@ public final class HardwareWatch implements Supplier<Hardware>, AutoCloseable {
             hardware.faults().ifPresent(faults -> LOG.log(Level.WARNING, faults));
             listener.run();
         }
+        tell(sighting.loads());
     }
 
     /** A driver's files can hang too, so another thread reads them, and no second look starts while one is stuck. */
@@ -184,6 +190,7 @@ public final class HardwareWatch implements Supplier<Hardware>, AutoCloseable {
                     roster.gpus().stream()
                             .map(gpu -> gpu.retired() ? gpu : gpu.failed(fault, gpu.devices()))
                             .toList(),
+                    Map.of(),
                     Map.of());
         }
     }

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reading sys/ and proc/. */
-final class KernelFiles {
+public final class KernelFiles {
     private KernelFiles() {}
 
     /** The kernel writes -1 for a socket or NUMA node that the firmware did not name. */
@@ -17,11 +17,17 @@ final class KernelFiles {
     }
 
     /** The rest of the line that starts with the label. */
-    static Optional<String> labelled(String text, String label) {
+    public static Optional<String> labelled(String text, String label) {
         return text.lines()
                 .filter(line -> line.startsWith(label))
                 .map(line -> line.substring(label.length()).strip())
                 .findFirst();
+    }
+
+    /** A line of meminfo. */
+    public static Optional<Long> bytes(String text, String name) {
+        return labelled(text, name + ":")
+                .map(rest -> Long.parseLong(rest.replace("kB", "").strip()) << 10);
     }
 
     static String field(Path file, String name) throws IOException {
@@ -44,7 +50,7 @@ final class KernelFiles {
     }
 
     /** Empty for a file that this card or driver lacks, or refuses to fill. */
-    static String readIfAny(Path file) {
+    public static String readIfAny(Path file) {
         try {
             return read(file);
         } catch (IOException e) {

@@ -5,6 +5,7 @@ import io.karve.jobspec.value.JobId;
 import io.karve.protocol.link.CallException;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The attempts on this node, as the node's loop publishes them for steps. One stays until its end is forgotten. */
@@ -18,6 +19,10 @@ public final class HeldJobs {
             throw notHere(attempt.job());
         }
         return job;
+    }
+
+    public Optional<HeldJob> find(Attempt attempt) {
+        return Optional.ofNullable(jobs).map(known -> known.get(attempt));
     }
 
     public boolean holds(JobId id) {

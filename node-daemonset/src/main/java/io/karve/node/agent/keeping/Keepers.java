@@ -4,10 +4,12 @@ import io.karve.core.job.Attempt;
 import io.karve.node.agent.host.KeeperStarter;
 import io.karve.protocol.keeper.FromKeeper;
 import io.karve.protocol.keeper.HostCall;
+import io.karve.protocol.keeper.JobUse;
 import io.karve.protocol.keeper.KeeperCall;
 import io.karve.protocol.keeper.Retire;
 import io.karve.protocol.keeper.ToKeeper;
 import io.karve.protocol.link.Call;
+import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
 import io.karve.protocol.link.Notice;
 import io.karve.protocol.link.Receiver;
@@ -85,6 +87,22 @@ public final class Keepers implements AutoCloseable {
             default -> current();
         };
         return keeper.link.call(call);
+    }
+
+    /** Leaves out the jobs of a keeper that is going. */
+    public List<JobUse> readUse() {
+        var all = new ArrayList<JobUse>();
+        for (Member member : members) {
+            try {
+                all.addAll(
+                        member.retiring
+                                ? List.of()
+                                : member.link.call(new KeeperCall.ReadUse()).jobs());
+            } catch (CallException _) {
+                // Its loss is noticed by itself.
+            }
+        }
+        return all;
     }
 
     void awaitLoss() throws InterruptedException {

@@ -107,6 +107,11 @@ final class Nvml {
         return ask("nvmlDeviceGetMemoryInfo_v2", device).get(JAVA_LONG, MEMORY_USED);
     }
 
+    /** Since the driver was loaded. Cards before Volta do not count it. */
+    long millijoules(long card) throws Failure {
+        return ask("nvmlDeviceGetTotalEnergyConsumption", card).get(JAVA_LONG, 0);
+    }
+
     void watchXids(long card, long events) throws Failure {
         call("nvmlDeviceRegisterEvents", card, XID_EVENTS, events);
     }

@@ -35,6 +35,10 @@ public final class NvmlProbe {
 
     private final Map<String, GpuLoad> loads = new HashMap<>();
 
+    private final Map<Long, Energy> energies = new HashMap<>();
+
+    private record Energy(long nanos, long millijoules) {}
+
     private NvmlProbe(Nvml nvml) throws Nvml.Failure {
         this.nvml = nvml;
         events = nvml.handle("nvmlEventSetCreate");
@@ -76,12 +80,30 @@ public final class NvmlProbe {
         int count = nvml.number("nvmlDeviceGetCount_v2");
         for (int index = 0; index < count; index++) {
             try {
-                devices.addAll(devicesOf(nvml.handle("nvmlDeviceGetHandleByIndex_v2", index)));
+                long card = nvml.handle("nvmlDeviceGetHandleByIndex_v2", index);
+                List<NvmlReport.Device> parts = devicesOf(card);
+                Long power = milliwatts(card);
+                parts.forEach(part -> loads.computeIfPresent(
+                        part.uuid(),
+                        (_, load) -> new GpuLoad(
+                                load.percent(), load.memoryBytes(), power == null ? null : power / parts.size())));
+                devices.addAll(parts);
             } catch (Nvml.Failure e) {
                 System.getLogger(NvmlProbe.class.getName()).log(Level.DEBUG, "leaving out card " + index, e);
             }
         }
         return new NvmlReport(devices, loads, null);
+    }
+
+    /** The mean since the last report, where the card counts its energy. Otherwise what it draws now. */
+    private @Nullable Long milliwatts(long card) {
+        Long count = ifKnown(() -> nvml.millijoules(card));
+        long now = System.nanoTime();
+        Energy before = count == null ? energies.remove(card) : energies.put(card, new Energy(now, count));
+        if (count != null && before != null && count > before.millijoules()) {
+            return Math.round((count - before.millijoules()) * 1e9 / (now - before.nanos()));
+        }
+        return ifKnown(() -> (long) nvml.number("nvmlDeviceGetPowerUsage", card));
     }
 
     private List<NvmlReport.Device> devicesOf(long card) throws Nvml.Failure {
@@ -127,7 +149,8 @@ public final class NvmlProbe {
                 uuid,
                 new GpuLoad(
                         ifKnown(() -> (long) nvml.number("nvmlDeviceGetUtilizationRates", device)),
-                        ifKnown(() -> nvml.usedMemory(device))));
+                        ifKnown(() -> nvml.usedMemory(device)),
+                        null));
         return new NvmlReport.Device(
                 nvml.text("nvmlDeviceGetName", device),
                 uuid,

@@ -4,7 +4,6 @@ import io.karve.core.hardware.Hardware;
 import io.karve.core.job.Owner;
 import io.karve.node.agent.discovery.Confiner;
 import io.karve.node.agent.discovery.HardwareWatch;
-import io.karve.node.agent.discovery.LoadWatch;
 import io.karve.node.agent.host.PamHelper;
 import io.karve.node.agent.identity.Credentials;
 import io.karve.node.agent.identity.Tls;
@@ -13,6 +12,7 @@ import io.karve.node.agent.keeping.KeeperLink;
 import io.karve.node.agent.keeping.Keepers;
 import io.karve.node.agent.network.Endpoint;
 import io.karve.node.agent.network.Redialler;
+import io.karve.node.agent.sampling.Sampler;
 import io.karve.node.agent.steps.RemoteClients;
 import io.karve.node.agent.steps.StepRouter;
 import io.karve.protocol.agent.ToAgent;
@@ -53,7 +53,8 @@ public final class Uplink implements AutoCloseable {
             Confiner confiner,
             Credentials credentials,
             Inspector inspector,
-            PamHelper pam) {}
+            PamHelper pam,
+            Sampler sampler) {}
 
     private final Settings settings;
     private final Self self;
@@ -120,7 +121,7 @@ public final class Uplink implements AutoCloseable {
             registered = link;
             steps.visits().operatorConnected(link);
             Thread watch = Thread.ofVirtual().start(() -> health.reportTo(link));
-            Thread load = Thread.ofVirtual().start(() -> LoadWatch.reportTo(link));
+            Thread sampling = self.sampler().start(host, link);
             Thread renewal = Thread.ofVirtual().start(() -> renew(link, expiry));
             try {
                 link.awaitClose();
@@ -128,7 +129,7 @@ public final class Uplink implements AutoCloseable {
                 registered = null;
                 node.operatorLost(link);
                 watch.interrupt();
-                load.interrupt();
+                sampling.interrupt();
                 renewal.interrupt();
             }
         }

@@ -2,7 +2,6 @@ package io.karve.node.keeper.jobs;
 
 import io.karve.core.job.Attempt;
 import io.karve.jobspec.value.Environment;
-import io.karve.jobspec.value.IndexSet;
 import io.karve.node.keeper.cgroup.Cgroups;
 import io.karve.node.keeper.cgroup.Group;
 import io.karve.node.keeper.journal.Journal;
@@ -12,6 +11,7 @@ import io.karve.node.keeper.launch.Users;
 import io.karve.node.keeper.linux.Device;
 import io.karve.node.keeper.steps.Steps;
 import io.karve.node.keeper.usage.Gauges;
+import io.karve.node.keeper.usage.Sensors;
 import io.karve.protocol.keeper.ToKeeper;
 import io.karve.protocol.launch.Launch;
 import java.io.IOException;
@@ -29,7 +29,8 @@ public record Host(
         boolean allowUnenforced,
         BatchLauncher launcher,
         JobMounts mounts,
-        Steps.Site site) {
+        Steps.Site site,
+        Sensors sensors) {
 
     /**
      * Makes an attempt's cgroups.
@@ -59,7 +60,7 @@ public record Host(
         return new Enclosure(
                 group,
                 cgroups.isPrivileged() ? mounts.open(order.launch()) : null,
-                new Gauges(group, order.share().gpus(), inherited));
+                new Gauges(group, sensors, Gauges.Stake.of(order), inherited));
     }
 
     /** Those of a job's variables that only the keeper knows. */
@@ -73,13 +74,13 @@ public record Host(
 
     /** The same host, with another folder of journals. */
     public Host withJournals(Path folder) {
-        return new Host(bootId, folder, cgroups, allowUnenforced, launcher, mounts, site);
+        return new Host(bootId, folder, cgroups, allowUnenforced, launcher, mounts, site, sensors);
     }
 
     /** For an attempt in which nothing is to start. */
     Enclosure remains(Attempt attempt) {
         Group group = cgroups.of(attempt);
-        return new Enclosure(group, null, new Gauges(group, IndexSet.EMPTY, true));
+        return new Enclosure(group, null, new Gauges(group, sensors, Gauges.Stake.NONE, true));
     }
 
     /** Undoes what was done for an attempt that was never held. */

@@ -11,6 +11,7 @@ import io.karve.node.keeper.journal.Journal;
 import io.karve.node.keeper.launch.Waits;
 import io.karve.node.keeper.steps.Steps;
 import io.karve.protocol.keeper.HostCall;
+import io.karve.protocol.keeper.JobUse;
 import io.karve.protocol.keeper.ToKeeper;
 import io.karve.protocol.launch.Launch;
 import io.karve.protocol.link.Call;
@@ -18,6 +19,7 @@ import io.karve.protocol.link.CallException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,8 +84,24 @@ public final class Jobs {
             case ToKeeper.Stop stop -> find(stop.attempt()).ifPresent(Job::stop);
             case ToKeeper.SampleGpus sample ->
                 find(sample.attempt()).ifPresent(job -> job.gauges().sampleGpus(sample.loads()));
+            case ToKeeper.SampleTraffic sample ->
+                find(sample.attempt()).ifPresent(job -> job.gauges().sampleTraffic(sample.over(), sample.bytes()));
             case ToKeeper.Drop drop -> drop(drop.attempt());
         }
+    }
+
+    public List<JobUse> uses() {
+        Map<Attempt, Kept> all;
+        synchronized (this) {
+            all = Map.copyOf(attempts);
+        }
+        var uses = new ArrayList<JobUse>();
+        all.forEach((attempt, kept) -> kept.job()
+                .steps
+                .getNow(Optional.empty())
+                .flatMap(_ -> kept.job().gauges().use(attempt))
+                .ifPresent(uses::add));
+        return uses;
     }
 
     /** Waits until the attempt's hold has been carried out. */

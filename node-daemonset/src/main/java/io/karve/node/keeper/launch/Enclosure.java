@@ -68,7 +68,6 @@ public final class Enclosure implements Place {
 
     /** Holds a part to less than its job has. */
     public void limit(KeeperCall.Bounds bounds) throws IOException {
-        gauges.begin(number, bounds.gpus());
         group.limit(bounds.cpus(), bounds.memory());
     }
 
@@ -89,6 +88,7 @@ public final class Enclosure implements Place {
     public void freeze(boolean frozen) {
         try {
             group.freeze(frozen);
+            gauges.freeze(frozen);
         } catch (IOException e) {
             warn(frozen ? "freezing a job" : "thawing a job", e);
         }

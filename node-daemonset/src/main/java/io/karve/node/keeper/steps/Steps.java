@@ -125,6 +125,7 @@ public final class Steps {
         used.set(number);
         withOwnMemory.set(number, ownMemory);
         Enclosure part = job.part(number);
+        job.gauges().begin(number, call.cpus(), call.bounds().gpus());
         var step = new Step(part, false, site.backlog());
         StepPmi ranks = step.servePmi(call, launch.owner(), pmi);
         var scripts = new TaskScripts(part, launch.owner(), call.program(), site.commands(), ofJob, ranks);

@@ -21,19 +21,22 @@ import org.jspecify.annotations.Nullable;
 final class Gauge {
     private final Counters counters;
     private final IndexSet gpus;
-    private final boolean watchedThroughout;
+    /** Absent where it was not watched from its start. */
+    private final @Nullable Energy energy;
+
     private final List<Child> children = new CopyOnWriteArrayList<>();
     private Traffic traffic = Traffic.NONE;
+    private @Nullable Long inUse;
     private long mostInUse;
     private long mostCached;
     private long gpuPercents;
     private int gpuSamples;
     private @Nullable Long mostGpuMemory;
 
-    Gauge(Counters counters, IndexSet gpus, boolean watchedThroughout) {
+    Gauge(Counters counters, IndexSet gpus, @Nullable Energy energy) {
         this.counters = counters;
         this.gpus = gpus;
-        this.watchedThroughout = watchedThroughout;
+        this.energy = energy;
     }
 
     void follow(Child child) {
@@ -58,6 +61,7 @@ final class Gauge {
         Optional<Counters.MemoryUse> now = counters.memory();
         synchronized (this) {
             now.ifPresent(use -> {
+                inUse = use.inUse();
                 mostInUse = Math.max(mostInUse, use.inUse());
                 mostCached = Math.max(mostCached, use.cache());
             });
@@ -72,6 +76,20 @@ final class Gauge {
         });
         total(loads, GpuLoad::memoryBytes)
                 .ifPresent(bytes -> mostGpuMemory = Math.max(bytes, Objects.requireNonNullElse(mostGpuMemory, 0L)));
+        if (energy != null) {
+            total(loads, GpuLoad::milliwatts).ifPresent(energy::gpusDrew);
+        }
+    }
+
+    void freeze(boolean frozen) {
+        if (energy != null) {
+            energy.freeze(frozen);
+        }
+    }
+
+    /** At the latest look. */
+    synchronized @Nullable Long inUse() {
+        return inUse;
     }
 
     /** Empty unless each of its GPUs has the figure. */
@@ -83,9 +101,9 @@ final class Gauge {
         return known.size() == gpus.size() ? known.stream().reduce(Long::sum) : Optional.empty();
     }
 
-    synchronized void atLeast(Traffic seen, long inUse) {
+    synchronized void atLeast(Traffic seen, long peak) {
         traffic = traffic.atLeast(seen);
-        mostInUse = Math.max(mostInUse, inUse);
+        mostInUse = Math.max(mostInUse, peak);
     }
 
     synchronized Traffic traffic() {
@@ -96,9 +114,10 @@ final class Gauge {
         var readings = new EnumMap<Meter, Long>(Meter.class);
         Optional<Counters.CpuTime> cpu = counters.cpu();
         cpu.ifPresent(time -> readings.putAll(Map.of(Meter.USER_CPU, time.user(), Meter.SYSTEM_CPU, time.system())));
-        if (cpu.isEmpty() || !watchedThroughout) {
+        if (cpu.isEmpty() || energy == null) {
             return readings;
         }
+        energy.addTo(readings);
         Optional<Counters.MemoryUse> memory = sampleMemory();
         Optional<Traffic> disks = counters.disks();
         synchronized (this) {

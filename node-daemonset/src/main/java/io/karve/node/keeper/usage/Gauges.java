@@ -1,13 +1,20 @@
 package io.karve.node.keeper.usage;
 
+import io.karve.core.job.Attempt;
 import io.karve.core.job.Meter;
+import io.karve.core.job.Usage;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.node.keeper.cgroup.Group;
 import io.karve.node.keeper.linux.Child;
 import io.karve.node.keeper.linux.Traffic;
 import io.karve.protocol.keeper.GpuLoad;
+import io.karve.protocol.keeper.JobUse;
+import io.karve.protocol.keeper.ToKeeper;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,30 +26,58 @@ import java.util.stream.Stream;
 /** The use of one attempt on this node, and of its parts. One that ends before the first sample is read only once. */
 public final class Gauges {
     private static final long FIRST_PAUSE_MILLIS = 125;
-    private static final long LONGEST_PAUSE_MILLIS = 1000;
+
+    /** What an attempt has of the node. Its part of the cores is from 0 to 1. */
+    public record Stake(int cpus, double ofNode, IndexSet gpus) {
+        public static final Stake NONE = new Stake(0, 0, IndexSet.EMPTY);
+
+        public static Stake of(ToKeeper.Hold order) {
+            return new Stake(
+                    order.share().cpus(),
+                    order.confinement().ofNode(),
+                    order.share().gpus());
+        }
+    }
 
     private final Group job;
+    private final Sensors sensors;
+    private final Stake stake;
+    private final boolean inherited;
     private final Optional<Gauge> whole;
     private final Map<Integer, Gauge> parts = new ConcurrentHashMap<>();
-    private final IndexSet gpus;
+    private final LoneTraffic network = new LoneTraffic();
     private final AtomicBoolean sampling = new AtomicBoolean();
     private final CountDownLatch ended = new CountDownLatch(1);
+    private final long began = System.nanoTime();
+    private volatile long sampled = began;
     private Traffic ofEndedParts = Traffic.NONE;
 
     /** Of an attempt that ran under an earlier keeper, the samples are lost and only CPU time is known. */
-    public Gauges(Group job, IndexSet gpus, boolean inherited) {
+    public Gauges(Group job, Sensors sensors, Stake stake, boolean inherited) {
         this.job = job;
-        this.gpus = gpus;
-        whole = job.counters().map(counters -> new Gauge(counters, gpus, !inherited));
+        this.sensors = sensors;
+        this.stake = stake;
+        this.inherited = inherited;
+        whole = job.counters()
+                .map(counters -> new Gauge(counters, stake.gpus(), inherited ? null : energyOf(stake.cpus())));
     }
 
-    /** For a step, before its first process. The script has all of the job's GPUs. */
-    public void begin(int part, IndexSet itsGpus) {
-        job.part(part).counters().ifPresent(counters -> parts.putIfAbsent(part, new Gauge(counters, itsGpus, true)));
+    private Energy energyOf(int cpus) {
+        return new Energy(sensors.rapl, stake.ofNode() * Math.min(1, (double) cpus / Math.max(1, stake.cpus())));
+    }
+
+    /** For a step, before its first process. The script has all of the job's CPUs and GPUs. */
+    public void begin(int part, int cpus, IndexSet gpus) {
+        job.part(part)
+                .counters()
+                .ifPresent(counters -> parts.computeIfAbsent(part, _ -> {
+                    sensors.parts.incrementAndGet();
+                    return new Gauge(counters, gpus, energyOf(cpus));
+                }));
     }
 
     public void follow(int part, Child child) {
-        begin(part, gpus);
+        begin(part, stake.cpus(), stake.gpus());
         Optional.ofNullable(parts.get(part)).ifPresent(gauge -> {
             gauge.follow(child);
             if (!sampling.getAndSet(true)) {
@@ -51,26 +86,42 @@ public final class Gauges {
         });
     }
 
+    private Stream<Gauge> all() {
+        return Stream.concat(whole.stream(), parts.values().stream());
+    }
+
     /** By each GPU's number on the node. */
     public void sampleGpus(Map<Integer, GpuLoad> loads) {
-        Stream.concat(whole.stream(), parts.values().stream()).forEach(gauge -> gauge.sampleGpus(loads));
+        all().forEach(gauge -> gauge.sampleGpus(loads));
+    }
+
+    public void sampleTraffic(Duration over, Map<Meter, Long> bytes) {
+        network.add(over, bytes);
+    }
+
+    public void freeze(boolean frozen) {
+        all().forEach(gauge -> gauge.freeze(frozen));
     }
 
     private void keepSampling() {
         try {
             long pause = FIRST_PAUSE_MILLIS;
             while (!ended.await(pause, TimeUnit.MILLISECONDS)) {
-                sample();
-                pause = Math.min(pause * 2, LONGEST_PAUSE_MILLIS);
+                // The agent may have had it sampled meanwhile.
+                if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - sampled) >= pause * 3 / 4) {
+                    sampleParts();
+                    sampleMemory();
+                }
+                pause = Math.min(pause * 2, sensors.pauseMillis());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private void sample() {
+    private void sampleParts() {
+        sampled = System.nanoTime();
         try {
-            var _ = whole.orElseThrow().sampleMemory();
             for (Gauge part : parts.values()) {
                 var _ = part.sampleMemory();
                 part.sampleProcesses();
@@ -80,10 +131,45 @@ public final class Gauges {
         }
     }
 
+    private void sampleMemory() {
+        try {
+            if (whole.isPresent()) {
+                var _ = whole.get().sampleMemory();
+            }
+        } catch (IOException e) {
+            warn(e);
+        }
+    }
+
+    /** Empty once it has ended. */
+    public Optional<JobUse> use(Attempt attempt) {
+        if (ended.getCount() == 0) {
+            return Optional.empty();
+        }
+        sampleParts();
+        if (inherited) {
+            sampleMemory();
+        }
+        Map<Meter, Long> used = ofJob();
+        return Optional.of(new JobUse(
+                attempt,
+                age(),
+                inherited,
+                Usage.on("", used).cpuMicros().orElse(null),
+                whole.map(Gauge::inUse).orElse(null),
+                used.get(Meter.DISK_READ),
+                used.get(Meter.DISK_WRITTEN),
+                used.get(Meter.CPU_ENERGY)));
+    }
+
+    private Duration age() {
+        return Duration.ofNanos(System.nanoTime() - began);
+    }
+
     /** What a part has used so far. */
     public Map<Meter, Long> of(int part) {
         Map<Meter, Long> readings = read(Optional.ofNullable(parts.get(part))
-                .or(() -> job.part(part).counters().map(counters -> new Gauge(counters, IndexSet.EMPTY, false))));
+                .or(() -> job.part(part).counters().map(counters -> new Gauge(counters, IndexSet.EMPTY, null))));
         whole.ifPresent(gauge -> gauge.atLeast(Traffic.NONE, readings.getOrDefault(Meter.PEAK_MEMORY, 0L)));
         return readings;
     }
@@ -92,8 +178,10 @@ public final class Gauges {
     public Map<Meter, Long> end(int part) {
         Map<Meter, Long> readings = of(part);
         synchronized (this) {
-            Optional.ofNullable(parts.remove(part))
-                    .ifPresent(gauge -> ofEndedParts = ofEndedParts.plus(gauge.traffic()));
+            Optional.ofNullable(parts.remove(part)).ifPresent(gauge -> {
+                sensors.parts.decrementAndGet();
+                ofEndedParts = ofEndedParts.plus(gauge.traffic());
+            });
         }
         return readings;
     }
@@ -103,12 +191,17 @@ public final class Gauges {
             Traffic sum = parts.values().stream().map(Gauge::traffic).reduce(ofEndedParts, Traffic::plus);
             whole.ifPresent(gauge -> gauge.atLeast(sum, 0));
         }
-        return read(whole);
+        var readings = new EnumMap<Meter, Long>(Meter.class);
+        readings.putAll(read(whole));
+        readings.putAll(inherited ? Map.of() : network.after(age()));
+        return readings;
     }
 
     /** After the end of every part. */
     public Map<Meter, Long> endJob() {
         ended.countDown();
+        // A script that was made ready and never run.
+        List.copyOf(parts.keySet()).forEach(this::end);
         return ofJob();
     }
 

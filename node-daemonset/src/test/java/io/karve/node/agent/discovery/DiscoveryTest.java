@@ -73,7 +73,7 @@ class DiscoveryTest {
         server("0-7");
         Hardware hardware = discover();
         assertThat(Confiner.of(() -> hardware).confine(share("0-1", "")))
-                .isEqualTo(new ToKeeper.Confinement(IndexSet.of(0, 2, 4, 6), List.of()));
+                .isEqualTo(new ToKeeper.Confinement(IndexSet.of(0, 2, 4, 6), List.of(), 0.5));
     }
 
     @Test

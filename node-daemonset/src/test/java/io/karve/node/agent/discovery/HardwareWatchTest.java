@@ -97,15 +97,25 @@ class HardwareWatchTest {
     }
 
     @Test
-    void loadsComeByEachGpusNumberAndAnInstanceHasOnlyItsMemory() throws Exception {
+    void loadsComeByEachGpusNumberAndAnInstanceHasItsMemoryAndAPartOfThePower() throws Exception {
         installNvidia();
         start(PATIENT);
         var sampled = new CompletableFuture<Map<Integer, GpuLoad>>();
         watch.onLoads(sampled::complete);
-        var instance = new GpuLoad(null, 1L << 30);
-        assertThat(sampled.get(60, TimeUnit.SECONDS))
-                .isEqualTo(
-                        Map.of(0, new GpuLoad(50L, 3L << 30), 1, instance, 2, instance, 3, new GpuLoad(40L, 2L << 30)));
+        var instance = new GpuLoad(null, 1L << 30, 30_000L);
+        Map<Integer, GpuLoad> loads = sampled.get(60, TimeUnit.SECONDS);
+        Long counted = loads.get(0).milliwatts();
+        assertThat(counted).isBetween(200_000L, 300_000L);
+        assertThat(loads)
+                .isEqualTo(Map.of(
+                        0,
+                        new GpuLoad(50L, 3L << 30, counted),
+                        1,
+                        instance,
+                        2,
+                        instance,
+                        3,
+                        new GpuLoad(40L, 2L << 30, 60_000L)));
     }
 
     private void awaitFaults(String expected) throws InterruptedException {
@@ -200,6 +210,23 @@ class HardwareWatchTest {
                         "sys/devices/virtual/kfd/kfd/topology/nodes/" + node + "/properties",
                         "simd_count 416\ngfx_target_version 90010\nlocation_id %d\ndomain 0\ndrm_render_minor %d\nunique_id %s"
                                 .formatted(location, minor, id));
+    }
+
+    @Test
+    void amdLoadsComeFromTheCardsFilesAndPartitionsShareThem() throws Exception {
+        String card = "sys/bus/pci/devices/0000:c1:00.0/";
+        tree.write(card + "gpu_busy_percent", 70)
+                .write(card + "mem_info_vram_used", 4096)
+                .write(card + "hwmon/hwmon3/power1_input", 300_000_000);
+        amd(2, 0xc100, 129, "7");
+        amd(3, 0xc101, 130, "7");
+        amd(4, 0x0300, 128, "0");
+        start(PATIENT);
+        var sampled = new CompletableFuture<Map<Integer, GpuLoad>>();
+        watch.onLoads(sampled::complete);
+        var half = new GpuLoad(70L, 2048L, 150_000L);
+        assertThat(sampled.get(60, TimeUnit.SECONDS))
+                .isEqualTo(Map.of(0, new GpuLoad(null, null, null), 1, half, 2, half));
     }
 
     @Test
