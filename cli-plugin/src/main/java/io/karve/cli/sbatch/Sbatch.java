@@ -39,11 +39,15 @@ public final class Sbatch implements Command {
         if (typed.isEmpty()) {
             return 0;
         }
-        Draft draft = SbatchDraft.of(typed.get(), caller, gateway.isLocal());
-        Optional<String> cluster = Clusters.named(draft.flags(), gateway);
-        Echo.options("sbatch", draft.flags(), caller);
+        Draft draft = SbatchDraft.of(JobManifest.withoutFormat(typed.get()), caller, gateway.isLocal());
         boolean quiet = draft.asks(JobOption.QUIET.flag());
         Consumer<String> warn = quiet ? _ -> {} : warning -> caller.err().println("sbatch: warning: " + warning);
+        if (draft.asks(JobOption.DRY_RUN.flag())) {
+            caller.out().print(new JobManifest(draft, caller, gateway.isLocal(), warn).yaml());
+            return 0;
+        }
+        Optional<String> cluster = Clusters.named(draft.flags(), gateway);
+        Echo.options("sbatch", draft.flags(), caller);
         if (draft.asks(JobOption.TEST_ONLY.flag())) {
             draft.script().warnings().forEach(warn);
             Echo.forecast("sbatch", draft.submission(caller, gateway.isLocal()), caller, gateway);

@@ -18,7 +18,7 @@ final class Leftovers {
             AccountingStorage* AccountingStore* MaxDBDMsgs JobAcctGather*: accounting is built in
             SchedulerType SchedulerPort PriorityCalcPeriod FairShareDampeningFactor: the scheduler is built in
             GresTypes AutoDetect: GPUs are discovered
-            TmpDisk TmpFS: disk is not counted
+            TmpFS: a Node's tmpDisk says how much room it has
             LinkSpeed: Slurm does not use it either
             ReturnToService: a node returns once it passes its checks
             InactiveLimit: a job whose srun is gone ends by itself
@@ -30,7 +30,7 @@ final class Leftovers {
             JobComp*: see the Cluster's completionHook
             MailProg MailDomain: give the Cluster a mail server, in spec.mail
             MpiDefault MpiParams: srun serves PMI by itself; see docs/mpi.md
-            TaskProlog TaskEpilog SrunProlog SrunEpilog ResvProlog ResvEpilog UnkillableStepProgram: only nodes and jobs have prologs and epilogs
+            TaskProlog TaskEpilog SrunProlog SrunEpilog ResvProlog ResvEpilog UnkillableStepProgram: a site's prologs and epilogs are those of nodes and jobs
             PlugStackConfig SlurmctldPlugstack NodeFeaturesPlugins BurstBufferType MCS* SwitchType SwitchParameters PrioritySiteFactor* Power* ExtSensors* AcctGather*: Karve has no plugins
             Suspend* Resume*: Karve does not power nodes down; use a Kubernetes autoscaler
             HealthCheckInterval HealthCheckNodeState: no script is run at intervals
@@ -49,7 +49,7 @@ final class Leftovers {
             AllowSpecResourcesUsage: reserved cores are never given to jobs
             FederationParameters: there are no federations
             ScronParameters X11Parameters TopologyParam: Karve has no such setting
-            TrackWCKey DefaultWCKey WCKeys: there are no wckeys
+            TrackWCKey DefaultWCKey WCKeys: a job's wckey is only a label
             Weight: nodes are chosen by fit
             Hidden: all partitions are listed
             Alternate: a submit rule can send jobs elsewhere

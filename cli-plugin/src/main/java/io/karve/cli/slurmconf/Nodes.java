@@ -64,6 +64,7 @@ final class Nodes {
                 keys.take("Features", "Feature").map(this::features).orElse(List.of());
         Optional<Long> cores = reservedCores(keys, machine);
         Optional<Memory> memory = keys.read(Values::memory, "MemSpecLimit");
+        Optional<Memory> disk = keys.read(Values::memory, "TmpDisk");
         Optional<String> drained = drainReason(keys, "idle");
         keys.take("Gres");
         keys.take("NodeHostname")
@@ -78,6 +79,7 @@ final class Nodes {
             }
             cores.ifPresent(spec.setter("reserved.cores"));
             memory.ifPresent(spec.setter("reserved.memory"));
+            disk.ifPresent(spec.setter("tmpDisk"));
             drained.ifPresent(reason -> drain(spec, reason));
             Node earlier = all.putIfAbsent(name, new Node(name, machine, keys, features, new LinkedHashMap<>(), spec));
             if (earlier != null) {

@@ -107,7 +107,7 @@ class SlurmSiteTest {
         assertThat(site.notes()).noneMatch(note -> note.contains("contradiction") || note.contains("no such key"));
         assertThat(spec(site, "Node", "big-2"))
                 .isEqualTo(
-                        "{features=[milan, ib, bigmem], reserved={cores=2, memory=4G}, gres=[{name=scratch, count=3T}]}");
+                        "{features=[milan, ib, bigmem], reserved={cores=2, memory=4G}, tmpDisk=100G, gres=[{name=scratch, count=3T}]}");
         assertThat(spec(site, "Node", "c203")).contains("drain={reason=fan: ticket #4411}");
         assertThat(spec(site, "Node", "f1")).contains("gres=[{name=fpga, devices=[/dev/fpga0, /dev/fpga1]}]");
         assertThat(part(site, "Node", "c129", "metadata", "labels"))

@@ -187,6 +187,7 @@ public enum JobOption {
     IGNORE_PBS("--ignore-pbs", "", "SBATCH_IGNORE_PBS", null, "Take #PBS and #BSUB lines as comments"),
     PARSABLE("--parsable", "", "", null, "Print only the job's id"),
     WAIT("-W, --wait", "", "SBATCH_WAIT", null, "Wait for the job, and exit as it did"),
+    DRY_RUN("--dry-run", "", "", null, "Print the job as a resource, also with -o yaml; submit nothing"),
     TEST_ONLY("--test-only", "", "", "", "Say when the job would start; submit nothing"),
     PTY("--pty", "", null, "", "Give the first task a terminal, and drop the output of the others"),
     IMMEDIATE(

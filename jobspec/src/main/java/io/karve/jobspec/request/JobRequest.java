@@ -67,6 +67,14 @@ public final class JobRequest {
         return Collections.unmodifiableMap(fields);
     }
 
+    /** The same as a Job's spec has it, with counts as numbers and switches as booleans. */
+    public Map<String, Object> toSpec() {
+        var fields = new TreeMap<String, Object>();
+        values.forEach((field, value) -> fields.put(
+                field.name(), value instanceof Integer || value instanceof Boolean ? value : value.toString()));
+        return fields;
+    }
+
     /** This request, with what it leaves unsaid taken from a weaker one. Each of the {@link Alternatives} displaces the others. */
     public JobRequest over(JobRequest weaker) {
         var merged = new HashMap<>(weaker.values);

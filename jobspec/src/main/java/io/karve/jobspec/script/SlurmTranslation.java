@@ -36,7 +36,7 @@ final class SlurmTranslation implements Translation {
 
     @Override
     public List<Flag> onlyForCommandLine() {
-        return List.of(JobOption.WRAP.flag());
+        return List.of(JobOption.WRAP.flag(), JobOption.DRY_RUN.flag());
     }
 
     @Override

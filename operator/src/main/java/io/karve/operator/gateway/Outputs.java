@@ -68,6 +68,9 @@ public record Outputs(Loop loop, JobTable table, JobQueries queries, Agents agen
     }
 
     private static void requireReadable(Caller caller, JobView job, String what) {
+        if (job.id().value() >= JobId.FIRST_IMPORTED) {
+            throw new InvalidInputException("job " + job.id() + " was imported, and its " + what + " was not");
+        }
         if (job.isInteractive()) {
             throw new InvalidInputException(
                     "job " + job.id() + " is interactive, so it has no " + what + "; sattach shows its steps");
