@@ -63,7 +63,7 @@ class PreemptionCommandsTest extends LabTest {
     @Test
     void aVictimSavesItsWorkInItsGraceIsRequeuedAndFinishes() {
         partitions("{mode: Requeue, graceSeconds: 600}");
-        assertThat(sh.out("scontrol show partition low")).contains("PreemptMode=REQUEUE GraceTime=600");
+        assertThat(sh.out("scontrol show partition low")).contains("PreemptMode=REQUEUE", "GraceTime=600");
         sh.write(
                 "save", "trap '" + until("go") + "; touch saved; exit' TERM; touch began; while :; do sleep 0.1; done");
         String low = sh.submit("-p low -n8 --wrap '[ -e saved ] && exit; bash save; echo never'");

@@ -25,7 +25,7 @@ class ScriptsTest extends LabTest {
                 Arguments.of("#SBATCH --time=9 --time 8 -t 7 -t5 --job-name=\"a b\"", "%l %j", "5:00 a b"),
                 Arguments.of("##SBATCH -N 2\n# SBATCH -N 3", "%D", "1"),
                 Arguments.of("#SBATCH --mem=4GiB", "%m", "4G"),
-                Arguments.of("#SBATCH --mem=1.5G", "%m", "1536M"),
+                Arguments.of("#SBATCH --mem=1.5G", "%m", "1.50G"),
                 Arguments.of("#SBATCH -t 2-", "%l", "2-00:00:00"),
                 Arguments.of("#SBATCH --time=1440:00", "%l", "1-00:00:00"),
                 Arguments.of("#SBATCH --part=main --tasks-per-node=2 --workdir=/tmp", "%P %C %Z", "main 2 /tmp"),

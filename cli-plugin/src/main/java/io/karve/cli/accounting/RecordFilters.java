@@ -37,7 +37,7 @@ final class RecordFilters {
                         job -> List.of(
                                 job.owner().group(), Long.toString(job.owner().gid())))
                 .and(among(line, REASONS, job -> List.of(job.reason())))
-                .and(among(line, WCKEYS, job -> List.of(job.options().getOrDefault("wckey", ""))))
+                .and(among(line, WCKEYS, job -> List.of(job.options().getOrDefault(Field.WCKEY.name(), ""))))
                 .and(within(line, NODE_COUNT, job -> job.size().nodes()))
                 .and(within(line, CPU_COUNT, job -> job.size().cpus()))
                 .and(limited(line))

@@ -4,6 +4,7 @@ import io.karve.cli.command.Caller;
 import io.karve.cli.command.Command;
 import io.karve.cli.command.Console;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.command.Glossary;
 import io.karve.cli.joboptions.Echo;
 import io.karve.cli.joboptions.OptionFiles;
 import io.karve.cli.selection.Clusters;
@@ -32,6 +33,11 @@ public final class Salloc implements Command {
     @Override
     public List<Flag> flags() {
         return JobCommand.salloc().parser().all();
+    }
+
+    @Override
+    public List<Glossary> glossaries() {
+        return List.of(Glossary.of("Variables", JobCommand.salloc().honouredVariables()));
     }
 
     @Override

@@ -43,11 +43,8 @@ final class Keywords {
                         "Priority SiteFactor ResetAccrueTime",
                         "priority follows from the site's factors; use Nice, QOS, or hold and release")
                 .refusing("AdminComment Extra", "a job has one comment, Comment")
-                .refusing(
-                        "Contiguous CoreSpec ThreadSpec ReqCores ReqSockets ReqThreads",
-                        "Karve chooses the cores and nodes")
+                .refusing("Contiguous CoreSpec ThreadSpec ReqThreads", "Karve chooses the cores and nodes")
                 .refusing("BurstBuffer Clusters ClusterFeatures DelayBoot Reboot MCSLabel", "no job has this")
-                .refusing("MinCPUsNode MinTmpDiskNode Prefer", "cancel the job and submit it again")
                 .refusing("wait-for-switch", "give the wait with the count, as in Switches=1@30:00")
                 .refusing("UserID", "name the jobs by id; squeue -u USER -n NAME -ho %i lists them")
                 .refusing("StepId", "a step's time limit is kept by its srun, and cannot be changed");

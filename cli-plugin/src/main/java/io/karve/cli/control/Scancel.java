@@ -15,6 +15,7 @@ import io.karve.cli.table.Text;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.request.Field;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobName;
 import io.karve.jobspec.value.Signal;
@@ -186,7 +187,7 @@ public final class Scancel extends PlainCommand {
                             || !filter.ids().isEmpty()
                             || Me.uid(me).equals(Long.toString(job.owner().uid())))
                     && line.last(WCKEY)
-                            .map(key -> key.equals(job.options().get("wckey")))
+                            .map(key -> key.equals(job.options().get(Field.WCKEY.name())))
                             .orElse(true)
                     && (!line.has(ASK)
                             || Dialogue.agrees(

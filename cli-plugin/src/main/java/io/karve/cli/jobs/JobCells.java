@@ -104,7 +104,7 @@ public record JobCells(Dialect dialect, Instant now, TimeFormat times, MemoryUni
             case MOST_NODES ->
                 Integer.toString(JobFacts.field(job, Field.NODES)
                         .filter(_ -> job.nodes().isEmpty())
-                        .map(NodeRange::max)
+                        .map(range -> (int) Math.min(range.max(), JobFacts.count(job, Field.TASKS, range.max())))
                         .orElse(size.nodes()));
 
             case CPU_TIME -> duration(size.cpus() * JobFacts.elapsed(job, now));
@@ -140,12 +140,19 @@ public record JobCells(Dialect dialect, Instant now, TimeFormat times, MemoryUni
             case DEPENDENCY -> JobFacts.option(job, Field.DEPENDENCY, dialect.absent());
             case LICENSES -> JobFacts.option(job, Field.LICENSES, dialect.absent());
             case COMMAND -> Objects.requireNonNullElse(job.files().script(), dialect.absent());
-            case WCKEY -> job.options().getOrDefault("wckey", dialect.absent());
+            case WCKEY -> JobFacts.option(job, Field.WCKEY, dialect.absent());
+            case PREFERRED_FEATURES -> JobFacts.option(job, Field.PREFER, dialect.absent());
+            case TASKS_PER_CORE -> JobFacts.option(job, Field.TASKS_PER_CORE, "N/A");
+            case TASKS_PER_SOCKET -> JobFacts.option(job, Field.TASKS_PER_SOCKET, "N/A");
             case CORE_SPEC -> "N/A";
             case MIN_DISK -> job.options().getOrDefault(Field.TMP_DISK.name(), "0");
             case CONTIGUOUS -> "0";
-            case SOCKETS, CORES, THREADS -> "*";
-            case SOCKETS_CORES_THREADS -> "*:*:*";
+            case SOCKETS -> JobFacts.option(job, Field.SOCKETS_PER_NODE, "*");
+            case CORES -> JobFacts.option(job, Field.CORES_PER_SOCKET, "*");
+            case THREADS -> JobFacts.option(job, Field.THREADS_PER_CORE, "*");
+            case SOCKETS_CORES_THREADS ->
+                String.join(
+                        ":", text(JobColumn.SOCKETS, job), text(JobColumn.CORES, job), text(JobColumn.THREADS, job));
         };
     }
 

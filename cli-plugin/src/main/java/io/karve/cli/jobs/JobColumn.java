@@ -87,6 +87,9 @@ public enum JobColumn implements Column, ReportColumn {
     TASKS_PER_GPU("", "ntasks-per-tres", "NTASKS_PER_TRES", ""),
     GPU_BIND("", "tres-bind", "TRES_BIND", ""),
     FEATURES("f", "Feature", "FEATURES", "Constraints%19"),
+    PREFERRED_FEATURES("", "Prefer", "PREFER", ""),
+    TASKS_PER_CORE("", "NTPerCore", "NTASKS_PER_CORE", ""),
+    TASKS_PER_SOCKET("", "NTPerSocket", "NTASKS_PER_SOCKET", ""),
     INCLUDED_NODES("n", "ReqNodes", "REQ_NODES", ""),
     EXCLUDED_NODES("x", "ExcNodes", "EXC_NODES", ""),
     SHARES_NODES("h", "OverSubscribe", "OVER_SUBSCRIBE", ""),
@@ -101,7 +104,7 @@ public enum JobColumn implements Column, ReportColumn {
     QOS("q", "QOS", "QOS", "QOS%10"),
     RESERVATION("v", "Reservation", "RESERVATION", "Reservation%20 ReqReservation%20"),
     LICENSES("W", "Licenses", "LICENSES", "Licenses%20"),
-    // What no job of Karve's has. Portals ask for these, and get what Slurm prints for a job without them.
+
     WCKEY("w", "WCKey", "WCKEY", "WCKey%10"),
     MIN_DISK("d", "MinTmpDisk", "MIN_TMP_DISK", ""),
     CONTIGUOUS("O", "Contiguous", "CONTIGUOUS", ""),

@@ -81,7 +81,7 @@ public final class JobDetail {
                 JobColumn.ACCOUNT,
                 "QOS",
                 JobColumn.QOS));
-        if (!text(JobColumn.WCKEY).equals(ABSENT)) {
+        if (asked(Field.WCKEY)) {
             second.addAll(List.of("WCKey", JobColumn.WCKEY));
         }
         line(second.toArray());
@@ -156,7 +156,12 @@ public final class JobDetail {
                 "Socks/Node",
                 JobColumn.SOCKETS,
                 "NtasksPerN:B:S:C",
-                text(JobColumn.TASKS_PER_NODE) + ":0:*:*",
+                String.join(
+                        ":",
+                        text(JobColumn.TASKS_PER_NODE),
+                        "0",
+                        JobFacts.option(job, Field.TASKS_PER_SOCKET, "*"),
+                        JobFacts.option(job, Field.TASKS_PER_CORE, "*")),
                 "CoreSpec",
                 "*");
     }
@@ -190,6 +195,9 @@ public final class JobDetail {
                 "MinTmpDiskNode",
                 JobColumn.MIN_DISK);
         line("Features", JobColumn.FEATURES, "DelayBoot", "00:00:00");
+        if (asked(Field.PREFER)) {
+            line("Prefer", JobColumn.PREFERRED_FEATURES);
+        }
         if (asked(Field.RESERVATION)) {
             line("Reservation", JobColumn.RESERVATION);
         }

@@ -3,6 +3,7 @@ package io.karve.cli.sbatch;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.command.Glossary;
 import io.karve.cli.joboptions.Echo;
 import io.karve.cli.selection.Clusters;
 import io.karve.cli.selection.ProgramOptions;
@@ -31,6 +32,11 @@ public final class Sbatch implements Command {
     @Override
     public List<Flag> flags() {
         return JobCommand.sbatch().parser().all();
+    }
+
+    @Override
+    public List<Glossary> glossaries() {
+        return List.of(Glossary.of("Variables", JobCommand.sbatch().honouredVariables()));
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.karve.cli.srun;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.command.Glossary;
 import io.karve.cli.joboptions.Echo;
 import io.karve.cli.joboptions.OptionFiles;
 import io.karve.cli.mpi.MpiType;
@@ -32,6 +33,11 @@ public final class Srun implements Command {
     @Override
     public List<Flag> flags() {
         return JobCommand.srunOutsideJobs().parser().all();
+    }
+
+    @Override
+    public List<Glossary> glossaries() {
+        return List.of(Glossary.of("Variables", JobCommand.srunOutsideJobs().honouredVariables()));
     }
 
     @Override

@@ -33,6 +33,11 @@ class SacctTest {
     }
 
     @Test
+    void selectsByARangeOfCpus() {
+        assertThat(sacct("-nPX", "-I", "2-4", "-j1,3,6,7,8", "-ojobid")).isEqualTo("1\n6\n8\n");
+    }
+
+    @Test
     void listsJobsWithTheirSteps() {
         assertThat(sacct("-j", "1,3,4,6,9")).isEqualTo("""
                 JobID           JobName  Partition    Account  AllocCPUS      State ExitCode\s

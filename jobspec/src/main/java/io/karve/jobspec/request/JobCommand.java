@@ -107,6 +107,15 @@ public final class JobCommand {
         return parser;
     }
 
+    /** The names of the variables that it honours. */
+    public List<String> honouredVariables() {
+        return variables.entrySet().stream()
+                .filter(variable -> !variable.getValue().isRefused())
+                .map(Map.Entry::getKey)
+                .sorted()
+                .toList();
+    }
+
     /** The names of the variables that it reads, those that it refuses among them. */
     public Set<String> variables() {
         return Collections.unmodifiableSet(variables.keySet());
