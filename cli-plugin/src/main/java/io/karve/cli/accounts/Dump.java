@@ -32,6 +32,9 @@ final class Dump {
             SiteField.MAX_CPUS,
             SiteField.MAX_NODES);
 
+    /** Slurm has these only for a QOS. An account's are its MaxJobs and MaxSubmitJobs. */
+    private static final Set<SiteField> OF_QOS = Set.of(SiteField.USER_JOBS, SiteField.USER_SUBMIT);
+
     private Dump() {}
 
     /** The words are the cluster's name, and perhaps File=PATH. */
@@ -72,7 +75,10 @@ final class Dump {
     private static String line(String kind, String name, Row row) {
         var line = new StringJoiner(":", "", "\n").add(kind + " - '" + name + "'");
         new TreeMap<>(row.values()).forEach((field, value) -> {
-            if (!NOT_SETTINGS.contains(field) && !value.isEmpty()) {
+            boolean isRepeat = kind.equals("QOS")
+                    ? field == SiteField.MAX_JOBS || field == SiteField.MAX_SUBMIT
+                    : OF_QOS.contains(field);
+            if (!NOT_SETTINGS.contains(field) && !isRepeat && !value.isEmpty()) {
                 String key = field.names().stream()
                         .max(Comparator.comparingInt(String::length))
                         .orElseThrow();

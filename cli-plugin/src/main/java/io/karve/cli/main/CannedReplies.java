@@ -94,7 +94,8 @@ final class CannedReplies implements Receiver {
                 ClusterView.Reserved.NO,
                 null,
                 ClusterView.Rebooting.NO,
-                null);
+                null,
+                Memory.NONE);
         var partition = PartitionConfig.open("main", true, List.of("n1"), TimeLimit.UNLIMITED, false);
         return new ClusterView("karve", List.of(partition), List.of(node), List.of());
     }

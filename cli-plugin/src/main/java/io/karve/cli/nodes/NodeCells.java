@@ -55,7 +55,7 @@ public record NodeCells(String cluster, TimeFormat times) {
                 byFirstNode(node -> NodeState.of(node).rank());
             case USED_MEMORY -> byFirstNode(node -> node.allocated().memory().megabytes());
             case NODES -> Comparator.comparingInt(group -> group.nodes().size());
-            case CPUS, MEMORY, SOCKETS, CORES, THREADS ->
+            case CPUS, MEMORY, SOCKETS, CORES, THREADS, DISK ->
                 Comparator.comparingLong(group -> sizes(column, group).getMin());
             case LOAD, FREE_MEMORY ->
                 Comparator.comparingLong(group -> readings(column, group).getMin());
@@ -222,7 +222,7 @@ public record NodeCells(String cluster, TimeFormat times) {
                 case SOCKETS -> NodeGroup.sockets(node);
                 case CORES -> node.hardware().cores().size() / NodeGroup.sockets(node);
                 case THREADS -> NodeGroup.threadsPerCore(node);
-                case DISK -> 0;
+                case DISK -> node.tmpDisk().megabytes();
                 case WEIGHT -> 1;
                 default -> throw new IllegalArgumentException(column.name());
             };

@@ -156,7 +156,8 @@ public record ClusterCalls(Loop loop, Site site, Nodes nodes, Topology topology,
                 reboot == null
                         ? ClusterView.Rebooting.NO
                         : reboot.issuedOn() == null ? ClusterView.Rebooting.REQUESTED : ClusterView.Rebooting.ISSUED,
-                nodes.isConnected(name) ? samples.load(name).orElse(null) : null);
+                nodes.isConnected(name) ? samples.load(name).orElse(null) : null,
+                node.config().tmpDisk());
     }
 
     private ClusterView.Reserved reserved(String node) {

@@ -33,7 +33,8 @@ public record ClusterView(String name, List<PartitionConfig> partitions, List<No
             Reserved reserved,
             @Nullable Outage outage,
             Rebooting rebooting,
-            @Nullable NodeLoad load) {}
+            @Nullable NodeLoad load,
+            Memory tmpDisk) {}
 
     /** Whether a reservation has the node now. */
     public enum Reserved {
