@@ -76,7 +76,7 @@ class AccountsTest extends LabTest {
         assertRefused(sh.run("sacctmgr -i add account a GrpWall=5"), "GrpWall is not supported");
         assertRefused(sh.run("sacctmgr -i add account a GrpTRES=mem=5G"), "mem is not supported");
         assertRefused(sh.run("sacctmgr -i add account a Parent=nowhere"), "no account nowhere");
-        assertRefused(sh.run("sacctmgr list wckey"), "wckey is not supported");
+        assertRefused(sh.run("sacctmgr list transactions"), "transactions is not supported");
         assertThat(sh.run("sacctmgr add account a").out()).contains("Changes Discarded");
         assertThat(sh.out("kubectl get kacct -o name")).isEmpty();
     }

@@ -67,7 +67,7 @@ class SharedStepsTest extends LabTest {
                         "srun: Unable to create step for job " + id + ": Requested nodes are busy",
                         id + ".0 sh n1 1",
                         id + ".batch batch n1 1",
-                        "CPUs=2 Tasks=1 Name=sh");
+                        "CPUs=2 Tasks=1 Name=sh Network=(null)");
         assertThat(sh.read("waitsB")).contains("Step created for StepId=" + id + ".2");
     }
 

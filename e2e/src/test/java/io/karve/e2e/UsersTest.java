@@ -39,6 +39,9 @@ class UsersTest extends LabTest {
                 "scancel %s",
                 "scontrol hold %s",
                 "scontrol requeue %s",
+                "scontrol uhold %s",
+                "sacct -B -j %s",
+                "scontrol create PartitionName=p%s Nodes=ALL",
                 "scontrol write batch_script %s -",
                 "karve logs %s",
                 "srun --jobid=%s touch intruded",
@@ -138,6 +141,15 @@ class UsersTest extends LabTest {
                                 "export KUBECONFIG=config; kubectl config set-context --current --namespace=default; kubectl karve sbatch --wrap true")
                         .err())
                 .containsIgnoringCase("forbidden");
+    }
+
+    @Test
+    void ownerReleasesAnAdminsUserHoldAndNoOther() {
+        String id = me.submit("--begin=now+1hour --wrap true");
+        sh.out("scontrol uhold " + id);
+        assertThat(me.run("scontrol release " + id).status()).isZero();
+        sh.out("scontrol hold " + id);
+        assertThat(me.run("scontrol release " + id).status()).isEqualTo(1);
     }
 
     @Test
