@@ -25,7 +25,7 @@ final class FurtherVariables {
     /** Inside a job these describe it, and a step takes what they say from the job itself. */
     private static final String OF_SRUN_OUTSIDE_JOBS = """
             SLURM_NNODES=--nodes SLURM_NTASKS_PER_CORE=--ntasks-per-core SLURM_NTASKS_PER_SOCKET=--ntasks-per-socket
-            SLURM_NPROCS=--ntasks SLURM_NTASKS=--ntasks SLURM_JOB_NUM_NODES=--nodes SLURM_JOB_NODELIST=--nodelist
+            SLURM_NPROCS=--ntasks SLURM_NTASKS=--ntasks SLURM_JOB_NUM_NODES=--nodes
             SLURM_NTASKS_PER_NODE=--ntasks-per-node SLURM_DEPENDENCY=--dependency
             SLURM_NSOCKETS_PER_NODE=--sockets-per-node SLURM_NCORES_PER_SOCKET=--cores-per-socket
             """;
