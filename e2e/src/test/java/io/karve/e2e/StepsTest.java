@@ -31,6 +31,13 @@ class StepsTest extends LabTest {
     }
 
     @Test
+    void stepsAppendToTheirFilesWhereTheJobDoes() {
+        String twice = "--wrap 'srun -o task%t echo 1; srun -o task%t echo 2; cat task0; rm task0'";
+        assertThat(sh.outputOf("--open-mode=append " + twice)).isEqualTo("1\n2");
+        assertThat(sh.outputOf(twice)).isEqualTo("2");
+    }
+
+    @Test
     void binaryDataPassesThroughAStepOnAnotherNode() {
         sh.out("head -c 20M /dev/urandom >data");
         assertThat(sh.outputOf("-w 'n[1-2]' --wrap 'srun -N1 -n1 -w n2 cat <data | cmp - data && echo same'"))

@@ -9,6 +9,12 @@ class ParslTest extends ClientTest {
     @ParameterizedTest
     @CsvSource({"slurm, n1 n2", "pbspro, n.", "torque, n.", "lsf, n.", "sge, n."})
     void blockComputesAndIsCancelledAtTheEnd(String kind, String nodes) {
+        // Parsl polls Grid Engine with a bare qstat, whose layout only the site's setting can tell.
+        sh.lab()
+                .shell()
+                .out("kubectl patch cluster karve --type merge -p '{\"spec\":{\"qsub\":\"%s\"}}'"
+                        .formatted(kind.equals("sge") ? "sge" : "pbs"));
+
         String output = withTools("python parsl_sum.py " + kind + " 127.0.0.1");
 
         assertThat(after("sum", output)).isEqualTo("500000500000");

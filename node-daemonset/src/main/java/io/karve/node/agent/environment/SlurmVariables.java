@@ -4,6 +4,7 @@ import io.karve.core.hardware.Allocation;
 import io.karve.core.hardware.Share;
 import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.Distribution;
 import io.karve.jobspec.value.GpuRequest;
 import io.karve.jobspec.value.HostList;
@@ -95,6 +96,10 @@ final class SlurmVariables {
                 .filter(value -> !value.equals(GpuRequest.NONE))
                 .ifPresent(value -> set(value, name)));
         request.gpus().memoryPerGpu().ifPresent(memory -> set(memory.megabytes(), "SLURM_MEM_PER_GPU"));
+        // srun reads it. Other dialects append without being asked to, which says nothing of a step's files.
+        if (request.appends() && request.get(Field.DIALECT).orElse(Dialect.SLURM) == Dialect.SLURM) {
+            set("a", "SLURM_OPEN_MODE");
+        }
         if (request.overcommits()) {
             set(1, "SLURM_OVERCOMMIT");
         }
