@@ -21,6 +21,10 @@ interface Props {
   /** Whether the axis steps in powers of two. */
   binary?: boolean;
   height?: number;
+  /** The least that the axis reaches. */
+  ceiling?: number;
+  /** Makes it a chart of two bars for each period, whose times are 0, 1, 2 and so on, and names those. */
+  barsOf?: (index: number) => string;
 }
 
 const DASHES = [[], [7, 3], [2, 3], [9, 3, 2, 3]];
@@ -75,7 +79,7 @@ export function TimeChart(props: Props) {
   return <div class="chart" ref={host} role="group" aria-label={props.summary} tabIndex={0} onKeyDown={step} />;
 }
 
-function options({ lines, format, binary, height = 170 }: Props, width: number): uPlot.Options {
+function options({ lines, format, binary, height = 170, ceiling, barsOf }: Props, width: number): uPlot.Options {
   const grid = { stroke: colour("--line"), width: 1 };
   const axis = { stroke: colour("--muted"), font: `12px ${colour("--font")}`, ticks: { show: false } };
   // Away from the cursor the legend has the latest figures.
@@ -90,9 +94,21 @@ function options({ lines, format, binary, height = 170 }: Props, width: number):
     ms: 1,
     padding: [8, 16, 0, 0],
     cursor: { y: false, drag: { x: false } },
-    scales: { y: { range: (_, __, most: number | null) => [0, most ? 1.08 * most : 1] } },
+    scales: {
+      ...(barsOf && { x: { time: false, range: (_, first, last) => [first - 0.5, last + 0.5] } }),
+      y: {
+        range: (_, __, most: number | null) => [0, ceiling ? Math.max(ceiling, most ?? 0) : most ? 1.08 * most : 1],
+      },
+    },
     axes: [
-      { ...axis, grid: { show: false }, values: TICKS as uPlot.Axis.Values, space: 80, size: 38 },
+      {
+        ...axis,
+        grid: { show: false },
+        values: TICKS,
+        space: 80,
+        size: 38,
+        ...(barsOf && { incrs: [1, 2, 3, 5, 10], size: 28, values: (_, ticks) => ticks.map(barsOf) }),
+      },
       {
         ...axis,
         grid,
@@ -103,7 +119,7 @@ function options({ lines, format, binary, height = 170 }: Props, width: number):
       },
     ],
     series: [
-      { label: "At", value: legend(moment) },
+      { label: barsOf ? "In" : "At", value: legend(barsOf ?? moment) },
       ...lines.map((line, index) => {
         const stroke = colour(line.limit ? "--muted" : `--series-${(index % DASHES.length) + 1}`);
         return {
@@ -114,8 +130,21 @@ function options({ lines, format, binary, height = 170 }: Props, width: number):
           dash: line.limit ? [5, 5] : DASHES[index % DASHES.length],
           fill: index === 0 && !line.limit ? `${stroke}22` : undefined,
           points: { show: (chart: uPlot) => !line.limit && chart.data[0].length < 3 },
+          ...(barsOf && bars(index, stroke)),
         };
       }),
     ],
+  };
+}
+
+/** The first line's bars are wide and solid, and the second's narrow and hollow upon them. */
+function bars(index: number, stroke: string): uPlot.Series {
+  const shape = uPlot.paths.bars?.({ size: index === 0 ? [0.7, 56] : [0.2, 16] });
+  return {
+    paths: shape,
+    dash: [],
+    width: 1,
+    fill: index === 0 ? stroke : colour("--surface"),
+    points: { show: false },
   };
 }

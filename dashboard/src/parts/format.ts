@@ -59,3 +59,23 @@ export function hostList(nodes: string[], most = 6): string {
   const shown = nodes.slice(0, most).join(", ");
   return nodes.length > most ? `${shown} and ${count(nodes.length - most)} more` : shown;
 }
+
+const TIME_OF_DAY = new Intl.DateTimeFormat("en-GB", { timeStyle: "short" });
+const DATE = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short" });
+
+/** To the minute, and with its date unless that is today. */
+export function clock(ms: number, now: number): string {
+  const today = new Date(ms).toDateString() === new Date(now).toDateString();
+  return today ? TIME_OF_DAY.format(ms) : `${DATE.format(ms)} ${TIME_OF_DAY.format(ms)}`;
+}
+
+export function timeLimit(seconds: number): string {
+  return seconds === 0 ? "None" : duration(1000 * seconds);
+}
+
+/** As sbatch's --time takes it: 1:30:00 or 2-0:00:00. */
+export function timeOption(seconds: number): string {
+  const days = Math.floor(seconds / 86_400);
+  const two = (amount: number) => String(Math.floor(amount) % 60).padStart(2, "0");
+  return `${days > 0 ? `${days}-` : ""}${Math.floor(seconds / 3600) % 24}:${two(seconds / 60)}:${two(seconds)}`;
+}

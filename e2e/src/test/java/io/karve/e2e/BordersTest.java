@@ -24,7 +24,8 @@ class BordersTest {
                     .toList());
 
     private static final String DATA =
-            "io.karve.jobspec.. io.karve.core.job io.karve.core.hardware io.karve.core.node io.karve.core.site";
+            "io.karve.jobspec.. io.karve.core.job io.karve.core.hardware io.karve.core.node io.karve.core.site"
+                    + " io.karve.core.plan io.karve.core.profiles";
 
     /** The JVM's start, its ways to the cluster, the warm JVM itself, and commands that ask for a process of their own. */
     private static final String[] OWN_PROCESS = {

@@ -23,6 +23,7 @@ import io.karve.operator.gateway.JobQueries;
 import io.karve.operator.gateway.JobSignals;
 import io.karve.operator.gateway.LiveUsage;
 import io.karve.operator.gateway.Outputs;
+import io.karve.operator.gateway.OverviewSources;
 import io.karve.operator.gateway.ReportCalls;
 import io.karve.operator.gateway.StepQueries;
 import io.karve.operator.gateway.Submissions;
@@ -48,6 +49,7 @@ import io.karve.operator.mail.Letter;
 import io.karve.operator.mail.Mailer;
 import io.karve.operator.monitoring.Census;
 import io.karve.operator.monitoring.Vitals;
+import io.karve.operator.overview.Overviews;
 import io.karve.operator.priority.PriorityCalls;
 import io.karve.operator.priority.UseRecall;
 import io.karve.operator.relay.StepRelay;
@@ -152,6 +154,7 @@ final class Parts implements AutoCloseable {
                 () -> Optional.ofNullable(site.spec().mail()));
         loop.execute(new UseRecall(loop, ledger)::begin);
         var queries = new JobQueries(loop, table, ledger);
+        var cluster = new ClusterCalls(loop, site, nodes, topology, samples);
         gateway = new Gateway(
                 new Turns(),
                 new Callers(loop, site, agents, table, users),
@@ -162,9 +165,10 @@ final class Parts implements AutoCloseable {
                 new JobSignals(loop, table, agents),
                 new Outputs(loop, table, queries, agents),
                 new Allocations(loop, table, queries, agents),
-                new ClusterCalls(loop, site, nodes, topology, samples),
+                cluster,
                 new ReservationCalls(loop, site, reservations, client, tenure),
                 new ReportCalls(loop, site, table, ledger),
+                new Overviews(loop, table, ledger, OverviewSources.of(cluster, queries)),
                 new LiveUsage(loop, table, agents),
                 new SampleCalls(loop, nodes, samples, queries::view),
                 new Backups(options.database()),

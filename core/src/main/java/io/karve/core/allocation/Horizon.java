@@ -3,6 +3,8 @@ package io.karve.core.allocation;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.TimeLimit;
 import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Time in a plan, in milliseconds. A job with no limit is taken to last a century: such jobs then end in the order in
@@ -31,6 +33,11 @@ public final class Horizon {
     /** How long room must be free for a job: without a limit, for longer than any job that has already begun. */
     public static long window(long span) {
         return span == CENTURY ? span + STAGGER : span;
+    }
+
+    /** A planned time, unless it hangs on a job without a limit. */
+    public static @Nullable Instant known(long time, long now) {
+        return isKnown(time, now) ? Instant.ofEpochMilli(time) : null;
     }
 
     /** Whether a planned time hangs on no job without a limit. */

@@ -233,6 +233,10 @@ public final class Host {
         return tenancies.byJob().values();
     }
 
+    public Map<JobId, Tenancy> tenanciesByJob() {
+        return tenancies.byJob();
+    }
+
     /** By position; empty where there is no GPU any more. */
     List<String> gpuModels() {
         return config.hardware().gpus().stream()

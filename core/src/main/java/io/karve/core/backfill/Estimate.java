@@ -21,11 +21,6 @@ public record Estimate(@Nullable Instant start, String partition, List<String> n
             nodes.add(claim.host().name());
             cpus += claim.room().cores() * job.demand().cpusPerCore(claim.host());
         }
-        return new Estimate(
-                Horizon.isKnown(slot.start(), now.toEpochMilli()) ? Instant.ofEpochMilli(slot.start()) : null,
-                job.partition(),
-                nodes,
-                cpus,
-                reserved);
+        return new Estimate(Horizon.known(slot.start(), now.toEpochMilli()), job.partition(), nodes, cpus, reserved);
     }
 }

@@ -1,9 +1,11 @@
 package io.karve.core.backfill;
 
 import io.karve.core.allocation.Site;
+import io.karve.core.plan.Blueprint;
 import io.karve.jobspec.value.JobId;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -28,6 +30,7 @@ public final class Outlook {
     private final Ranking ranking;
     private final Instant now;
     private final Plan reserved;
+    private final List<ReservedStart> reservedStarts = new ArrayList<>();
     private final Foresight foresight;
 
     private final Map<JobId, Estimate> estimates = new HashMap<>();
@@ -61,6 +64,7 @@ public final class Outlook {
             reserved.take(job.id(), slot, job.demand());
             firstSteps.add(() -> foresight.enter(job, slot));
             note(job, slot, true);
+            reservedStarts.add(new ReservedStart(job, slot, true));
         });
         var counts = new HashMap<Waiting.Lane, Integer>();
         var walk = new Walk(queue, ranking, _ -> true);
@@ -84,7 +88,12 @@ public final class Outlook {
                     reservations.put(job.key(), made);
                     firstSteps.add(() -> foresight.bringForward(job, made.slot()));
                     note(job, made.slot(), true);
+                    reservedStarts.add(new ReservedStart(job, made.slot(), false));
                 });
+    }
+
+    Blueprint blueprintOf(String partition) {
+        return Blueprints.of(site, reserved, reservedStarts, partition, now);
     }
 
     Outlook ofAll(WaitingJobs queue) {

@@ -7,6 +7,7 @@ import io.karve.core.job.Job;
 import io.karve.core.job.Owner;
 import io.karve.core.job.Start;
 import io.karve.core.job.Why;
+import io.karve.core.plan.Blueprint;
 import io.karve.core.preemption.Tenants;
 import io.karve.core.priority.Priorities;
 import io.karve.jobspec.request.JobRequest;
@@ -291,6 +292,10 @@ public final class Scheduler {
 
     public Outlook outlook(Instant now) {
         return outlook(reservations, now).ofAll(queue);
+    }
+
+    public Blueprint blueprint(String partition, Instant now) {
+        return outlook(reservations, now).blueprintOf(partition);
     }
 
     /** Goes only as far as this job needs. */

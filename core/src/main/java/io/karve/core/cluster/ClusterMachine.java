@@ -3,6 +3,7 @@ package io.karve.core.cluster;
 import io.karve.core.accounts.Accounts;
 import io.karve.core.allocation.LicensePool;
 import io.karve.core.allocation.Site;
+import io.karve.core.allocation.Suitability;
 import io.karve.core.array.ArrayStatus;
 import io.karve.core.array.Fold;
 import io.karve.core.backfill.Effort;
@@ -22,6 +23,7 @@ import io.karve.core.job.Phase;
 import io.karve.core.limits.Quotas;
 import io.karve.core.limits.Spending;
 import io.karve.core.node.FromNode;
+import io.karve.core.plan.Blueprint;
 import io.karve.core.reservations.Doorkeeper;
 import io.karve.core.reservations.Surveyor;
 import io.karve.core.site.PartitionConfig;
@@ -233,6 +235,15 @@ public final class ClusterMachine {
     /** For the whole queue. */
     public Outlook outlook(Instant now) {
         return scheduler.outlook(now);
+    }
+
+    /** The running jobs, reserved starts and gaps of one partition. */
+    public Blueprint blueprint(String partition, Instant now) {
+        return scheduler.blueprint(partition, now);
+    }
+
+    public Optional<String> partitionSuiting(JobRequest request) {
+        return Suitability.bestFor(request, site);
     }
 
     /** For as much of the queue as explaining this job takes; empty if it does not wait. */

@@ -40,10 +40,15 @@ public final class PastRuns {
         });
     }
 
-    private static RunTimes.Sample sampleOf(ResultSet row) throws SQLException {
-        Duration ran = Duration.ofNanos(row.getLong("ended_at") - row.getLong("started_at"))
+    static Duration runTimeOf(ResultSet row) throws SQLException {
+        return Duration.ofNanos(row.getLong("ended_at") - row.getLong("started_at"))
                 .minus(Pauses.total(PauseText.parse(row.getString("pauses"))));
+    }
+
+    private static RunTimes.Sample sampleOf(ResultSet row) throws SQLException {
         return new RunTimes.Sample(
-                row.getString("user_name"), new TimeLimit(row.getLong("time_limit_seconds")), ran.toSeconds());
+                row.getString("user_name"),
+                new TimeLimit(row.getLong("time_limit_seconds")),
+                runTimeOf(row).toSeconds());
     }
 }

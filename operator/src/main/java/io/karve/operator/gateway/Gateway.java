@@ -9,6 +9,7 @@ import io.karve.operator.doctor.Doctor;
 import io.karve.operator.identity.Caller;
 import io.karve.operator.loop.Loop;
 import io.karve.operator.meters.Tallies;
+import io.karve.operator.overview.Overviews;
 import io.karve.operator.priority.PriorityCalls;
 import io.karve.operator.reservations.ReservationCalls;
 import io.karve.operator.samples.SampleCalls;
@@ -31,6 +32,7 @@ public record Gateway(
         ClusterCalls cluster,
         ReservationCalls reservations,
         ReportCalls reports,
+        Overviews overviews,
         LiveUsage live,
         SampleCalls samples,
         Backups backups,
@@ -82,6 +84,7 @@ public record Gateway(
                 case GatewayCall.ReadOutput read -> outputs.output(caller, read);
                 case GatewayCall.Interactive<?> interactive -> allocations.answer(caller, interactive);
                 case GatewayCall.AboutReservations<?> about -> reservations.answer(caller, about);
+                case GatewayCall.AboutOverview<?> about -> overviews.answer(about);
                 case GatewayCall.DescribeTopology _ -> cluster.network();
                 case GatewayCall.ReadConventions _ -> cluster.conventions();
                 case GatewayCall.DescribeCluster _ -> cluster.describe();

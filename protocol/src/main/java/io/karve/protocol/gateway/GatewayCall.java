@@ -12,6 +12,11 @@ import io.karve.jobspec.value.Memory;
 import io.karve.protocol.keeper.SignalTarget;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
+import io.karve.protocol.overview.ApplicationList;
+import io.karve.protocol.overview.ClusterSummary;
+import io.karve.protocol.overview.Lookback;
+import io.karve.protocol.overview.NodeMap;
+import io.karve.protocol.overview.PlanView;
 import io.karve.protocol.samples.Metric;
 import io.karve.protocol.samples.NodeFigures;
 import io.karve.protocol.samples.Series;
@@ -311,4 +316,44 @@ public sealed interface GatewayCall<R> extends Call<R> {
 
     /** An admin with a kubeconfig may have no Unix user. */
     record Identity(@Nullable Owner user, boolean admin) {}
+
+    /** Summaries and pages, which callers share for a moment. An empty partition or reason stands for all. */
+    sealed interface AboutOverview<R> extends GatewayCall<R> {}
+
+    record SummariseCluster() implements AboutOverview<ClusterSummary> {}
+
+    record MapNodes(String partition) implements AboutOverview<NodeMap> {}
+
+    record DescribeNode(String name) implements AboutOverview<NodeDetail> {}
+
+    record PageQueue(
+            JobFilter filter,
+            String words,
+            List<Phase> phases,
+            String reason,
+            QueuePage.QueueOrder order,
+            boolean descending,
+            int skip,
+            int most)
+            implements AboutOverview<QueuePage> {}
+
+    record EstimateStarts(List<JobId> jobs) implements AboutOverview<ExpectedStarts> {}
+
+    record ExpectedStarts(List<ExpectedStart> starts) {}
+
+    record ExpectedStart(JobId job, Instant at, boolean reserved) {}
+
+    /** Of the default partition if none is named, and without a span for one that shows what is planned. */
+    record ReadPlan(String partition, @Nullable Duration span, int skip) implements AboutOverview<PlanView> {}
+
+    record ReadUtilisation(boolean byMonth) implements AboutOverview<Utilisation> {}
+
+    record SummariseUse(Lookback period) implements AboutOverview<UseSummary> {}
+
+    record ProfileApplications(Lookback period) implements AboutOverview<ApplicationList> {}
+
+    /** Of the last day. */
+    record CountEnds() implements AboutOverview<EndCounts> {}
+
+    record EndCounts(Map<Phase, Long> phases) {}
 }
