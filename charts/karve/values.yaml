@@ -86,6 +86,31 @@ agent:
   programsDir: /opt/karve
   stateDir: /var/lib/karve
 
+# `karve dashboard` needs none of this. With a host, people also reach the dashboard there, and sign in by OpenID Connect.
+dashboard:
+  host: ""
+  ingress:
+    # Switch it off to route to the Service karve-dashboard in another way, which must end TLS.
+    create: true
+    className: ""
+    annotations: {}
+    # The Secret with the host's certificate. Empty is the controller's default one.
+    tlsSecret: ""
+  oidc:
+    # The provider must allow this client the redirect to https://HOST/callback.
+    issuer: ""
+    clientId: ""
+    # A Secret in the release's namespace, and its key that has the client's secret.
+    secret: ""
+    secretKey: clientSecret
+    # Asked for besides openid, with spaces between.
+    scopes: email
+    # A person's name and groups for the Cluster's users and admins. Take a claim that people cannot change themselves.
+    usernameClaim: email
+    usernamePrefix: ""
+    groupsClaim: ""
+    groupsPrefix: ""
+
 definitions:
   # Whether a hook updates the CustomResourceDefinitions, which Helm itself never does.
   update: true

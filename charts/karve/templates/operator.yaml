@@ -62,10 +62,23 @@ spec:
             {{- if $sqlite }}
             - {name: {{ ternary "KARVE_MOVE_FROM" "KARVE_DATA_DIR" $postgresql.moveFromSqlite }}, value: /data}
             {{- end }}
+            {{- with .Values.dashboard }}
+            {{- if .host }}
+            - {name: KARVE_DASHBOARD_URL, value: {{ printf "https://%s" .host | quote }}}
+            {{- range $name, $value := pick .oidc "issuer" "clientId" "scopes" "usernameClaim" "usernamePrefix" "groupsClaim" "groupsPrefix" }}
+            - {name: KARVE_OIDC_{{ snakecase $name | upper }}, value: {{ quote $value }}}
+            {{- end }}
+            - name: KARVE_OIDC_CLIENT_SECRET
+              valueFrom: {secretKeyRef: {name: {{ quote .oidc.secret }}, key: {{ quote .oidc.secretKey }}}}
+            {{- end }}
+            {{- end }}
           ports:
             - {name: gateway, containerPort: 8443}
             - {name: agents, containerPort: 6817}
             - {name: health, containerPort: 8080}
+            {{- if .Values.dashboard.host }}
+            - {name: dashboard, containerPort: 8081}
+            {{- end }}
           startupProbe:
             httpGet: {path: /q/health/live, port: health}
             periodSeconds: 1

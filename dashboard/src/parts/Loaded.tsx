@@ -4,7 +4,13 @@ import type { Query } from "../gateway/useCall";
 import { visibleLines } from "./text";
 
 /** Shows that a call is under way, then its reply or its error. A reply stays in view while it cannot be renewed. */
-export function Loaded<T>({ of, children }: { of: Query<T>; children: (data: T) => ComponentChildren }) {
+export function Loaded<T>({
+  of,
+  children,
+}: {
+  of: Omit<Query<T>, "refresh">;
+  children: (data: T) => ComponentChildren;
+}) {
   return (
     <>
       {of.error && <Failed error={of.error} stale={of.data !== undefined} />}

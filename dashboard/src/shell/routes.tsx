@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
 import { MyJobs } from "../home/MyJobs";
+import { JobPage } from "../job/JobPage";
+import { Submit } from "../submit/Submit";
 
 interface Destination {
   /** A page with a label is in the navigation. In a path, * stands for one word, which the page is given. */
@@ -8,7 +10,11 @@ interface Destination {
   show: (word: string) => VNode;
 }
 
-export const PAGES: Destination[] = [{ path: "/", label: "My jobs", show: () => <MyJobs /> }];
+export const PAGES: Destination[] = [
+  { path: "/", label: "My jobs", show: () => <MyJobs /> },
+  { path: "/submit", label: "Submit", show: () => <Submit /> },
+  { path: "/jobs/*", show: (id) => <JobPage id={id} /> },
+];
 
 export function pageAt(path: string): VNode | undefined {
   for (const page of PAGES) {

@@ -31,7 +31,7 @@ public record Layout(Path dir) {
         return dir.resolve("private");
     }
 
-    Path secret(String name) {
+    public Path secret(String name) {
         return secrets().resolve(name);
     }
 

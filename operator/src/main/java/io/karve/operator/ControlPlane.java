@@ -15,6 +15,7 @@ import io.karve.crds.partition.KarvePartition;
 import io.karve.crds.reservation.KarveReservation;
 import io.karve.operator.election.Tenure;
 import io.karve.operator.https.AggregatedApi;
+import io.karve.operator.portal.Portal;
 import io.karve.operator.reconcilers.AccountReconciler;
 import io.karve.operator.reconcilers.ClusterReconciler;
 import io.karve.operator.reconcilers.LeanWatch;
@@ -57,6 +58,7 @@ final class ControlPlane implements Closeable {
     private final Consumer<String> fail;
     private @Nullable AgentListener listener;
     private @Nullable AggregatedApi https;
+    private @Nullable Portal portal;
 
     ControlPlane(KubernetesClient client, Options options, Tenure tenure, Consumer<String> fail) {
         this.client = client;
@@ -122,6 +124,9 @@ final class ControlPlane implements Closeable {
                 tenure.term());
         listener = new AgentListener(options.agents(), authority.serverContext(), registrar);
         https = new AggregatedApi(vertx, options.gateway(), authority, frontProxy, parts.gateway, parts.steps);
+        if (options.portal() != null) {
+            portal = new Portal(vertx, options.dashboard(), options.portal(), authority::secretFor, parts.gateway);
+        }
     }
 
     private void load() {
@@ -171,6 +176,9 @@ final class ControlPlane implements Closeable {
     /** Stops deciding and serving. */
     void shut() throws IOException {
         parts.stop();
+        if (portal != null) {
+            portal.close();
+        }
         if (https != null) {
             https.close();
         }

@@ -5,18 +5,26 @@ import io.karve.operator.election.Replica;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The two ports of a replica that does not lead. */
+/** The ports of a replica that does not lead. */
 final class Standby implements Closeable {
-    private final Forwarder gateway;
-    private final Forwarder agents;
+    private record Passage(Forwarder port, Function<Replica, InetSocketAddress> target) {}
+
+    private final List<Passage> passages = new ArrayList<>();
     private @Nullable Replica leader;
 
     Standby(Options options) throws IOException {
-        gateway = new Forwarder(options.gateway());
-        agents = new Forwarder(options.agents());
+        passages.add(new Passage(new Forwarder(options.gateway()), Replica::gateway));
+        passages.add(new Passage(new Forwarder(options.agents()), Replica::agents));
+        if (options.portal() != null) {
+            passages.add(new Passage(new Forwarder(options.dashboard()), Replica::dashboard));
+        }
     }
 
     void passTo(@Nullable Replica newLeader) throws IOException {
@@ -24,8 +32,9 @@ final class Standby implements Closeable {
             return;
         }
         leader = newLeader;
-        gateway.passTo(newLeader == null ? null : newLeader.gateway());
-        agents.passTo(newLeader == null ? null : newLeader.agents());
+        for (Passage passage : passages) {
+            passage.port().passTo(newLeader == null ? null : passage.target().apply(newLeader));
+        }
         System.getLogger(Standby.class.getName())
                 .log(
                         Level.INFO,
@@ -35,13 +44,15 @@ final class Standby implements Closeable {
     }
 
     void stopListening() throws IOException {
-        gateway.stopListening();
-        agents.stopListening();
+        for (Passage passage : passages) {
+            passage.port().stopListening();
+        }
     }
 
     @Override
     public void close() throws IOException {
-        gateway.close();
-        agents.close();
+        for (Passage passage : passages) {
+            passage.port().close();
+        }
     }
 }

@@ -5,6 +5,8 @@ import io.karve.operator.accounting.Database;
 import io.karve.operator.accounting.Postgres;
 import io.karve.operator.accounting.Sqlite;
 import io.karve.operator.election.Replica;
+import io.karve.operator.portal.Claims;
+import io.karve.operator.portal.PortalSettings;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -14,6 +16,7 @@ import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Function;
@@ -46,14 +49,38 @@ final class Wiring {
                                 .orElse(null)))
                 .orElseGet(() -> new Sqlite(Path.of(text.apply("data-dir"))));
         var self = new Replica(
-                text.apply("pod-name"), text.apply("pod-ip"), number.apply("gateway-port"), number.apply("agent-port"));
+                text.apply("pod-name"),
+                text.apply("pod-ip"),
+                number.apply("gateway-port"),
+                number.apply("agent-port"),
+                number.apply("dashboard-port"));
         return new Options(
                 text.apply("namespace"),
                 text.apply("jobs-namespace"),
                 database,
                 text.apply("bind-address"),
                 self,
-                number.apply("replicas"));
+                number.apply("replicas"),
+                optional.apply("dashboard-url")
+                        .map(url -> portal(URI.create(url), config))
+                        .orElse(null));
+    }
+
+    private static PortalSettings portal(URI url, Config config) {
+        Function<String, String> text = name -> config.getValue("karve.oidc-" + name, String.class);
+        Function<String, String> optional = name ->
+                config.getOptionalValue("karve.oidc-" + name, String.class).orElse("");
+        return new PortalSettings(
+                url,
+                URI.create(text.apply("issuer")),
+                text.apply("client-id"),
+                text.apply("client-secret"),
+                optional.apply("scopes"),
+                new Claims(
+                        text.apply("username-claim"),
+                        optional.apply("username-prefix"),
+                        optional.apply("groups-claim"),
+                        optional.apply("groups-prefix")));
     }
 
     void start(@Observes StartupEvent event, Succession succession) throws IOException {

@@ -116,11 +116,11 @@ abstract class Rig {
     }
 
     Succession newOperator() throws IOException {
-        var self = new Replica("operator", "127.0.0.1", 0, 0);
+        var self = new Replica("operator", "127.0.0.1", 0, 0, 0);
         var replica = new Succession(
                 api.client,
                 VERTX,
-                new Options(NAMESPACE, "karve-jobs", new Sqlite(data.resolve("db")), self.host(), self, 1),
+                new Options(NAMESPACE, "karve-jobs", new Sqlite(data.resolve("db")), self.host(), self, 1, null),
                 failures::add);
         replica.start();
         return replica;

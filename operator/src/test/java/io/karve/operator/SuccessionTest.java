@@ -32,9 +32,9 @@ class SuccessionTest extends Rig {
 
     @Test
     void severalReplicasOnSqliteAreRefused() {
-        var self = new Replica("operator", "127.0.0.1", 0, 0);
+        var self = new Replica("operator", "127.0.0.1", 0, 0, 0);
 
-        assertThatThrownBy(() -> new Options(NAMESPACE, "karve-jobs", new Sqlite(data), self.host(), self, 2))
+        assertThatThrownBy(() -> new Options(NAMESPACE, "karve-jobs", new Sqlite(data), self.host(), self, 2, null))
                 .hasMessageContainingAll("KARVE_REPLICAS is 2", "SQLite", "KARVE_DATABASE_URL");
     }
 }

@@ -1,6 +1,11 @@
 package io.karve.e2e.dashboard;
 
 import io.karve.e2e.Shell;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
 
 /** A running {@code karve dashboard}. */
 public record Served(Shell shell, long pid, String address) implements AutoCloseable {
@@ -15,8 +20,25 @@ public record Served(Shell shell, long pid, String address) implements AutoClose
         return new Served(shell, Long.parseLong(pid), address);
     }
 
-    public String origin() {
-        return address.substring(0, address.indexOf("/#"));
+    /** The same on another port, through a relay that runs as its user, as the far end of {@code ssh -L} does. */
+    public Served tunnelled() {
+        int port = freePort();
+        String relay = shell.out("socat TCP-LISTEN:%d,bind=127.0.0.1,fork TCP:127.0.0.1:%d &>/dev/null & echo $!"
+                .formatted(port, port()));
+        shell.awaitOutput(": 3<>/dev/tcp/127.0.0.1/" + port + " && echo open", "open");
+        return new Served(shell, Long.parseLong(relay), "http://localhost:" + port + "/#key=" + key());
+    }
+
+    static int freePort() {
+        try (var socket = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public int port() {
+        return URI.create(address).getPort();
     }
 
     public String key() {

@@ -34,6 +34,8 @@ class ValuesTest {
             tenants.physics=ada,cluster.create=false                  | put them in your own
             cluster.spec.tenants[0].user=ada                          | tenants.NAMESPACE=USER
             jobsNamespace=karve-system                                | must not be the release's namespace
+            dashboard.host=hpc.example.org                            | must sign in
+            dashboard.oidc.issuer=http://sso.example.org              | issuer
             agent.programsDir=/                                       | programsDir
             """)
     void badValuesAreRefusedByName(String values, String words) throws Exception {
@@ -41,6 +43,20 @@ class ValuesTest {
 
         assertThat(refused.succeeded()).isFalse();
         assertThat(refused.err()).contains(words);
+    }
+
+    @Test
+    void dashboardHasAnIngressOnlyWithAHost() throws Exception {
+        assertThat(render("tenants.a=ada").orFail()).doesNotContain("karve-dashboard", "KARVE_OIDC");
+        assertThat(render(
+                                "dashboard.host=hpc.example.org,dashboard.oidc.issuer=https://sso.example.org,dashboard.oidc.clientId=karve,dashboard.oidc.secret=sso")
+                        .orFail())
+                .contains(
+                        "kind: Ingress",
+                        "{name: KARVE_DASHBOARD_URL, value: \"https://hpc.example.org\"}",
+                        "{name: KARVE_OIDC_CLIENT_ID, value: \"karve\"}",
+                        "{name: KARVE_OIDC_USERNAME_CLAIM, value: \"email\"}",
+                        "{name: \"sso\", key: \"clientSecret\"}");
     }
 
     @Test

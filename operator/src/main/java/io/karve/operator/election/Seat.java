@@ -23,6 +23,7 @@ final class Seat {
     private static final String HOST = "karve.io/host";
     private static final String GATEWAY_PORT = "karve.io/gateway-port";
     private static final String AGENT_PORT = "karve.io/agent-port";
+    private static final String DASHBOARD_PORT = "karve.io/dashboard-port";
 
     record Holder(Replica replica, long term) {}
 
@@ -59,7 +60,8 @@ final class Seat {
                                 name,
                                 note.apply(HOST),
                                 Integer.parseInt(note.apply(GATEWAY_PORT)),
-                                Integer.parseInt(note.apply(AGENT_PORT))),
+                                Integer.parseInt(note.apply(AGENT_PORT)),
+                                Integer.parseInt(note.apply(DASHBOARD_PORT))),
                         Long.parseLong(note.apply(TERM))));
     }
 
@@ -70,10 +72,16 @@ final class Seat {
                 .withNamespace(namespace)
                 .withName(NAME)
                 .addToAnnotations(Map.of(
-                        TERM, Long.toString(holder.term()),
-                        HOST, replica.host(),
-                        GATEWAY_PORT, Integer.toString(replica.gatewayPort()),
-                        AGENT_PORT, Integer.toString(replica.agentPort())))
+                        TERM,
+                        Long.toString(holder.term()),
+                        HOST,
+                        replica.host(),
+                        GATEWAY_PORT,
+                        Integer.toString(replica.gatewayPort()),
+                        AGENT_PORT,
+                        Integer.toString(replica.agentPort()),
+                        DASHBOARD_PORT,
+                        Integer.toString(replica.dashboardPort())))
                 .endMetadata()
                 .withNewSpec()
                 .withHolderIdentity(replica.name())

@@ -25,6 +25,10 @@ public record Callers(Loop loop, Site site, Agents agents, JobTable jobs, UnixUs
         var _ = onNode(node, claimed);
     }
 
+    public Caller bySignIn(KubernetesUser user) {
+        return site.policy().bySignIn(user, users::find);
+    }
+
     public Caller byKubeconfig(KubernetesUser user, String namespace) {
         return site.policy().byKubeconfig(user, namespace, users::find);
     }

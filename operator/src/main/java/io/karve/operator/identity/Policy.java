@@ -43,16 +43,26 @@ public record Policy(
 
     /** Being a namespace's tenant never makes an admin, since all who work there share that user. */
     public Caller byKubeconfig(KubernetesUser user, String namespace, Function<String, Owner> findUser) {
+        return callerOf(user, tenant(namespace), findUser).orElseThrow(() -> forbidden(noTenant(namespace)));
+    }
+
+    /** No RBAC says in which namespaces a person at the dashboard works, so no tenant is theirs. */
+    public Caller bySignIn(KubernetesUser user, Function<String, Owner> findUser) {
+        return callerOf(user, Optional.empty(), findUser)
+                .orElseThrow(() -> forbidden(user.name()
+                        + " has no Unix user here; ask an admin to add you to users in the Cluster resource"));
+    }
+
+    private Optional<Caller> callerOf(KubernetesUser user, Optional<String> tenant, Function<String, Owner> findUser) {
         String own = people.get(user.name());
         boolean admin = admins.kubernetesUsers().contains(user.name())
                 || user.groups().contains(CLUSTER_ADMINS)
                 || !Collections.disjoint(user.groups(), admins.kubernetesGroups())
                 || (own != null && admins.unixUsers().contains(own));
-        var unixUser = Optional.ofNullable(own).or(() -> tenant(namespace));
-        if (unixUser.isEmpty() && !admin) {
-            throw forbidden(noTenant(namespace));
-        }
-        return new Caller(user.name(), admin, () -> unixUser.map(findUser), "");
+        var unixUser = Optional.ofNullable(own).or(() -> tenant);
+        return unixUser.isEmpty() && !admin
+                ? Optional.empty()
+                : Optional.of(new Caller(user.name(), admin, () -> unixUser.map(findUser), ""));
     }
 
     public Optional<String> tenant(String namespace) {

@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.karve.jobspec.value.Bytes;
 import io.karve.protocol.link.CallException;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PublicKey;
@@ -12,6 +13,8 @@ import java.security.spec.X509EncodedKeySpec;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.regex.Pattern;
+import javax.crypto.KDF;
+import javax.crypto.spec.HKDFParameterSpec;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
@@ -81,6 +84,18 @@ public final class Authority {
     /** The operator's key, and its certificate as it is at each handshake. */
     public X509KeyManager serverKeys() {
         return serverKeys;
+    }
+
+    /** 32 bytes that every replica arrives at, and that change with the CA. */
+    public byte[] secretFor(String purpose) {
+        try {
+            byte[] key = lineage.newest().key().getEncoded();
+            var derivation =
+                    HKDFParameterSpec.ofExtract().addIKM(key).thenExpand(purpose.getBytes(StandardCharsets.UTF_8), 32);
+            return KDF.getInstance("HKDF-SHA256").deriveData(derivation);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /** For a server that shows the operator's certificate, and asks for none. */

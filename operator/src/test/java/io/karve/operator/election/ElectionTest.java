@@ -35,7 +35,7 @@ class ElectionTest {
     /** At an address of its own, where nothing listens. */
     private Election of(String name, boolean alone) throws IOException {
         try (var unused = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return of(new Replica(name, "127.0.0.1", 1, unused.getLocalPort()), alone);
+            return of(new Replica(name, "127.0.0.1", 1, unused.getLocalPort(), 0), alone);
         }
     }
 
@@ -102,7 +102,7 @@ class ElectionTest {
     @Test
     void aLoneReplicaWaitsForAHolderThatStillAnswers() throws IOException {
         try (var port = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            assertThat(stand(of(new Replica("old-pod", "127.0.0.1", 1, port.getLocalPort()), true)))
+            assertThat(stand(of(new Replica("old-pod", "127.0.0.1", 1, port.getLocalPort(), 0), true)))
                     .isPresent();
             assertThat(stand(of("new-pod", true))).isEmpty();
         }
@@ -114,7 +114,10 @@ class ElectionTest {
         Election quick = of("b", false);
         var winner = new ArrayList<Tenure>();
         var slow = new Election(
-                client, "hpc", new Election.Candidate(new Replica("c", "127.0.0.1", 1, 1), false, nanos::get), () -> {
+                client,
+                "hpc",
+                new Election.Candidate(new Replica("c", "127.0.0.1", 1, 1, 0), false, nanos::get),
+                () -> {
                     winner.add(stand(quick).orElseThrow());
                     return terms.incrementAndGet();
                 });
