@@ -28,7 +28,7 @@ final class SimulatedUse {
     private static final double WATTS_PER_CORE = 6;
     private static final double WATTS_PER_GPU = 300;
     private static final List<FileSystem> SHARED = List.of(
-            new FileSystem("files:/home", "nfs4", "/home", 200L << 40, 131L << 40),
+            new FileSystem("nas:/projects", "nfs4", "/projects", 200L << 40, 131L << 40),
             new FileSystem("mds@o2ib:/work", "lustre", "/work", 4000L << 40, 2870L << 40));
     private static final Map<Metric, Meter> TOTALS = Map.of(
             Metric.DISK_READ, Meter.DISK_READ,

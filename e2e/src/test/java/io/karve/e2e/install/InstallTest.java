@@ -1,11 +1,14 @@
 package io.karve.e2e.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.karve.lab.Layout;
 import io.karve.lab.Ran;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -103,6 +106,27 @@ class InstallTest {
                 .orFail();
 
         assertThat(runByPlugin(node.build(clone, "0.1.0-clone"))).isEqualTo("ada on node1");
+    }
+
+    @Test
+    @Order(2)
+    void theAgentsPodSamplesItsHost() {
+        assumeTrue(node.admin("findmnt -no fstype -T " + node.dir()).matches("ext4|xfs|btrfs"), "it needs a disk");
+        node.await("""
+                echo '{"metrics":[]}' | kubectl create --raw /apis/gateway.karve.io/v1/namespaces/default/readnodefigures -f - >/root/figures &&
+                  grep -q DISK_SIZE /root/figures""");
+        String figures = node.admin("cat /root/figures");
+        ToDoubleFunction<String> figure =
+                metric -> Double.parseDouble(figures.replaceAll(".*\"" + metric + "\":\\[([^]]+).*", "$1"));
+
+        assertThat(figure.applyAsDouble("CPU")).isPositive();
+        assertThat(figure.applyAsDouble("MEMORY_SIZE"))
+                .isCloseTo(
+                        1024 * Double.parseDouble(node.admin("awk '/MemTotal/ { print $2 }' /proc/meminfo")),
+                        withinPercentage(1));
+        assertThat(figure.applyAsDouble("DISK_SIZE"))
+                .isGreaterThan(
+                        0.99 * Double.parseDouble(node.admin("df -B1 --output=size " + node.dir() + " | tail -1")));
     }
 
     @Test

@@ -81,7 +81,8 @@ final class JobCurves {
                 Sanity.span(period),
                 running.size() < CROWD ? POINTS : POINTS_IN_A_CROWD,
                 now,
-                start.at().isBefore(began) || start.at().plus(GIVEN_UP).isBefore(now));
+                start.at().isBefore(began)
+                        || start.at().plus(period.multipliedBy(3)).isBefore(now));
         end(id);
         var gang = new Gang(attempt, start, curve, now);
         running.put(id, gang);
