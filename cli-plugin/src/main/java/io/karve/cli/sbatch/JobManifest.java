@@ -49,8 +49,12 @@ record JobManifest(Draft draft, Caller caller, boolean isLocal, Consumer<String>
     }
 
     String yaml() {
-        // A Job reads only its own dialect's directives, so those that sbatch borrows become fields.
         JobScript applied = draft.text().read(draft.translation());
+        if (!applied.request().equals(draft.script().request())
+                || !applied.export().equals(draft.script().export())) {
+            throw new InvalidInputException(
+                    "a Job has no field for --ignore-pbs; put the line #SBATCH --ignore-pbs in the script");
+        }
         for (Flag flag : draft.translation().notForAppliedJobs()) {
             if (draft.script().directives().has(flag)) {
                 throw new InvalidInputException(

@@ -48,15 +48,16 @@ class MovingInTest {
     }
 
     @Test
-    void directivesThatSbatchBorrowsBecomeFieldsAndWhatIsLeftIsSaid() {
+    void whatAJobCannotSayIsNamed() {
         sh.write("old.sh", "#!/bin/sh\n#PBS -l walltime=1:00:00\n#PBS -v MODE=fast\ntrue\n");
 
         Ran dry = sh.run(
                 "sbatch --dry-run --wait --begin=now+1hour old.sh | tee job.yaml; kubectl create --dry-run=server -f job.yaml");
 
-        assertThat(dry.orFail())
-                .contains("dialect: slurm", "timeLimit: \"01:00:00\"", "MODE: fast", "begin: now+1hour");
+        assertThat(dry.orFail()).contains("dialect: slurm", "begin: now+1hour");
         assertThat(dry.err()).contains("--wait is for the command", "--begin counts from when the Job is applied");
+        assertThat(sh.run("sbatch --dry-run --ignore-pbs old.sh").err())
+                .contains("put the line #SBATCH --ignore-pbs in the script");
     }
 
     @Test
