@@ -17,6 +17,9 @@ import java.util.stream.Stream;
 /** Gives each target so many seconds under Jazzer. The arguments are the seconds, and a pattern that picks targets by name. */
 public final class Fuzz {
     private static final Pattern END = Pattern.compile("#(\\d+)\\s+DONE\\s+cov: (\\d+)");
+    /** Long inputs are slow, so of those that Jazzer makes only one in so many is stretched. */
+    private static final int RARITY = 200;
+
     private static final Path WORK = Layout.checkout().resolve("target/fuzz");
 
     private Fuzz() {}
@@ -60,14 +63,14 @@ public final class Fuzz {
 
     private static boolean passes(Method target, int seconds) throws IOException, InterruptedException {
         Path dir = WORK.resolve(nameOf(target));
-        sow(target, Files.createDirectories(dir.resolve("corpus")));
+        sow(target, Files.createDirectories(dir.resolve("seeds")));
+        Files.createDirectories(dir.resolve("corpus"));
         Path log = dir.resolve("log");
-        int status = new ProcessBuilder(command(target, seconds))
-                .directory(dir.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start()
-                .waitFor();
+        // The stretched seeds have a run of their own, or they could use up all the time.
+        int status = run(command(target, 1, "-runs=0", "seeds"), log);
+        if (status == 0) {
+            status = run(command(target, RARITY, "-max_total_time=" + seconds, "corpus", "seeds"), log);
+        }
         String output = Files.readString(log, ISO_8859_1);
         Matcher end = END.matcher(output);
         // Jazzer goes on blindly where it cannot instrument a class, as with a JDK that is too new for it.
@@ -80,15 +83,24 @@ public final class Fuzz {
         return true;
     }
 
-    private static void sow(Method target, Path corpus) throws IOException {
+    private static int run(List<String> command, Path log) throws IOException, InterruptedException {
+        return new ProcessBuilder(command)
+                .directory(log.getParent().toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start()
+                .waitFor();
+    }
+
+    private static void sow(Method target, Path folder) throws IOException {
         int number = 0;
         for (String seed : Target.seedsOf(target)) {
-            Files.writeString(corpus.resolve("seed-" + number++), seed);
+            Files.writeString(folder.resolve("seed-" + number++), seed);
         }
     }
 
-    private static List<String> command(Method target, int seconds) {
-        return List.of(
+    private static List<String> command(Method target, int rarity, String... more) {
+        var command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin/java").toString(),
                 "-Xmx512m",
                 "-XX:+UseSerialGC",
@@ -100,13 +112,13 @@ public final class Fuzz {
                 System.getProperty("java.class.path"),
                 "com.code_intelligence.jazzer.Jazzer",
                 "--target_class=" + Target.class.getName(),
-                "--target_args=" + target.getDeclaringClass().getName() + " " + target.getName(),
+                "--target_args=" + target.getDeclaringClass().getName() + " " + target.getName() + " " + rarity,
                 "--instrumentation_includes=io.karve.**",
                 "--custom_hook_includes=io.karve.**",
-                "-max_total_time=" + seconds,
                 "-max_len=4096",
                 "-entropic_scale_per_exec_time=1",
-                "-timeout=60",
-                "corpus");
+                "-timeout=60"));
+        command.addAll(List.of(more));
+        return command;
     }
 }

@@ -1,7 +1,6 @@
 package io.karve.fuzz;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.InvalidInputException;
@@ -31,15 +30,12 @@ public final class Target {
     /** A sign or a digit, a word with the sign before it, an item of a list, a bracket and a line. */
     private static final List<String> PIECES = List.of("\\W|\\d", "\\W\\w+", ",[^,\\n]+", "\\[.*?]", "(?m)^.+\\n");
 
-    /** Long inputs are slow, so of those that Jazzer makes only one in so many is stretched. */
-    private static final int RARITY = 200;
-
     private static final int STRETCHED_BYTES = 128 << 10;
     private static final Duration SLOW = Duration.ofSeconds(5);
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
     private static Method test;
-    private static Set<String> seeds;
+    private static int rarity;
 
     private Target() {}
 
@@ -68,14 +64,14 @@ public final class Target {
         return seeds;
     }
 
-    /** The arguments are the test's class and method. */
+    /** The arguments are the test's class and method, and of how many inputs one is stretched. */
     public static void fuzzerInitialize(String[] args) throws ClassNotFoundException {
         test = in(Class.forName(args[0]))
                 .filter(method -> method.getName().equals(args[1]))
                 .findFirst()
                 .orElseThrow();
         test.setAccessible(true);
-        seeds = seedsOf(test);
+        rarity = Integer.parseInt(args[2]);
     }
 
     public static void fuzzerTestOneInput(byte[] data) throws Throwable {
@@ -102,7 +98,7 @@ public final class Target {
         if (parts.length < 3 || parts[1].isEmpty()) {
             return data;
         }
-        boolean isPicked = Arrays.hashCode(data) % RARITY == 0 || seeds.contains(new String(data, UTF_8));
+        boolean isPicked = Arrays.hashCode(data) % rarity == 0;
         return (parts[0] + parts[1].repeat(isPicked ? STRETCHED_BYTES / parts[1].length() : 1) + parts[2])
                 .getBytes(ISO_8859_1);
     }
