@@ -15,7 +15,6 @@ import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param keys gives 32 bytes for a purpose, the same on every replica
  */
 record Seal<T>(String name, Class<T> type, Duration life, Function<String, byte[]> keys, InstantSource clock) {
+    private static final JWEHeader HEADER = new JWEHeader(JWEAlgorithm.DIR, EncryptionMethod.A256GCM);
+
     record Contents(Instant until, Bytes value) {}
 
     /** A browser takes a name with this prefix from no other host of the site, and only over TLS. */
@@ -36,9 +37,7 @@ record Seal<T>(String name, Class<T> type, Duration life, Function<String, byte[
     String cookie(T value) {
         var contents =
                 new Contents(clock.instant().plus(life), new Bytes(Codec.json().encode(value)));
-        var sealed = new JWEObject(
-                new JWEHeader(JWEAlgorithm.DIR, EncryptionMethod.A256GCM),
-                new Payload(Codec.json().encode(contents)));
+        var sealed = new JWEObject(HEADER, new Payload(Codec.json().encode(contents)));
         try {
             sealed.encrypt(new DirectEncrypter(keys.apply(name)));
         } catch (JOSEException e) {
@@ -52,8 +51,12 @@ record Seal<T>(String name, Class<T> type, Duration life, Function<String, byte[
     }
 
     Optional<T> open(@Nullable String cookie) {
+        // A stranger's header is never parsed, so it chooses neither an algorithm nor compression.
+        if (cookie == null || !cookie.startsWith(HEADER.toBase64URL() + ".")) {
+            return Optional.empty();
+        }
         try {
-            JWEObject sealed = JWEObject.parse(Objects.requireNonNullElse(cookie, ""));
+            JWEObject sealed = JWEObject.parse(cookie);
             sealed.decrypt(new DirectDecrypter(keys.apply(name)));
             Contents contents = Codec.json().decode(sealed.getPayload().toBytes(), Contents.class);
             return clock.instant().isBefore(contents.until())

@@ -53,6 +53,8 @@ class SignInRulesTest {
                         "",
                         "a.b.c.d.e",
                         "e30....",
+                        cookie.substring(0, cookie.indexOf('.')) + "....",
+                        cookie.substring(0, cookie.indexOf('.')) + "..a.b.c",
                         "bnVsbA....",
                         "eyJhbGciOiJub25lIn0.e30.",
                         cookie.substring(0, inside)
