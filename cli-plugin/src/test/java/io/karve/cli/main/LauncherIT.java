@@ -97,7 +97,8 @@ class LauncherIT {
                 env -i "$@" ../bin/cmd '' -n $'a\\nb\\1' '%s \\' é
                 env -i "$@" /bin/cat /proc/self/environ | cmp - environ
                 """))
-                .isEqualTo(printed("[, -n, a\nb\1, %s \\, é] ProcessLimits[umask=23, stackBytes=4194304] real one"));
+                .isEqualTo(printed(
+                        "[, -n, a\nb\1, %s \\, é] ProcessLimits[umask=23, stackBytes=4194304, others={}] real one"));
     }
 
     @ParameterizedTest
