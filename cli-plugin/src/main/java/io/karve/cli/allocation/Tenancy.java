@@ -3,6 +3,7 @@ package io.karve.cli.allocation;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.command.RetryKey;
+import io.karve.cli.waiting.WaitLine;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.flags.CommandLine;
@@ -47,6 +48,7 @@ public final class Tenancy implements Closeable {
     private final Voice voice;
     private final Gateway gateway;
     private final Closeable will;
+    private final WaitLine status;
     private final CompletableFuture<Allotment> granted = new CompletableFuture<>();
     private final CompletableFuture<JobView> revoked = new CompletableFuture<>();
     private volatile boolean released;
@@ -55,6 +57,7 @@ public final class Tenancy implements Closeable {
         this.id = id;
         this.voice = voice;
         this.gateway = gateway;
+        status = new WaitLine(id, caller, gateway);
         // An agent sees its command's connection close. Across a network that looks the same as a passing fault.
         will = gateway.isLocal()
                 ? () -> {}
@@ -80,11 +83,15 @@ public final class Tenancy implements Closeable {
         accepted.accept(submitted.id());
         var tenancy = new Tenancy(submitted.id(), voice, caller, gateway);
         caller.forwardSignals(_ -> tenancy.abort());
-        Thread.ofPlatform().daemon().name("lease").start(() -> tenancy.keep(patience));
+        Thread.ofPlatform()
+                .daemon()
+                .name("lease")
+                .start(() -> tenancy.keep(patience, line.has(JobOption.QUIET.flag())));
         try {
             tenancy.granted.get();
             return tenancy;
         } catch (ExecutionException e) {
+            tenancy.status.close();
             try (tenancy) {
                 if (!request.attached()) {
                     // It may have started meanwhile, and a release would then leave it running.
@@ -132,13 +139,16 @@ public final class Tenancy implements Closeable {
     }
 
     /** Each call renews the lease, and waits for the job's next stage. */
-    private void keep(long patience) {
+    private void keep(long patience, boolean quiet) {
         Stage seen = Stage.NEW;
         try {
             while (seen != Stage.OVER && !released) {
                 Allotment now = gateway.callPatiently(new GatewayCall.KeepAllocation(id, seen));
                 if (now.stage() != seen && !released) {
                     advance(seen, now, patience);
+                    if (now.stage() == Stage.QUEUED && !quiet) {
+                        status.show();
+                    }
                 }
                 seen = now.stage();
             }
@@ -153,6 +163,7 @@ public final class Tenancy implements Closeable {
         if (seen == Stage.GRANTED) {
             revoked.complete(now.job());
         } else if (now.stage() == Stage.GRANTED) {
+            status.close();
             if (!granted.isDone()) {
                 voice.granted(id, seen == Stage.QUEUED);
             }

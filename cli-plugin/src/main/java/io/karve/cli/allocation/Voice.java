@@ -1,6 +1,7 @@
 package io.karve.cli.allocation;
 
 import io.karve.core.job.Reason;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.JobView;
 import java.io.PrintStream;
@@ -43,7 +44,7 @@ public record Voice(String command, PrintStream err, boolean quiet) {
     }
 
     void insist(String text) {
-        err.println(command + ": " + text.strip().replaceAll("\\p{Cc}", "?"));
+        err.println(command + ": " + Controls.masked(text.strip()));
         err.flush();
     }
 

@@ -64,6 +64,11 @@ public interface Caller {
 
     PrintStream err();
 
+    /** Whether standard error is a terminal that has this command in its foreground, and no pager reads the output. */
+    default boolean isWatched() {
+        return false;
+    }
+
     /** From now on the signals that a step's tasks should get go to the handler, by number, and do not end the caller. */
     void forwardSignals(IntConsumer handler);
 

@@ -1,8 +1,10 @@
 package io.karve.cli.command;
 
 import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.value.Controls;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** One command, such as sbatch. */
 public interface Command {
@@ -23,6 +25,8 @@ public interface Command {
     static void complain(String command, String problem, Caller caller) {
         caller.out().flush();
         // A message may quote a script or a job's name, whose escapes must not reach the terminal.
-        caller.err().println((command + ": " + problem).replaceAll("[\\p{Cc}&&[^\n]]", "?"));
+        Stream.of((command + ": " + problem).split("\n", -1))
+                .map(Controls::masked)
+                .forEach(caller.err()::println);
     }
 }

@@ -4,6 +4,7 @@ import io.karve.jobspec.value.Environment;
 import io.karve.protocol.step.Window;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,6 +18,12 @@ public interface Console {
 
     /** Hands over every key as it is typed, Ctrl-C too, and prints bytes unchanged, until the result is closed. */
     Closeable rawMode() throws IOException;
+
+    /** Whether standard input and output are both a terminal. */
+    boolean hasScreen();
+
+    /** Raw mode, on an empty screen with no cursor. The old screen returns when the result is closed, or the caller dies. */
+    Closeable fullScreen(PrintStream out) throws IOException;
 
     /** Starts a program on the caller's own streams. With {@code withSrun} it finds srun, though that is not installed. */
     Process start(List<String> command, Environment environment, String dir, boolean withSrun) throws IOException;

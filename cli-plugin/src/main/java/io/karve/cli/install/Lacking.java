@@ -12,8 +12,7 @@ public enum Lacking {
     SH5UTIL("see what a job used with sstat, seff or jobinfo"),
     SJOBEXITMOD("a job's record cannot be changed; read it with sacct"),
     SJSTAT("use sinfo and squeue"),
-    STRIGGER("use --mail-type, --dependency or the Cluster's completion hook for jobs, and the metrics for nodes"),
-    SVIEW("use squeue, sinfo and scontrol");
+    STRIGGER("use --mail-type, --dependency or the Cluster's completion hook for jobs, and the metrics for nodes");
 
     private final String instead;
 

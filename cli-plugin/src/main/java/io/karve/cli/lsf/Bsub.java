@@ -120,7 +120,7 @@ public final class Bsub extends LsfCommand {
 
     private int await(JobId id, Caller caller, Gateway gateway) {
         say("<<Waiting for dispatch ...>>", caller);
-        JobView job = Draft.awaitEnd(id, gateway);
+        JobView job = Draft.awaitEnd(id, false, caller, gateway);
         say("<<Job is finished>>", caller);
         Exit exit = job.exit();
         if (exit == null && job.phase() != Phase.COMPLETED) {

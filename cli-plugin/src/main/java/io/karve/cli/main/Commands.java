@@ -44,6 +44,7 @@ import io.karve.cli.reports.Sreport;
 import io.karve.cli.sbatch.Sbatch;
 import io.karve.cli.sbcast.Sbcast;
 import io.karve.cli.simulate.Simulate;
+import io.karve.cli.smap.Smap;
 import io.karve.cli.srun.Sattach;
 import io.karve.cli.srun.Srun;
 import io.karve.jobspec.value.InvalidInputException;
@@ -60,6 +61,8 @@ enum Commands {
     SATTACH("sattach", true, "Show a running step's output, and type into it"),
     SQUEUE("squeue", true, "Show waiting and running jobs"),
     SINFO("sinfo", true, "Show partitions and nodes"),
+    SMAP("smap", true, "Watch the nodes and the queue"),
+    SVIEW("sview", true, "The same as smap"),
     SCANCEL("scancel", true, "Cancel jobs"),
     SCONTROL("scontrol", true, "Show and change jobs and nodes"),
     SACCT("sacct", true, "Show the records of jobs"),
@@ -156,6 +159,7 @@ enum Commands {
             case SATTACH -> new Sattach();
             case SQUEUE -> new Squeue();
             case SINFO -> new Sinfo(InstantSource.system());
+            case SMAP, SVIEW -> new Smap();
             case SCANCEL -> new Scancel();
             case SCONTROL -> new Scontrol();
             case SACCT -> new Sacct(InstantSource.system());

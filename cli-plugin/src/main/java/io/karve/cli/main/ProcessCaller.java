@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Console;
 import io.karve.cli.command.FileFacts;
+import io.karve.cli.command.Foreground;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.Signal;
 import io.karve.protocol.launch.ProcessLimits;
@@ -131,6 +132,19 @@ final class ProcessCaller implements Caller {
     @Override
     public PrintStream err() {
         return err;
+    }
+
+    @Override
+    public boolean isWatched() {
+        try {
+            return ProcessConsole.terminalOf(2).isPresent()
+                    && !Files.readSymbolicLink(Path.of("/proc/self/fd/1"))
+                            .toString()
+                            .startsWith("pipe:")
+                    && Foreground.isIn(Files.readString(Path.of("/proc/self/stat"), ISO_8859_1));
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.karve.protocol.step.Window;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,6 +19,21 @@ import java.util.stream.Stream;
 /** This process's terminal, which is read and set with stty, and the programs that it starts. */
 final class ProcessConsole implements Console {
     private static final String STTY = "/bin/stty";
+    /** The other screen, no cursor, and lines that are cut and not wrapped. */
+    private static final String TAKE_SCREEN = "\033[?1049h\033[?25l\033[?7l";
+
+    private static final String RETURN_SCREEN = "\033[m\033[?7h\033[?25h\033[?1049l";
+
+    /** The terminal that one of this process's streams is. */
+    static Optional<String> terminalOf(int stream) {
+        try {
+            return Optional.of(Files.readSymbolicLink(Path.of("/proc/self/fd/" + stream))
+                            .toString())
+                    .filter(path -> path.matches("/dev/(pts/|tty|console).*"));
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
 
     @Override
     public Optional<Window> window() {
@@ -55,6 +71,27 @@ final class ProcessConsole implements Console {
                 run(STTY, saved);
             } catch (IOException e) {
                 // The terminal has been closed, so nothing is left to restore.
+            }
+        };
+    }
+
+    @Override
+    public boolean hasScreen() {
+        return terminalOf(0).isPresent() && terminalOf(1).isPresent();
+    }
+
+    @Override
+    public Closeable fullScreen(PrintStream out) throws IOException {
+        String terminal = terminalOf(1).orElseThrow();
+        Closeable will =
+                leave(List.of("/bin/sh", "-c", "printf %s \"$1\" >\"$0\"", terminal, RETURN_SCREEN), Environment.EMPTY);
+        Closeable mode = rawMode();
+        out.print(TAKE_SCREEN);
+        return () -> {
+            try (will;
+                    mode) {
+                out.print(RETURN_SCREEN);
+                out.flush();
             }
         };
     }

@@ -1,6 +1,7 @@
 package io.karve.cli.mpi;
 
 import io.karve.jobspec.value.Bytes;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.step.MpiEvent;
 import java.io.ByteArrayOutputStream;
@@ -51,7 +52,7 @@ public final class MpiWatch {
                         "task " + aborted.rank() + " called MPI_Abort with code " + aborted.code(),
                         OptionalInt.of(Math.max(1, aborted.code() & 0xff)));
             // It may quote what a task wrote.
-            case MpiEvent.Failed failed -> fail(node + ": " + failed.reason().replaceAll("\\p{Cc}", " "));
+            case MpiEvent.Failed failed -> fail(node + ": " + Controls.masked(failed.reason()));
             case MpiEvent.Fenced piece -> gather(node, piece);
         }
     }

@@ -1,6 +1,7 @@
 package io.karve.cli.nodes;
 
 import io.karve.cli.table.Detail;
+import io.karve.cli.table.Text;
 import io.karve.cli.table.TimeFormat;
 import io.karve.jobspec.value.Elapsed;
 import io.karve.jobspec.value.HostList;
@@ -78,7 +79,7 @@ public record ReservationDetail(TimeFormat times) {
         }
         all.forEach(reservation -> out.printf(
                 row,
-                reservation.name(),
+                Text.harmless(reservation.name()),
                 state(reservation),
                 times.text(reservation.start()),
                 times.text(reservation.end()),

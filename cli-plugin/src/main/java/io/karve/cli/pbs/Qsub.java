@@ -149,7 +149,7 @@ public final class Qsub extends PbsCommand {
     }
 
     private int await(JobId id, Caller caller, Gateway gateway) {
-        JobView job = Draft.awaitEnd(id, gateway);
+        JobView job = Draft.awaitEnd(id, false, caller, gateway);
         if (job.phase() == Phase.COMPLETED) {
             return 0;
         }

@@ -111,6 +111,11 @@ final class ReadAhead implements Caller {
     }
 
     @Override
+    public boolean isWatched() {
+        return caller.isWatched();
+    }
+
+    @Override
     public void forwardSignals(IntConsumer handler) {
         caller.forwardSignals(handler);
     }

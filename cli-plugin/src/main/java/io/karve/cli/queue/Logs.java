@@ -4,6 +4,7 @@ import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.selection.Options;
 import io.karve.cli.selection.PlainCommand;
+import io.karve.cli.waiting.WaitLine;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
@@ -24,6 +25,15 @@ public final class Logs extends PlainCommand {
     @Override
     protected int perform(CommandLine line, Caller caller, Gateway gateway) {
         JobId id = NamedJob.find(line, gateway);
+        try (var status = new WaitLine(id, caller, gateway)) {
+            if (line.has(FOLLOW)) {
+                status.show();
+            }
+            return print(id, line, status, caller, gateway);
+        }
+    }
+
+    private static int print(JobId id, CommandLine line, WaitLine status, Caller caller, Gateway gateway) {
         boolean follow = line.has(FOLLOW);
         long offset = 0;
         while (true) {
@@ -36,6 +46,9 @@ public final class Logs extends PlainCommand {
                                     + " says why");
                 }
                 return 0;
+            }
+            if (output.bytes().length() > 0) {
+                status.close();
             }
             offset += output.bytes().length();
             caller.out().writeBytes(output.bytes().array());

@@ -14,6 +14,7 @@ import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.JobCommand;
 import io.karve.jobspec.request.JobOption;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.JobView;
 import java.io.IOException;
@@ -47,7 +48,7 @@ public final class Sbatch implements Command {
         }
         Draft draft = SbatchDraft.of(JobManifest.withoutFormat(typed.get()), caller, gateway.isLocal());
         boolean quiet = draft.asks(JobOption.QUIET.flag());
-        Consumer<String> warn = quiet ? _ -> {} : warning -> caller.err().println("sbatch: warning: " + warning);
+        Consumer<String> warn = quiet ? _ -> {} : warning -> Command.complain("sbatch", "warning: " + warning, caller);
         if (draft.asks(JobOption.DRY_RUN.flag())) {
             caller.out().print(new JobManifest(draft, caller, gateway.isLocal(), warn).yaml());
             return 0;
@@ -68,18 +69,18 @@ public final class Sbatch implements Command {
                             + cluster.map(name -> " on cluster " + name).orElse(""));
         }
         caller.out().flush();
-        return draft.asks(JobOption.WAIT.flag()) ? await(id, caller, gateway) : 0;
+        return draft.asks(JobOption.WAIT.flag()) ? await(id, quiet, caller, gateway) : 0;
     }
 
     /** The script's exit code, or 1 for a job that failed in any other way. */
-    private static int await(JobId id, Caller caller, Gateway gateway) {
-        JobView job = Draft.awaitEnd(id, gateway);
+    private static int await(JobId id, boolean quiet, Caller caller, Gateway gateway) {
+        JobView job = Draft.awaitEnd(id, quiet, caller, gateway);
         if (job.phase() == Phase.COMPLETED) {
             return 0;
         }
         caller.err()
                 .println("sbatch: job " + id + " ended as " + job.phase()
-                        + (job.message().isEmpty() ? "" : ": " + job.message()));
+                        + (job.message().isEmpty() ? "" : ": " + Controls.masked(job.message())));
         Exit exit = job.exit();
         return exit == null || exit.code() == 0 ? 1 : exit.code();
     }

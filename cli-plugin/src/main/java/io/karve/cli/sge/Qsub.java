@@ -135,7 +135,7 @@ public final class Qsub extends DialectCommand {
         caller.out().flush();
         caller.forwardSignals(_ -> gateway.call(
                 new GatewayCall.ChangeJobs(RetryKey.next(), JobFilter.of(List.of(id)), GatewayCall.JobChange.CANCEL)));
-        JobView job = Draft.awaitEnd(id, gateway);
+        JobView job = Draft.awaitEnd(id, false, caller, gateway);
         if (job.phase() == Phase.COMPLETED) {
             caller.out().println("Job " + id + " exited with exit code 0.");
             return 0;

@@ -1,9 +1,7 @@
 package io.karve.cli.simulate;
 
-import java.io.IOException;
+import io.karve.cli.command.Caller;
 import java.io.PrintStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.function.IntConsumer;
 
 /** A bar on standard error, if that is a terminal. It is gone again at the end. */
@@ -13,20 +11,13 @@ final class Progress implements IntConsumer, AutoCloseable {
 
     private final PrintStream err;
     private final int jobs;
-    private final boolean isShown = errorsGoToATerminal();
+    private final boolean isShown;
     private long percent = -1;
 
-    Progress(PrintStream err, int jobs) {
-        this.err = err;
+    Progress(Caller caller, int jobs) {
+        err = caller.err();
+        isShown = caller.isWatched();
         this.jobs = jobs;
-    }
-
-    private static boolean errorsGoToATerminal() {
-        try {
-            return Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString().matches("/dev/(pts/|tty).*");
-        } catch (IOException _) {
-            return false;
-        }
     }
 
     @Override

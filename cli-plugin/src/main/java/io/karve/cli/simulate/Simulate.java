@@ -84,7 +84,7 @@ public final class Simulate extends PlainCommand {
             trace = log(line.operands().getFirst(), caller, procs);
         }
         policies.forEach((name, settings) -> {
-            try (var progress = new Progress(caller.err(), trace.jobs().size())) {
+            try (var progress = new Progress(caller, trace.jobs().size())) {
                 outcomes.put(name, Replay.of(trace, settings, progress));
             }
         });

@@ -12,6 +12,7 @@ import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobOption;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.script.MultiProg;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.CpuBind;
 import io.karve.jobspec.value.Distribution;
 import io.karve.jobspec.value.HostList;
@@ -107,9 +108,7 @@ record StepTerms(Sharing sharing, Duration immediate, int treeWidth, TaskOptions
     private static String programName(CommandLine line) {
         String program = line.operands().getFirst();
         String name = program.substring(program.lastIndexOf('/') + 1);
-        return name.isEmpty()
-                ? "?"
-                : name.substring(0, Math.min(name.length(), MOST_NAME_CHARS)).replaceAll("\\p{Cc}", "?");
+        return name.isEmpty() ? "?" : Controls.masked(name.substring(0, Math.min(name.length(), MOST_NAME_CHARS)));
     }
 
     static String multiProg(String file, Caller caller) throws IOException {

@@ -4,6 +4,7 @@ import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.command.RetryKey;
 import io.karve.cli.joboptions.PassedLimits;
+import io.karve.cli.waiting.WaitLine;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.Export;
@@ -103,12 +104,17 @@ public record Draft(
     }
 
     /** Waits for as long as it takes. */
-    public static JobView awaitEnd(JobId id, Gateway gateway) {
-        JobView job;
-        do {
-            job = gateway.callPatiently(new GatewayCall.AwaitJob(id));
-        } while (!job.phase().isFinal());
-        return job;
+    public static JobView awaitEnd(JobId id, boolean quiet, Caller caller, Gateway gateway) {
+        try (var status = new WaitLine(id, caller, gateway)) {
+            if (!quiet) {
+                status.show();
+            }
+            JobView job;
+            do {
+                job = gateway.callPatiently(new GatewayCall.AwaitJob(id));
+            } while (!job.phase().isFinal());
+            return job;
+        }
     }
 
     private static String printable(String text) {

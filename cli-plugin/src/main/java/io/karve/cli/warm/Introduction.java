@@ -15,6 +15,7 @@ import java.util.List;
  * @param workingDir empty if the folder has been removed
  * @param noInput whether standard input is /dev/null
  * @param oneOutput whether standard output and error are the same file
+ * @param onTerminal whether standard error is a terminal, and standard output no pipe
  */
 record Introduction(
         ProcessLimits limits,
@@ -22,6 +23,7 @@ record Introduction(
         String host,
         boolean noInput,
         boolean oneOutput,
+        boolean onTerminal,
         String program,
         List<String> words,
         Environment environment) {
@@ -57,6 +59,7 @@ record Introduction(
                 host,
                 facts.contains("n"),
                 facts.contains("m"),
+                facts.contains("t"),
                 program,
                 List.copyOf(words),
                 Environment.fromBytes(variables.toByteArray()));

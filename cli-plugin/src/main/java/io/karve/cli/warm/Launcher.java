@@ -101,6 +101,11 @@ final class Launcher {
         return new String(ask('z', ""), UTF_8);
     }
 
+    /** Its /proc/self/stat. */
+    String processStatus() throws IOException {
+        return new String(ask('t', ""), UTF_8);
+    }
+
     /** The kind is a stream's number, r, w or a for a file, or s for a file's facts. */
     Pump pump(char kind, String path) throws IOException {
         long id = LAST_PUMP.incrementAndGet();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Console;
 import io.karve.cli.command.FileFacts;
+import io.karve.cli.command.Foreground;
 import io.karve.jobspec.value.Environment;
 import io.karve.protocol.launch.ProcessLimits;
 import java.io.IOException;
@@ -169,6 +170,15 @@ final class LentCaller implements Caller {
     @Override
     public PrintStream err() {
         return err;
+    }
+
+    @Override
+    public boolean isWatched() {
+        try {
+            return introduction.onTerminal() && Foreground.isIn(launcher.processStatus());
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     @Override

@@ -32,6 +32,9 @@ public final class JobBuilder {
     private int nodeCount = 1;
     private int cpus = 1;
     private int gpus;
+    private String message = "";
+    private String dir = "/home/work";
+    private String host = "login";
     private JobView.Estimate estimate;
     private Exit exit;
 
@@ -52,6 +55,14 @@ public final class JobBuilder {
 
     public JobBuilder reason(String reason) {
         this.reason = reason;
+        return this;
+    }
+
+    /** As its message, as its folder and as the host that it came from. */
+    public JobBuilder telling(String text) {
+        message = text;
+        dir = "/" + text;
+        host = text;
         return this;
     }
 
@@ -113,7 +124,13 @@ public final class JobBuilder {
                 gpus);
         var times = new JobView.Times(Site.START, nodes.isEmpty() ? null : Site.START, end(phase));
         String output = "slurm-" + id + ".out";
-        var files = new JobFiles("/home/work", "/dev/null", output, output, false, "/home/work/job.sh");
+        var files = new JobFiles(
+                dir,
+                options.getOrDefault("input", "/dev/null"),
+                options.getOrDefault("output", output),
+                options.getOrDefault("error", output),
+                false,
+                dir + "/job.sh");
         Long cancelledBy = phase == Phase.CANCELLED ? Long.valueOf(0) : null;
         return new JobRecord(
                 new JobView(
@@ -124,7 +141,7 @@ public final class JobBuilder {
                         partition,
                         phase,
                         reason,
-                        "",
+                        message,
                         100_000 - id,
                         options,
                         size,
@@ -136,7 +153,7 @@ public final class JobBuilder {
                         cancelledBy,
                         0,
                         files,
-                        "login"),
+                        host),
                 steps);
     }
 }

@@ -2,6 +2,7 @@ package io.karve.cli.site;
 
 import io.karve.cli.command.Gateway;
 import io.karve.core.hardware.Hardware;
+import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Owner;
 import io.karve.core.job.Phase;
@@ -20,9 +21,13 @@ import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.gateway.JobView;
 import io.karve.protocol.gateway.NodeLoad;
+import io.karve.protocol.gateway.QueuePage;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
+import io.karve.protocol.overview.NodeMap;
+import io.karve.protocol.step.RunningStep;
 import io.karve.protocol.step.StepCall;
+import io.karve.protocol.step.StepId;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -30,9 +35,13 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A gateway to a made-up cluster. Its jobs and nodes were also set up in Slurm 22.05, whose output the tests expect.
@@ -47,6 +56,9 @@ public final class Site implements Gateway {
     public final List<GatewayCall<?>> calls = new ArrayList<>();
     /** Replies, or exceptions, that are given before any that the site would work out. */
     public final Deque<Object> replies = new ArrayDeque<>();
+
+    /** The reply to every call of a kind. */
+    public final Map<Class<?>, Object> standing = new HashMap<>();
 
     public Dialect qsub = Dialect.PBS;
     public GatewayCall.Identity identity = new GatewayCall.Identity(ROOT, true);
@@ -106,6 +118,8 @@ public final class Site implements Gateway {
             node("n3", 8, 8, true, null),
             node("n4", 8, 0, true, new ClusterView.Outage(false, "bad disk in the second slot", "root", START))));
 
+    public final List<NodeMap.Rack> racks = new ArrayList<>();
+
     public static PartitionConfig partition(String name, String nodes, String maxTime, boolean countsThreads) {
         return PartitionConfig.open(
                 name, name.equals("main"), HostList.parse(nodes).names(), TimeLimit.parse(maxTime), countsThreads);
@@ -145,7 +159,10 @@ public final class Site implements Gateway {
         if (replies.peek() instanceof CallException e) {
             throw e;
         }
-        return (R) (replies.isEmpty() ? answer(call) : replies.remove());
+        return (R)
+                (replies.isEmpty()
+                        ? Objects.requireNonNullElseGet(standing.get(call.getClass()), () -> answer(call))
+                        : replies.remove());
     }
 
     private GatewayCall.Jobs list(GatewayCall.ListJobs call) {
@@ -173,6 +190,38 @@ public final class Site implements Gateway {
         return new GatewayCall.Jobs(NOW, whole, BriefJobs.of(brief));
     }
 
+    private QueuePage page(GatewayCall.PageQueue call) {
+        List<JobView> live = jobs.stream()
+                .map(JobRecord::job)
+                .filter(call.filter().matcher().and(job -> call.phases().contains(job.phase())))
+                .toList();
+        return new QueuePage(
+                NOW,
+                live.size(),
+                live.stream().skip(call.skip()).limit(call.most()).toList(),
+                live.stream().collect(Collectors.groupingBy(JobView::phase, Collectors.counting())),
+                Map.of());
+    }
+
+    private JobRecord recordOf(JobId id) {
+        return jobs.stream()
+                .filter(record -> record.job().id().equals(id))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private Stream<RunningStep> stepsOf(JobId id) {
+        return recordOf(id).steps().stream()
+                .filter(step -> step.ended() == null && !step.id().equals("batch"))
+                .map(step -> new RunningStep(
+                        new StepId(new Attempt(id, 0), Integer.parseInt(step.id())),
+                        step.name(),
+                        step.nodes(),
+                        step.tasks(),
+                        step.cpus(),
+                        step.started()));
+    }
+
     private Object answer(GatewayCall<?> call) {
         return switch (call) {
             case GatewayCall.ListJobs list -> list(list);
@@ -188,6 +237,15 @@ public final class Site implements Gateway {
             case GatewayCall.Submit _ -> new GatewayCall.Submitted(new JobId(42), List.of());
             case GatewayCall.DescribeSettings _ ->
                 new GatewayCall.SiteSettings(NOW, "lab", Map.of("ClusterName", "lab"));
+            case GatewayCall.MapNodes _ -> new NodeMap(List.of("main", "short"), racks);
+            case GatewayCall.PageQueue page -> page(page);
+            case GatewayCall.AwaitJob _ -> jobs.getFirst().job();
+            case GatewayCall.Explain explain ->
+                new GatewayCall.Explanation(List.of(recordOf(explain.id()).job().message()));
+            case GatewayCall.MeasureJob measure -> new GatewayCall.Records(NOW, List.of(recordOf(measure.id())), null);
+            case GatewayCall.ListSteps list ->
+                new GatewayCall.Steps(
+                        list.jobs().stream().flatMap(this::stepsOf).toList(), List.of());
             case GatewayCall.WhoAmI _ -> identity;
             case GatewayCall.ChangeJobs _ -> new GatewayCall.Changed(List.of());
             case GatewayCall.ChangeNodes _ -> new Call.Done();

@@ -25,9 +25,12 @@ record Pane(Shell sh) implements AutoCloseable {
         sh.out(TMUX + "resize-window -y " + rows + " -x " + columns);
     }
 
+    String text() {
+        return sh.out(TMUX + "capture-pane -pJ");
+    }
+
     void awaitText(String text) {
-        Shell.await(
-                "the screen to show " + text, () -> sh.out(TMUX + "capture-pane -pJ"), screen -> screen.contains(text));
+        Shell.await("the screen to show " + text, this::text, screen -> screen.contains(text));
     }
 
     /** Has the command run bash, and gives the job's id at the first prompt. Files name its step and process. */

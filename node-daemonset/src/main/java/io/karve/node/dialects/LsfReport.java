@@ -7,6 +7,7 @@ import io.karve.core.job.Usage;
 import io.karve.core.node.End;
 import io.karve.jobspec.request.Field;
 import io.karve.jobspec.value.Bytes;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.MailTypes;
 import io.karve.protocol.launch.Launch;
@@ -49,7 +50,7 @@ public record LsfReport(
 
     public String text(String workingDir, ZoneId zone) {
         var job = new LsfJob(launch);
-        String name = "<" + launch.name() + job.index() + ">";
+        String name = "<" + Controls.masked(launch.name()) + job.index() + ">";
         String user = "user <" + launch.owner().name() + "> in cluster <" + launch.cluster() + ">";
         List<String> hosts = job.eachHost((host, count) -> "<" + (count == 1 ? "" : count + "*") + host + ">")
                 .toList();

@@ -22,6 +22,7 @@ import io.karve.crds.job.JobOwner;
 import io.karve.crds.job.JobStart;
 import io.karve.crds.job.JobTasks;
 import io.karve.crds.job.KarveJobStatus;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
@@ -136,8 +137,9 @@ final class JobForms {
         return all;
     }
 
-    /** A message may quote a user's text, and a status that etcd will not take would be retried for ever. */
-    private static String brief(String message) {
+    /** A message may quote a user's text, which kubectl prints, and a status that etcd will not take would be retried for ever. */
+    private static String brief(String whole) {
+        String message = Controls.masked(whole);
         return message.codePointCount(0, message.length()) <= LONGEST_MESSAGE
                 ? message
                 : message.substring(0, message.offsetByCodePoints(0, LONGEST_MESSAGE)) + "...";

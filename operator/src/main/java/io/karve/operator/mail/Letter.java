@@ -1,6 +1,7 @@
 package io.karve.operator.mail;
 
 import io.karve.jobspec.request.Field;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.Elapsed;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.MailTypes;
@@ -35,7 +36,7 @@ public record Letter(String recipients, String subject, String body) {
         var lines = new ArrayList<>(List.of("Job " + ArrayViews.nameOf(job) + " of "
                 + job.owner().name() + " on cluster " + cluster + ": " + news + "."));
         if (!job.message().isEmpty()) {
-            lines.add(job.message());
+            lines.add(Controls.masked(job.message()));
         }
         if (!job.nodes().isEmpty()) {
             lines.add("Nodes: " + new HostList(job.nodes()));
@@ -44,7 +45,7 @@ public record Letter(String recipients, String subject, String body) {
         String given = job.options().getOrDefault(Field.MAIL_USER.name(), "");
         return new Letter(
                 given.isBlank() ? job.owner().name() : given,
-                "Slurm " + title(job) + " Name=" + job.name() + " " + news,
+                "Slurm " + title(job) + " Name=" + Controls.masked(job.name()) + " " + news,
                 String.join("\n", lines) + "\n");
     }
 

@@ -10,6 +10,7 @@ import io.karve.crds.node.KarveNode;
 import io.karve.crds.node.NodeChange;
 import io.karve.crds.node.NodeSpec;
 import io.karve.crds.node.NodeStatus;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Memory;
 import io.karve.operator.loop.Loop;
@@ -203,7 +204,7 @@ final class NodeEntry {
         String reason = null;
         if (worst.isPresent()) {
             state = worst.get().down() ? "Down" : "Drain";
-            reason = worst.get().reason();
+            reason = Controls.masked(worst.get().reason());
         } else if (!healthKnown) {
             state = SILENT;
             reason = "its agent is not connected";

@@ -3,6 +3,7 @@ package io.karve.operator.store;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.karve.jobspec.value.Controls;
 import io.karve.operator.election.Tenure;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
@@ -51,7 +52,7 @@ public final class Events implements AutoCloseable {
                     .endInvolvedObject()
                     .withType(warning ? "Warning" : "Normal")
                     .withReason(reason)
-                    .withMessage(message)
+                    .withMessage(Controls.masked(message))
                     .withNewSource()
                     .withComponent("karve-operator")
                     .endSource()
