@@ -46,6 +46,13 @@ public record CommandLine(List<Given> flags, List<String> operands) {
         return Optional.empty();
     }
 
+    /** Of two flags that undo each other, the one that counts. */
+    public Optional<Given> lastOf(Flag one, Flag other) {
+        return flags.reversed().stream()
+                .filter(given -> given.flag().equals(one) || given.flag().equals(other))
+                .findFirst();
+    }
+
     public List<String> all(Flag flag) {
         return flags.stream()
                 .filter(given -> given.flag().equals(flag))

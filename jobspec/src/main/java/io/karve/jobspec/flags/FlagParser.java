@@ -21,21 +21,25 @@ public final class FlagParser {
     private final NavigableMap<String, Flag> byName = new TreeMap<>();
 
     private final boolean hasWords;
+    private final List<String> touchingWords;
 
     public FlagParser(List<Flag> flags) {
-        this(flags, false);
+        this(flags, false, List.of());
     }
 
     /**
      * For LSF and Grid Engine, whose flags are words after one dash, such as {@code -cwd}. Letters are not run together, and
-     * only a value that starts with a digit may touch its letter. A flag such as {@code "-pe=NAME N"} takes a word for each
+     * a value may touch its letter unless that could be another flag. A flag such as {@code "-pe=NAME N"} takes a word for each
      * in its value's name, and its value is those with a space between.
+     *
+     * @param touchingWords the flags that any value may touch, as in {@code -qlong}
      */
-    public static FlagParser ofWords(List<Flag> flags) {
-        return new FlagParser(flags, true);
+    public static FlagParser ofWords(List<Flag> flags, String... touchingWords) {
+        return new FlagParser(flags, true, List.of(touchingWords));
     }
 
-    private FlagParser(List<Flag> flags, boolean hasWords) {
+    private FlagParser(List<Flag> flags, boolean hasWords, List<String> touchingWords) {
+        this.touchingWords = touchingWords;
         this.hasWords = hasWords;
         this.flags = List.copyOf(flags);
         for (Flag flag : flags) {
@@ -125,16 +129,24 @@ public final class FlagParser {
         Flag flag = byName.get(word);
         if (flag == null) {
             Flag letter = byName.get(word.substring(0, 2));
-            if (letter == null || letter.takes() == Flag.Takes.NOTHING || !Character.isDigit(word.charAt(2))) {
+            if (letter == null || letter.takes() == Flag.Takes.NOTHING || mayBeAWord(word)) {
                 throw unknown(word);
             }
-            return new Given(supported(letter), word.substring(2));
+            return new Given(supported(letter, word.substring(0, 2)), word.substring(2));
         }
         var value = new StringJoiner(" ");
         for (var _ : flag.valueName().split(" ", -1)) {
-            value.add(withNextWord(supported(flag), rest).value());
+            value.add(withNextWord(supported(flag, word), rest).value());
         }
         return new Given(flag, value.toString());
+    }
+
+    /** As -urg may, and not -u with rg; or -eout.txt, which has both -e and -eo before it. */
+    private boolean mayBeAWord(String word) {
+        return (word.matches("-[A-Za-z_-]++") && !touchingWords.contains(word.substring(0, 2)))
+                || startingWith(word.substring(0, 2)).stream()
+                        .flatMap(flag -> flag.names().stream())
+                        .anyMatch(name -> name.length() > 2 && word.startsWith(name));
     }
 
     private InvalidInputException unknown(String name) {
@@ -195,8 +207,12 @@ public final class FlagParser {
 
     /** Refuses a flag that Karve lacks, however it was given. */
     public static Flag supported(Flag flag) {
+        return supported(flag, flag.name());
+    }
+
+    private static Flag supported(Flag flag, String typed) {
         if (flag.isRefused()) {
-            throw new InvalidInputException(flag.name() + " is not supported: " + flag.help());
+            throw new InvalidInputException(typed + " is not supported: " + flag.help());
         }
         return flag;
     }

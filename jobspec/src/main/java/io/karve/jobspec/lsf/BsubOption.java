@@ -28,7 +28,7 @@ public enum BsubOption {
     WAIT_FOR("-w=CONDITION", "Wait for other jobs: done, ended, exit, started"),
     ORPHAN("-ti", "Cancel the job once its condition can never be met", Field.KILL_ON_INVALID_DEP),
     HOLD("-H", "Wait for bresume", Field.HOLD),
-    RERUN("-r", "Run again if a host fails", Field.REQUEUE),
+    RERUN("-r", "Run again if a host fails"),
     NO_RERUN("-rn", "Do not run again if a host fails"),
     FOLDER("-cwd=DIR", "Working folder"),
     INPUT("-i=FILE", "Where standard input comes from"),

@@ -29,9 +29,7 @@ final class LsfFiles {
         for (Field<String> field : List.of(Field.OUTPUT, Field.ERROR)) {
             Flag append = (field == Field.OUTPUT ? BsubOption.OUTPUT : BsubOption.ERROR).flag();
             Flag anew = (field == Field.OUTPUT ? BsubOption.OUTPUT_ANEW : BsubOption.ERROR_ANEW).flag();
-            line.flags().reversed().stream()
-                    .filter(given -> given.flag().equals(append) || given.flag().equals(anew))
-                    .findFirst()
+            line.lastOf(append, anew)
                     .ifPresent(given -> (given.flag().equals(anew) ? overwritten : appended)
                             .add(given.parse(file -> set(field, file, isArray, needs))));
         }

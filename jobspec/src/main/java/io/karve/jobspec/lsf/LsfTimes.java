@@ -22,7 +22,8 @@ final class LsfTimes {
         if (!parts.matches()) {
             throw new InvalidInputException("expected minutes, or hours and minutes as in 1:30");
         }
-        return TimeLimit.parse(Objects.requireNonNullElse(parts.group(1), "0") + ":" + parts.group(2) + ":00");
+        long hours = Long.parseLong(Objects.requireNonNullElse(parts.group(1), "0"));
+        return TimeLimit.finite((hours * 60 + Long.parseLong(parts.group(2))) * 60);
     }
 
     /** Reads [[[year:]month:]day:]hour:minute. A date that has passed is next month's or next year's. */

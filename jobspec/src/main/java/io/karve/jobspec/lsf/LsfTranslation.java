@@ -24,10 +24,15 @@ public record LsfTranslation(Surroundings around) implements Translation {
     public static final List<Flag> HELP_AND_VERSION =
             List.of(Flag.of("-h, --help", "Print this help"), Flag.of("-V, --version", "Print the version"));
 
-    public static final FlagParser PARSER = FlagParser.ofWords(Stream.of(
-                    Stream.of(BsubOption.values()).map(BsubOption::flag).toList(), HELP_AND_VERSION, BsubOption.REFUSED)
-            .flatMap(List::stream)
-            .toList());
+    public static final FlagParser PARSER = FlagParser.ofWords(
+            Stream.of(
+                            Stream.of(BsubOption.values()).map(BsubOption::flag).toList(),
+                            HELP_AND_VERSION,
+                            BsubOption.REFUSED)
+                    .flatMap(List::stream)
+                    .toList(),
+            "-q",
+            "-P");
 
     private static final Pattern ARRAY = Pattern.compile("([^\\[]*+)(\\[[^\\]]*+](?:%\\d++)?)");
 
@@ -69,6 +74,8 @@ public record LsfTranslation(Surroundings around) implements Translation {
         }
         LsfFiles.read(line, ofArray || needs.fields.containsKey(Field.ARRAY.name()), needs);
         notices(line, needs);
+        line.lastOf(BsubOption.RERUN.flag(), BsubOption.NO_RERUN.flag())
+                .ifPresent(given -> needs.set(Field.REQUEUE, given.flag().equals(BsubOption.RERUN.flag())));
         JobRequest request = needs.request(around);
         needs.warnings.forEach(warn);
         return request;
@@ -90,7 +97,6 @@ public record LsfTranslation(Surroundings around) implements Translation {
             case BEGIN -> needs.set(Field.BEGIN, LsfTimes.moment(value));
             case TERMINATE -> needs.set(Field.DEADLINE, LsfTimes.moment(value));
             case WAIT_FOR -> needs.set(Field.DEPENDENCY, Condition.parse(value, around));
-            case NO_RERUN -> needs.set(Field.REQUEUE, false);
             default ->
                 option.field()
                         .ifPresent(field ->

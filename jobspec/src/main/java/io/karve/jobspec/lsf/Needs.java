@@ -29,6 +29,10 @@ final class Needs {
     private static final double LEAST_KILOBYTES = 100_000;
 
     private static final double SURELY_KILOBYTES = 1_000_000;
+    /** A bare number below this is more likely from a site that counts gigabytes. */
+    private static final int FEW_MEGABYTES = 100;
+
+    private static final String GIVE_A_UNIT = "; add a unit, as in 4GB, or set LSF_UNIT_FOR_LIMITS in lsf.conf";
     private static final int MOST_TASKS = 10_000_000;
 
     final Map<String, String> fields = new TreeMap<>();
@@ -39,6 +43,7 @@ final class Needs {
     final List<String> warnings = new ArrayList<>();
 
     Memory reserved = Memory.NONE;
+    boolean reservedIsBare;
     Memory free = Memory.NONE;
     Optional<Per> reservedPer = Optional.empty();
     int leastGpus;
@@ -129,6 +134,10 @@ final class Needs {
 
     /** A job's limit is what it reserves, so it gets the most that any option names. */
     private void memory(LsfConf conf) {
+        boolean limitIsFew = limit.isEmpty() || (LsfConf.isBare(limit) && Double.parseDouble(limit) < FEW_MEGABYTES);
+        if (reservedIsBare && conf.unit().isEmpty() && reserved.megabytes() < FEW_MEGABYTES && limitIsFew) {
+            warnings.add("rusage[mem=" + reserved.megabytes() + "] is taken as megabytes" + GIVE_A_UNIT);
+        }
         Per per = reservedPer.orElse(conf.perTask() ? Per.TASK : Per.HOST);
         boolean onOneHost = (count(Field.TASKS) == 1 && !fields.containsKey(Field.NODES.name()))
                 || "1".equals(fields.get(Field.NODES.name()));
@@ -164,8 +173,7 @@ final class Needs {
                         ? Math.min(512.0 * reserved.megabytes(), Math.max(LEAST_KILOBYTES, 4.0 * reserved.megabytes()))
                         : LEAST_KILOBYTES);
         if (!beside && number < SURELY_KILOBYTES) {
-            warnings.add("-M " + limit + " is taken as " + (kilobytes ? "kilobytes" : "megabytes")
-                    + "; add a unit, as in -M 4GB, or set LSF_UNIT_FOR_LIMITS in lsf.conf");
+            warnings.add("-M " + limit + " is taken as " + (kilobytes ? "kilobytes" : "megabytes") + GIVE_A_UNIT);
         }
         return Memory.parse(limit + (kilobytes ? "K" : "M")).megabytes();
     }

@@ -54,6 +54,7 @@ record Requirement(Needs needs, Surroundings around) {
             case "mem" -> {
                 needs.reserved = around.conf().size(item.amount());
                 needs.reservedPer = item.per();
+                needs.reservedIsBare = LsfConf.isBare(item.amount());
             }
             case "ngpus_physical", "ngpus_excl_p", "ngpus_shared", "ngpus" -> new GpuOption(needs).count(item);
             case "tmp", "scratch" ->

@@ -5,6 +5,7 @@ import io.karve.jobspec.value.Constraint;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Numbers;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -79,7 +80,8 @@ record Selection(Needs needs, Surroundings around) {
                 needs.set(Field.NODE_LIST, value);
                 needs.hosts("1");
             }
-            case "mem>", "mem>=" -> needs.free = around.conf().size(value);
+            case "mem>", "mem>=" ->
+                needs.free = Collections.max(List.of(needs.free, around.conf().size(value)));
             case "ngpus>", "ngpus>=" ->
                 needs.leastGpus = Numbers.parse(value, 0, Short.MAX_VALUE) + (operator.equals(">") ? 1 : 0);
             default -> {

@@ -8,7 +8,7 @@ import java.util.List;
 public final class PbsFlags {
     public static final Flag BEGIN = Flag.of("-a=[[[[CC]YY]MM]DD]hhmm[.SS]", "Start no sooner than this");
     public static final Flag ACCOUNT = Flag.of("-A=NAME", "Account to charge");
-    public static final Flag PROJECT = Flag.of("-P=NAME", "Account to charge, where -A names none");
+    public static final Flag PROJECT = Flag.of("-P=NAME", "The same; beside -A it is the job's comment");
     public static final Flag CHECKPOINT = Flag.of("-c=n", "Only n, u or none: jobs are not checkpointed");
     public static final Flag DIR = Flag.of("-d=DIR", "Start in this folder, and not in the home folder");
     public static final Flag ERROR = Flag.of("-e=PATH", "File or folder for standard error; NAME.eID by default");

@@ -12,7 +12,6 @@ import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.FileNames;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Numbers;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,7 +60,7 @@ public final class PbsTranslation implements Translation {
         return switch (flag.name()) {
             case "-a" -> request.with(Field.BEGIN, Units.date(value));
             case "-A" -> request.with(Field.ACCOUNT, value);
-            case "-P" -> line.has(PbsFlags.ACCOUNT) ? request : request.with(Field.ACCOUNT, value);
+            case "-P" -> request.with(line.has(PbsFlags.ACCOUNT) ? Field.COMMENT : Field.ACCOUNT, value);
             case "-c" -> {
                 var _ = OutputNames.oneOf(value, "n|u|none", "n: jobs are not checkpointed");
                 yield request;
@@ -113,17 +112,9 @@ public final class PbsTranslation implements Translation {
         if (threads.isEmpty() && !line.has(PbsFlags.VARIABLES) && !line.has(PbsFlags.ALL_VARIABLES)) {
             return Optional.empty();
         }
-        var names = new HashSet<String>();
-        Environment assigned = Environment.of(threads.map(count -> Map.of("NCPUS", count, "OMP_NUM_THREADS", count))
+        Environment told = Environment.of(threads.map(count -> Map.of("NCPUS", count, "OMP_NUM_THREADS", count))
                 .orElse(Map.of()));
-        for (CommandLine.Given given : line.flags()) {
-            if (given.flag().equals(PbsFlags.VARIABLES)) {
-                Export listed = given.parse(Export::parse);
-                names.addAll(listed.names());
-                assigned = assigned.without(listed.names()::contains).with(listed.assigned());
-            }
-        }
-        return Optional.of(new Export(line.has(PbsFlags.ALL_VARIABLES), names, assigned));
+        return Optional.of(Export.listed(line, PbsFlags.VARIABLES, PbsFlags.ALL_VARIABLES, told));
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** What -l asks for. */
 public final class ResourceList {
@@ -158,31 +159,31 @@ public final class ResourceList {
     }
 
     /** Jobs do not swap, so virtual memory counts only where the resident is not given. */
-    private JobRequest withMemory(JobRequest request) {
-        JobRequest result = request;
-        boolean inChunks =
-                request.memory().isPresent() || request.memoryPerCpu().isPresent();
-        for (String name : inChunks ? List.of("pmem", "mem") : List.of("pvmem", "vmem", "pmem", "mem")) {
-            JobRequest before = result;
-            result = pairs.get(name, text -> {
-                        if (inChunks) {
-                            throw new InvalidInputException("the chunks say how much memory they have; keep one");
-                        }
-                        return memory(request, Units.size(text), name.startsWith("p"))
-                                .over(before);
-                    })
-                    .orElse(before);
+    private JobRequest withMemory(JobRequest size) {
+        boolean inChunks = size.memory().isPresent() || size.memoryPerCpu().isPresent();
+        String kind = inChunks || pairs.has("mem") || pairs.has("pmem") ? "mem" : "vmem";
+        Function<String, Long> megabytes = text -> {
+            if (inChunks) {
+                throw new InvalidInputException("the chunks say how much memory they have; keep one");
+            }
+            return Units.size(text);
+        };
+        long ofJob = pairs.get(kind, megabytes).orElse(0L);
+        long ofProcess = pairs.get("p" + kind, megabytes).orElse(0L);
+        if (ofJob + ofProcess == 0) {
+            return size;
         }
-        return result;
-    }
-
-    private static JobRequest memory(JobRequest size, long megabytes, boolean perProcess) {
         long cpusPerTask = size.cpusPerTask().orElse(1);
-        if (perProcess || size.tasks().isPresent()) {
-            long cpus = cpusPerTask * (perProcess ? 1 : size.tasks().orElseThrow());
-            return JobRequest.EMPTY.with(Field.MEMORY_PER_CPU, Long.toString(Math.ceilDiv(megabytes, cpus)));
-        }
         int nodes = size.nodes().map(NodeRange::min).orElse(1);
-        return JobRequest.EMPTY.with(Field.MEMORY, Long.toString(Math.ceilDiv(megabytes, nodes)));
+        long tasks = size.tasks()
+                .map(Long::valueOf)
+                .orElse((long) nodes * size.tasksPerNode().orElse(1));
+        // The job is held to what it reserves, so it gets enough for either limit.
+        long eachTask = Math.ceilDiv(ofJob, tasks);
+        if (ofProcess > eachTask || size.tasks().isPresent()) {
+            return size.with(
+                    Field.MEMORY_PER_CPU, Long.toString(Math.ceilDiv(Math.max(ofProcess, eachTask), cpusPerTask)));
+        }
+        return size.with(Field.MEMORY, Long.toString(Math.ceilDiv(ofJob, nodes)));
     }
 }

@@ -50,10 +50,7 @@ public final class Units {
         for (int i = 0; i < parts.length; i++) {
             seconds += Long.parseLong(parts[parts.length - 1 - i]) * SECONDS[i];
         }
-        if (seconds == 0) {
-            throw new InvalidInputException("the job would have no time; give more, or leave the limit out");
-        }
-        return TimeLimit.parse(seconds / SECONDS[3] + "-0:0:" + seconds % SECONDS[3]);
+        return TimeLimit.finite(seconds);
     }
 
     /** As in 36:05:00. */

@@ -1,8 +1,11 @@
 package io.karve.jobspec.request;
 
+import io.karve.jobspec.flags.CommandLine;
+import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -42,6 +45,20 @@ public record Export(boolean all, Set<String> names, Environment assigned) {
             throw new InvalidInputException("expected ALL, NONE, or a list such as ALL,MODE=fast or PATH,MODE=fast");
         }
         return new Export(all, Set.copyOf(words), Environment.of(assigned));
+    }
+
+    /** What a flag that lists variables adds up to. Of a variable that is listed twice, the last counts. */
+    public static Export listed(CommandLine line, Flag list, Flag all, Environment unlessListed) {
+        var names = new HashSet<String>();
+        Environment assigned = unlessListed;
+        for (CommandLine.Given given : line.flags()) {
+            if (given.flag().equals(list)) {
+                Export some = given.parse(Export::parse);
+                names.addAll(some.names());
+                assigned = assigned.without(some.names()::contains).with(some.assigned());
+            }
+        }
+        return new Export(line.has(all), names, assigned);
     }
 
     public Environment from(Environment callers) {

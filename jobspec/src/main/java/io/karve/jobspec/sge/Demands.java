@@ -74,7 +74,7 @@ public final class Demands {
         switch (name) {
             case "h_rt" -> set(Field.TIME_LIMIT, SgeValues.time(value));
             case "s_rt" -> soft = SgeValues.time(value);
-            case "gpu", "gpus", "ngpus", "num_gpu" -> set(Field.GPUS_PER_NODE, isTrue(value) ? 1 : value);
+            case "gpu", "gpus", "ngpus", "num_gpu" -> set(Field.GPUS_PER_NODE, gpus(value));
             case "exclusive" -> set(Field.EXCLUSIVE, isTrue(value) || (!isFalse(value) && SgeValues.truth(value)));
             case "slots" -> request = new Slots("smp", Numbers.parse(value, 1, HostList.MAX_NAMES)).applyTo(request);
             case "qname" -> set(Field.PARTITION, value);
@@ -99,6 +99,10 @@ public final class Demands {
             features.put(name, isTrue(value) ? name : name + "=" + value);
             set(Field.CONSTRAINT, String.join("&", features.values()));
         }
+    }
+
+    private static int gpus(String value) {
+        return isTrue(value) ? 1 : isFalse(value) ? 0 : Numbers.parse(value, 0, Short.MAX_VALUE);
     }
 
     private void hosts(String expression) {

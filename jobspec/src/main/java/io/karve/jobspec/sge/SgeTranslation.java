@@ -13,9 +13,7 @@ import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Numbers;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -143,25 +141,14 @@ public final class SgeTranslation implements Translation {
     /** With what the job is told of its options as they were written, which its fields do not keep. */
     @Override
     public Optional<Export> export(CommandLine line) {
-        var names = new HashSet<String>();
-        var assigned = new ArrayList<Environment>();
-        for (Given given : line.flags()) {
-            if (given.flag().equals(SgeOption.EXPORT.flag())) {
-                Export some = given.parse(Export::parse);
-                names.addAll(some.names());
-                assigned.add(some.assigned());
-            }
-        }
         var told = new HashMap<String, String>();
         line.last(SgeOption.SLOTS.flag(), Slots::parse).ifPresent(slots -> told.put("PE", slots.environment()));
         line.last(SgeOption.TASKS.flag(), TaskRange::parse).ifPresent(range -> {
             told.put("SGE_TASK_LAST", Integer.toString(range.last()));
             told.put("SGE_TASK_STEPSIZE", Integer.toString(range.step()));
         });
-        return Optional.of(new Export(
-                line.has(SgeOption.EXPORT_ALL.flag()),
-                names,
-                assigned.stream().reduce(Environment.of(told), Environment::with)));
+        return Optional.of(
+                Export.listed(line, SgeOption.EXPORT.flag(), SgeOption.EXPORT_ALL.flag(), Environment.of(told)));
     }
 
     /** Whether qsub sets this variable, so that it is stale in a job that is submitted from another. */

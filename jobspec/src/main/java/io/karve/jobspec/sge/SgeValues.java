@@ -9,8 +9,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Grid Engine's ways to write a value. */
 public final class SgeValues {
@@ -21,7 +19,7 @@ public final class SgeValues {
     static final Pattern VARIABLE =
             Pattern.compile("\\$(?:\\{(\\w++)}|(JOB_ID|(?:SGE_)?TASK_ID|JOB_NAME|HOSTNAME|USER))");
 
-    private static final Pattern CLOCK = Pattern.compile("(?:(\\d{0,9}):(\\d{0,9}):(\\d{0,9})|(\\d{1,9}))");
+    private static final Pattern CLOCK = Pattern.compile("\\d{0,9}:\\d{0,9}:\\d{0,9}|\\d{1,9}");
     private static final Pattern SIZE =
             Pattern.compile("(\\d{1,18}(?:\\.\\d{0,18})?|\\.\\d{1,18})(?:([kmgtKMGT])(i?[bB])?)?");
     private static final Pattern DATE =
@@ -42,20 +40,14 @@ public final class SgeValues {
         if (isInfinite(text)) {
             return TimeLimit.UNLIMITED;
         }
-        Matcher parts = CLOCK.matcher(text);
-        if (!parts.matches()) {
+        if (!CLOCK.matcher(text).matches()) {
             throw new InvalidInputException("expected seconds, or hours, minutes and seconds as in 1:30:00");
         }
-        TimeLimit limit = TimeLimit.parse(
-                parts.group(4) != null
-                        ? text + "s"
-                        : Stream.of(text.split(":", -1))
-                                .map(part -> part.isEmpty() ? "0" : part)
-                                .collect(Collectors.joining(":")));
-        if (limit.isUnlimited()) {
-            throw new InvalidInputException("expected at least a second, or INFINITY for no limit");
+        long seconds = 0;
+        for (String part : text.split(":", -1)) {
+            seconds = seconds * 60 + (part.isEmpty() ? 0 : Long.parseLong(part));
         }
-        return limit;
+        return TimeLimit.finite(seconds);
     }
 
     /** Reads bytes, or with k, m, g and t powers of 1000, and with their capitals of 1024. No limit gives none. */

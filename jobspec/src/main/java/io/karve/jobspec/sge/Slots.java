@@ -13,6 +13,7 @@ record Slots(String environment, int count) {
     private static final int MOST = 10_000_000;
     private static final Pattern FORM = Pattern.compile("([\\w.*+-]{1,64}) (?=.*\\d)(\\d*+)(?:-(\\d*+))?");
     private static final Pattern SPANS_NODES = Pattern.compile("mpi|orte|mvapich|^dc|dist|fill|round|^rr");
+    private static final Pattern ONE_NODE = Pattern.compile("smp|one[-_]?(?:host|node)");
     private static final Pattern EACH_NODE = Pattern.compile("(\\d{1,4})[-_]?(?:(?:tasks|slots)[-_]?)?(?:per|ppn)");
 
     /** Of a range the job gets the least. */
@@ -36,6 +37,8 @@ record Slots(String environment, int count) {
         if (each.find()) {
             return counted.with(Field.TASKS_PER_NODE, each.group(1));
         }
-        return SPANS_NODES.matcher(name).find() ? counted : counted.with(Field.NODES, "1");
+        return SPANS_NODES.matcher(name).find() && !ONE_NODE.matcher(name).find()
+                ? counted
+                : counted.with(Field.NODES, "1");
     }
 }

@@ -11,16 +11,19 @@ public record JobName(JobId id, @Nullable IndexSet tasks) {
 
     public static JobName parse(String text) {
         String[] parts = text.split("_", 2);
+        JobId id;
         try {
-            JobId id = JobId.parse(parts[0]);
-            return new JobName(
-                    id,
-                    parts.length == 1 || parts[1].equals("*")
-                            ? null
-                            : ArraySpec.parse(parts[1]).indices());
+            id = JobId.parse(parts[0]);
         } catch (InvalidInputException _) {
             throw new InvalidInputException("Invalid job id: " + text);
         }
+        return parts.length == 1 || parts[1].equals("*")
+                ? new JobName(id, null)
+                : new JobName(
+                        id,
+                        InvalidInputException.at(
+                                "Invalid job id: " + text,
+                                () -> ArraySpec.parse(parts[1]).indices()));
     }
 
     @Override

@@ -40,6 +40,14 @@ public record TimeLimit(long seconds) {
                 "expected a time such as 30 (minutes), 1:30:00, 2-12 (days and hours) or 1h30m");
     }
 
+    /** For the dialects in which 0 does not mean that there is no limit. */
+    public static TimeLimit finite(long seconds) {
+        if (seconds < 1 || seconds > MOST_DAYS * 86_400) {
+            throw new InvalidInputException("expected more than no time, and at most " + MOST_DAYS + " days");
+        }
+        return new TimeLimit(seconds);
+    }
+
     private static long part(Matcher parts, int group) {
         String digits = parts.group(group);
         return digits == null || digits.isEmpty() ? 0 : Long.parseLong(digits);

@@ -82,6 +82,10 @@ class LsfTranslationTest {
             -b 1:31:8:00; begin=--01-31T08:00:00
             -b 2028:1:31:8:00; begin=2028-01-31T08:00:00
             -B -N -u ada@example.org; mailType=BEGIN,END,FAIL mailUser=ada@example.org
+            -rn -r; requeue=true
+            -r -rn; requeue=false
+            -R "select[mem>8000 && mem>100]"; memory=8000M
+            -qlong -Plab -M4000000 -R"span[hosts=1]" -o%J.out; account=lab memory=3907M nodes=1 output=%A.out partition=long
             -cwd /work -i in; input=in workingDir=/work
             """)
     void optionsBecomeFields(String directive, String expected) {
@@ -92,6 +96,10 @@ class LsfTranslationTest {
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
             -W 1:30:00; line 1: -W 1:30:00: expected minutes
+            -W 0:00; more than no time
+            -C 0; -C is not supported
+            -eout.txt; unknown option
+            -enw all; did you mean -env?
             -g /mine; -g is not supported: there are no job groups
             -R "order[r1m]"; order[] is not supported
             -R "select[r1m<2]"; select[r1m<2] is not supported
@@ -128,6 +136,15 @@ class LsfTranslationTest {
                 .satisfiesExactly(
                         first -> assertThat(first).contains("-M 4000 is taken as megabytes"),
                         second -> assertThat(second).contains("-M 512000 is taken as kilobytes"));
+    }
+
+    @Test
+    void aFewBareMegabytesGetAWarningSinceSomeSitesCountGigabytes() {
+        assertThat(fields("-R rusage[mem=8MB]")).isEqualTo("memory=8M");
+        assertThat(warnings).isEmpty();
+
+        assertThat(fields("-M 8 -R rusage[mem=8]")).isEqualTo("memory=8M");
+        assertThat(warnings).singleElement().asString().startsWith("rusage[mem=8] is taken as megabytes");
     }
 
     @Test

@@ -39,6 +39,8 @@ class PbsTranslationTest {
             -lnodes=n1:ppn=2+n3:ppn=2 -l pmem=500m | memoryPerCpu=500M, nodeList=n[1,3], nodes=2, tasksPerNode=2
             -l procs=8,mem=2gb | memoryPerCpu=256M, tasks=8
             -l ncpus=4,ngpus=1,vmem=8gb,mem=2097152kb | cpusPerTask=4, gpusPerNode=1, memory=2G, nodes=1, tasksPerNode=1
+            -l nodes=2:ppn=4,pmem=2gb,mem=4gb | memoryPerCpu=2G, nodes=2, tasksPerNode=4
+            -l nodes=2:ppn=4,pmem=2gb,mem=20gb | memory=10G, nodes=2, tasksPerNode=4
             -l vmem=128mw | memory=1G
             -l walltime=90 | timeLimit=00:01:30
             -l walltime=5:00 | timeLimit=00:05:00
@@ -48,7 +50,7 @@ class PbsTranslationTest {
             -J 2-8:2 -W max_run_subjobs=2 | array=2-8:2%2
             -W depend=afterok:1.karve:2[].x.org,afteranyarray:3[],block=true | dependency=afterok:1,afterok:2,afterany:3
             -W depend=after:7[3].karve:prepare | dependency=after:7_3,after:prepare
-            -N sum -q long@server -A lab -P other -h -r y -p -10 | account=lab, hold=true, name=sum, nice=10, partition=long, requeue=true
+            -N sum -q long@server -A lab -P other -h -r y -p -10 | account=lab, comment=other, hold=true, name=sum, nice=10, partition=long, requeue=true
             -m abe -M a@b.org -S /bin/zsh | mailType=BEGIN,END,FAIL, mailUser=a@b.org, shell=/bin/zsh
             -m n -c n -f -z | mailType=NONE
             """)
@@ -96,6 +98,9 @@ class PbsTranslationTest {
             -N a ; -l waltime=1:00 | job.pbs line 3: -l waltime=1:00: waltime is not supported: did you mean walltime?
             -l cput=1:00:00 | cput is not supported: CPU time is not limited
             -l mem=4000 | less than a megabyte
+            -l walltime=0 | more than no time
+            -l walltime=999999999:0:0:0 | at most 3650 days
+            -W depend=afterok:1[1-999999999] | to 1000000
             -l walltime=1h | expected [[HOURS:]MINUTES:]SECONDS
             -l select=1:ncpus=2+2:ncpus=4 | parts of different sizes are not supported
             -l select=1:model=bro | model is not supported

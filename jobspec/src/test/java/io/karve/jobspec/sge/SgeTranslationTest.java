@@ -42,6 +42,8 @@ class SgeTranslationTest {
             -l h_vmem=8G -l h_vmem=2GB -> memoryPerCpu=2G
             -l gpu,exclusive -> exclusive=true, gpusPerNode=1
             -l gpu=2,excl=false -> exclusive=false, gpusPerNode=2
+            -l gpu=false -> gpusPerNode=0
+            -pe mpi_onehost 4 -> nodes=1, tasks=4
             -l hostname=n1 -> nodeList=n1
             -l 'h=!(n1|n2)' -> exclude=n[1-2]
             -l ib,cpu=zen4,scratch=10G -> constraint=cpu=zen4&ib, gres=scratch:10G
@@ -86,6 +88,8 @@ class SgeTranslationTest {
     @CsvSource(delimiterString = "->", textBlock = """
             -l h_rt=1:30 -> expected seconds, or hours, minutes and seconds
             -l h_vmem=4096 -> a size without a unit is bytes; write 4096M
+            -l gpus=0.25 -> expected a whole number
+            -l h_rt=0 -> more than no time
             -l h_stack=8M -> h_stack is not supported
             -l h=n1|n2 -> expected one host
             -pe smp -> -pe needs a value
@@ -125,8 +129,9 @@ class SgeTranslationTest {
 
     @Test
     void listsOfVariablesAddUp() {
-        Export export =
-                directive("-v A=1,B -v C=3 -pe smp 2 -t 1-100:10").export().orElseThrow();
+        Export export = directive("-v B=old -v A=1,B -v C=3 -pe smp 2 -t 1-100:10")
+                .export()
+                .orElseThrow();
 
         assertThat(export.from(Environment.of(Map.of("B", "2", "D", "4"))))
                 .isEqualTo(Environment.of(Map.of(

@@ -30,8 +30,8 @@ final class LsfDescription implements JobDescription {
         all.put("LSB_JOBNAME", launch.name() + job.index());
         all.put(
                 "LSB_JOBINDEX",
-                Integer.toString(job.task().map(ArrayTask::index).orElse(0)));
-        job.task().ifPresent(task -> {
+                Integer.toString(launch.arrayTask().map(ArrayTask::index).orElse(0)));
+        launch.arrayTask().ifPresent(task -> {
             all.put("LSB_JOBINDEX_END", Integer.toString(task.max()));
             all.put("LSB_JOBINDEX_STEP", Integer.toString(task.step()));
         });

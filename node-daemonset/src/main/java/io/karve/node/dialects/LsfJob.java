@@ -7,25 +7,22 @@ import io.karve.protocol.launch.Launch;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** A launch in LSF's terms. */
 record LsfJob(Launch launch) {
-    Optional<ArrayTask> task() {
-        return Optional.ofNullable(launch.options().get(Field.ARRAY_TASK.name()))
-                .map(ArrayTask::parse);
-    }
-
     /** An array's elements all have the array's. */
     String id() {
-        return task().map(ArrayTask::array).orElse(launch.attempt().job()).toString();
+        return launch.arrayTask()
+                .map(ArrayTask::array)
+                .orElse(launch.attempt().job())
+                .toString();
     }
 
     /** In brackets, or nothing. */
     String index() {
-        return task().map(task -> "[" + task.index() + "]").orElse("");
+        return launch.arrayTask().map(task -> "[" + task.index() + "]").orElse("");
     }
 
     boolean hasErrorFile() {

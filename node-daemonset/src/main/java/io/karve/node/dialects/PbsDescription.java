@@ -3,12 +3,9 @@ package io.karve.node.dialects;
 import io.karve.core.hardware.Allocation;
 import io.karve.core.hardware.Share;
 import io.karve.jobspec.pbs.PbsId;
-import io.karve.jobspec.request.Field;
-import io.karve.jobspec.value.ArrayTask;
 import io.karve.protocol.launch.Launch;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -42,14 +39,12 @@ final class PbsDescription implements JobDescription {
         if (!launch.timeLimit().isUnlimited()) {
             variables.put("PBS_WALLTIME", Long.toString(launch.timeLimit().seconds()));
         }
-        Optional.ofNullable(launch.options().get(Field.ARRAY_TASK.name()))
-                .map(ArrayTask::parse)
-                .ifPresent(task -> {
-                    variables.put("PBS_JOBID", PbsId.ofTask(task));
-                    variables.put("PBS_ARRAY_ID", PbsId.ofArray(task.array()));
-                    variables.put("PBS_ARRAY_INDEX", Integer.toString(task.index()));
-                    variables.put("PBS_ARRAYID", Integer.toString(task.index()));
-                });
+        launch.arrayTask().ifPresent(task -> {
+            variables.put("PBS_JOBID", PbsId.ofTask(task));
+            variables.put("PBS_ARRAY_ID", PbsId.ofArray(task.array()));
+            variables.put("PBS_ARRAY_INDEX", Integer.toString(task.index()));
+            variables.put("PBS_ARRAYID", Integer.toString(task.index()));
+        });
         return variables;
     }
 

@@ -36,7 +36,7 @@ final class SgeDescription implements JobDescription {
 
     @Override
     public Map<String, String> variables(Launch launch, Share share) {
-        Optional<ArrayTask> task = taskOf(launch);
+        Optional<ArrayTask> task = launch.arrayTask();
         String hosts = Integer.toString(launch.allocation().shares().size());
         var all = new HashMap<String, String>();
         all.put(
@@ -67,14 +67,9 @@ final class SgeDescription implements JobDescription {
     /** With -t 1-100:10 the last is 100, which only the option itself says. */
     @Override
     public Map<String, String> fallbacks(Launch launch) {
-        Optional<ArrayTask> task = taskOf(launch);
+        Optional<ArrayTask> task = launch.arrayTask();
         return Map.of(
                 "SGE_TASK_LAST", number(task, ArrayTask::max), "SGE_TASK_STEPSIZE", number(task, ArrayTask::step));
-    }
-
-    private static Optional<ArrayTask> taskOf(Launch launch) {
-        return Optional.ofNullable(launch.options().get(Field.ARRAY_TASK.name()))
-                .map(ArrayTask::parse);
     }
 
     private static String number(Optional<ArrayTask> task, Function<ArrayTask, Integer> part) {

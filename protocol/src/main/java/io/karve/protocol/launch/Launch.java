@@ -7,12 +7,14 @@ import io.karve.core.job.Owner;
 import io.karve.core.job.Size;
 import io.karve.core.node.Stake;
 import io.karve.jobspec.request.Field;
+import io.karve.jobspec.value.ArrayTask;
 import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.Licenses;
 import io.karve.jobspec.value.TimeLimit;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What every node of an attempt is told. It holds no script and no environment.
@@ -47,6 +49,10 @@ public record Launch(
 
     public boolean isInteractive() {
         return Boolean.parseBoolean(options.get(Field.INTERACTIVE.name()));
+    }
+
+    public Optional<ArrayTask> arrayTask() {
+        return Optional.ofNullable(options.get(Field.ARRAY_TASK.name())).map(ArrayTask::parse);
     }
 
     public Dialect dialect() {
