@@ -24,8 +24,12 @@ final class Header {
 
     private final int width;
 
+    /** As with sacct -p. */
+    private final boolean endsInBar;
+
     Header(String line) {
-        String[] names = line.split("\\|", -1);
+        endsInBar = line.endsWith("|");
+        String[] names = unended(line).split("\\|", -1);
         width = names.length;
         for (int i = 0; i < width; i++) {
             places.putIfAbsent(names[i].strip().toLowerCase(Locale.ROOT), i);
@@ -42,6 +46,10 @@ final class Header {
         }
     }
 
+    private String unended(String line) {
+        return endsInBar && line.endsWith("|") ? line.substring(0, line.length() - 1) : line;
+    }
+
     boolean has(String column) {
         return placeOf(column) >= 0;
     }
@@ -53,7 +61,7 @@ final class Header {
     /** sacct does not escape a | in a job's name. Only in the last column is it certain that this is where one belongs. */
     Row row(String line) {
         boolean nameIsLast = placeOf("JobName") == width - 1;
-        String[] cells = line.split("\\|", nameIsLast ? width : -1);
+        String[] cells = unended(line).split("\\|", nameIsLast ? width : -1);
         if (cells.length != width) {
             throw new InvalidInputException("it has " + cells.length + " columns between |, and the header " + width
                     + (cells.length < width

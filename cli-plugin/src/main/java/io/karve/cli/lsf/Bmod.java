@@ -107,10 +107,7 @@ public final class Bmod extends LsfCommand {
                 Field.TIME_LIMIT.name(), (_, _) -> usualLimit(job, gateway).toString());
         Optional<String> throttle = line.last(BsubOption.NAME.flag()).filter(name -> name.startsWith("%"));
         fields.putAll(new LsfTranslation(new CallersSite(caller, gateway))
-                .request(
-                        withSizeOf(job, line),
-                        ArrayViews.indicesOf(job).isPresent(),
-                        warning -> complain("warning: " + warning, caller))
+                .request(withSizeOf(job, line), ArrayViews.indicesOf(job).isPresent(), warnings(caller))
                 .withTimesAsOf(ZonedDateTime.now(caller.zone()))
                 .toMap());
         if (throttle.isPresent()) {

@@ -58,7 +58,7 @@ public final class Bsub extends LsfCommand {
                 refuseThoseOfScripts(draft);
                 return sit(draft, caller, gateway);
             }
-            id = draft.submit(caller, gateway, warning -> complain("warning: " + warning, caller));
+            id = draft.submit(caller, gateway, warnings(caller));
         } catch (InvalidInputException e) {
             throw refusal(e);
         } catch (CallException e) {
@@ -68,14 +68,8 @@ public final class Bsub extends LsfCommand {
         return draft.asks(BsubOption.WAIT.flag()) ? await(id, caller, gateway) : 0;
     }
 
-    /** The cluster's refusals name sbatch's options. */
     private static InvalidInputException refusal(RuntimeException cause) {
-        return new InvalidInputException(String.valueOf(cause.getMessage())
-                        .replace("--partition", "-q")
-                        .replace("--account", "-P")
-                        .replace("--mem=", "a memory of ")
-                        .replace("--time=", "a run limit of ")
-                + ". Job not submitted.");
+        return new InvalidInputException(cause.getMessage() + ". Job not submitted.");
     }
 
     private Draft draft(LsfTranslation lsf, ScriptText text, CommandLine typed, Caller caller, Gateway gateway) {
@@ -93,7 +87,7 @@ public final class Bsub extends LsfCommand {
                 text,
                 read.script(),
                 flags,
-                lsf.request(flags, false, warning -> complain("warning: " + warning, caller)),
+                lsf.request(flags, false, warnings(caller)),
                 read.environment().without(name -> named.contains("~" + name)),
                 read.login());
     }

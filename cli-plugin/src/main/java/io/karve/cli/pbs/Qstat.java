@@ -81,6 +81,9 @@ public final class Qstat extends PbsCommand {
         if (line.has(COMMENTS) && line.operands().stream().anyMatch(word -> word.matches("[prsz]{1,4}|h[uosdja]?|a"))) {
             throw new InvalidInputException("-s takes no value");
         }
+        if (line.all(USERS).contains("*")) {
+            throw new InvalidInputException("-u takes names; without it everyone's jobs are shown");
+        }
         return line;
     }
 

@@ -65,7 +65,7 @@ public final class Qsub extends PbsCommand {
         if (attributes.throttle().isPresent() && draft.request().array().isEmpty()) {
             throw new InvalidInputException("max_run_subjobs is for an array; add -J, or leave it out");
         }
-        JobId id = draft.submit(caller, gateway, warning -> complain("warning: " + warning, caller));
+        JobId id = draft.submit(caller, gateway, warnings(caller));
         if (!draft.asks(PbsFlags.SILENT)) {
             caller.out().println(draft.request().array().isPresent() ? PbsId.ofArray(id) : PbsId.ofJob(id));
             caller.out().flush();
@@ -79,8 +79,6 @@ public final class Qsub extends PbsCommand {
             return draft;
         }
         var variables = new HashMap<String, String>();
-        PASSED_ON.forEach(
-                name -> caller.environment().get(name).ifPresent(value -> variables.put("PBS_O_" + name, value)));
         Optional<String> dir =
                 draft.request().workingDir().map(given -> PbsTranslation.under(caller.workingDir() + "/", given));
         caller.environment()
@@ -89,7 +87,9 @@ public final class Qsub extends PbsCommand {
                         "PBS_JOBDIR", dir.orElse("~").replaceFirst("^~", Matcher.quoteReplacement(home))));
         CommandLine flags = OutputFolders.marked(
                 draft.flags(), List.of(PbsFlags.OUTPUT, PbsFlags.ERROR), dir.orElse(caller.workingDir()), caller);
-        return draft.with(PBS.request(flags)).with(Environment.of(variables));
+        return draft.with(PBS.request(flags))
+                .with(Draft.origin("PBS_O_", PASSED_ON, caller))
+                .with(Environment.of(variables));
     }
 
     private static ScriptText text(CommandLine typed, Caller caller) throws IOException {
@@ -119,7 +119,7 @@ public final class Qsub extends PbsCommand {
         if (draft.request().array().isPresent()) {
             throw new InvalidInputException("an array cannot be interactive; leave out -I");
         }
-        draft.script().warnings().forEach(warning -> complain("warning: " + warning, caller));
+        draft.script().warnings().forEach(warnings(caller));
         JobRequest request =
                 JobRequest.fromMap(draft.submission(caller, gateway.isLocal()).options());
         var id = new AtomicReference<>("");

@@ -80,15 +80,15 @@ public final class SharedCommand implements Command {
                             + " is an option of Grid Engine, but the script has #PBS lines; keep to one of the two");
                 });
             }
+        } else if (!readsScript && args.stream().anyMatch(SharedCommand::isIdOfPbs)) {
+            side = pbs;
         } else if (fitting.size() == 1) {
             side = fitting.getFirst();
         } else if (fitting.isEmpty() && args.stream().anyMatch(this::isWordOfGridEngine)) {
             side = sge;
-        } else if (!readsScript
-                && args.stream()
-                        .anyMatch(word ->
-                                PbsId.isOne(word) && (word.contains("[") || word.endsWith("." + PbsId.SERVER)))) {
-            side = pbs;
+        } else if (fitting.isEmpty() && pbs.understands(args) != sge.understands(args)) {
+            // The fault is in a value, and only the one that has these options can name it.
+            side = pbs.understands(args) ? pbs : sge;
         } else {
             side = ofSite(gateway, fitting.isEmpty() || args.contains("--help") || args.contains("--version"));
         }
@@ -122,6 +122,10 @@ public final class SharedCommand implements Command {
         } catch (InvalidInputException e) {
             return false;
         }
+    }
+
+    private static boolean isIdOfPbs(String word) {
+        return PbsId.isOne(word) && (word.contains("[") || word.endsWith("." + PbsId.SERVER));
     }
 
     private boolean isWordOfGridEngine(String word) {

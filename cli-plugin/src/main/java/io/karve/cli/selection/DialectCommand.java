@@ -11,6 +11,7 @@ import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.link.CallException;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * A command of PBS, LSF or Grid Engine, with that scheduler's exit codes. The flags of its table that have the names
@@ -81,6 +82,10 @@ public abstract class DialectCommand implements Command {
     /** Prints to standard error, after the command's name. */
     protected final void complain(String problem, Caller caller) {
         Command.complain(synopsis.split(" ", 2)[0], problem, caller);
+    }
+
+    protected final Consumer<String> warnings(Caller caller) {
+        return warning -> complain("warning: " + warning, caller);
     }
 
     private static boolean has(CommandLine line, String name) {

@@ -126,11 +126,10 @@ public final class Qalter extends DialectCommand {
         return letters.matches("[uos]++") ? JobChange.HOLD : JobChange.RELEASE;
     }
 
-    private static Map<String, String> fields(CommandLine flags, Caller caller, Gateway gateway) {
+    private Map<String, String> fields(CommandLine flags, Caller caller, Gateway gateway) {
         JobRequest request = SGE.request(flags).withTimesAsOf(ZonedDateTime.now(caller.zone()));
         var fields = new HashMap<>(request.toMap());
-        fields.putAll(Predecessors.field(
-                flags, caller, gateway, warning -> caller.err().println("qalter: warning: " + warning)));
+        fields.putAll(Predecessors.field(flags, caller, gateway, warnings(caller)));
         flags.last(SgeOption.THROTTLE.flag()).ifPresent(count -> fields.put(JobRequest.ARRAY_THROTTLE, count));
         if (flags.has(SgeOption.SLOTS.flag())) {
             Stream.of(Field.NODES, Field.TASKS_PER_NODE).forEach(field -> fields.putIfAbsent(field.name(), ""));

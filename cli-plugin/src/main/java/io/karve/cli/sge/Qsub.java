@@ -29,7 +29,6 @@ import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobView;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -58,10 +57,14 @@ public final class Qsub extends DialectCommand {
 
     @Override
     protected int perform(CommandLine typed, Caller caller, Gateway gateway) throws IOException {
-        ScriptText text = textOf(typed, caller);
-        Consumer<String> warn = warning -> caller.err().println("qsub: warning: " + warning);
+        CommandLine defaults = defaults(caller);
+        ScriptText text = textOf(typed.over(defaults), caller);
+        Consumer<String> warn = warnings(caller);
         JobScript script = text.read(SGE);
-        CommandLine flags = Paths.settled(typed.over(script.directives()).over(defaults(caller)), caller, gateway);
+        if (isOn(script.directives(), SgeOption.BINARY, false)) {
+            warn.accept("-b y means nothing in a script; give it on the command line");
+        }
+        CommandLine flags = Paths.settled(typed.over(script.directives()).over(defaults), caller, gateway);
         Optional<TaskRange> tasks = flags.last(SgeOption.TASKS.flag(), TaskRange::parse);
         if (tasks.isEmpty() && flags.has(SgeOption.THROTTLE.flag())) {
             throw new InvalidInputException("-tc limits the tasks of an array; give -t too");
@@ -123,11 +126,8 @@ public final class Qsub extends DialectCommand {
     }
 
     private static Environment environment(Export export, Caller caller) {
-        var origin = new HashMap<String, String>();
-        PASSED_ON.forEach(
-                name -> caller.environment().get(name).ifPresent(value -> origin.put("SGE_O_" + name, value)));
         return export.from(caller.environment().without(SgeTranslation::describesASubmission))
-                .with(Environment.of(origin));
+                .with(Draft.origin("SGE_O_", PASSED_ON, caller));
     }
 
     /** A signal cancels the job, whose end then ends the wait. */

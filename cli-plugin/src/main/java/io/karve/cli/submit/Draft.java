@@ -18,7 +18,10 @@ import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobView;
 import io.karve.protocol.gateway.Submission;
 import io.karve.protocol.launch.Batch;
+import io.karve.protocol.link.CallException;
 import java.time.ZonedDateTime;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -66,6 +69,13 @@ public record Draft(
         return flags.has(flag);
     }
 
+    /** Those of these variables that the caller has, each with the prefix before its name, as in PBS_O_HOME. */
+    public static Environment origin(String prefix, List<String> names, Caller caller) {
+        var variables = new HashMap<String, String>();
+        names.forEach(name -> caller.environment().get(name).ifPresent(value -> variables.put(prefix + name, value)));
+        return Environment.of(variables);
+    }
+
     /** The caller's folder as a job sees it. With a kubeconfig it means nothing on the nodes, and is the user's home. */
     public static String submitDir(Caller caller, boolean isLocal) {
         return isLocal ? caller.workingDir() : "~";
@@ -98,9 +108,13 @@ public record Draft(
     public JobId submit(Caller caller, Gateway gateway, Consumer<String> warn) {
         Submission submission = submission(caller, gateway.isLocal());
         script.warnings().forEach(warn);
-        GatewayCall.Submitted submitted = gateway.call(new GatewayCall.Submit(RetryKey.next(), submission));
-        submitted.warnings().forEach(warn);
-        return submitted.id();
+        try {
+            GatewayCall.Submitted submitted = gateway.call(new GatewayCall.Submit(RetryKey.next(), submission));
+            submitted.warnings().forEach(warning -> warn.accept(Rewording.of(warning, translation.dialect())));
+            return submitted.id();
+        } catch (CallException e) {
+            throw new CallException(e.kind(), Rewording.of(e.getMessage(), translation.dialect()));
+        }
     }
 
     /** Waits for as long as it takes. */

@@ -109,6 +109,16 @@ class HistoryImportTest {
     }
 
     @Test
+    void aBarAtTheEndOfEachLineIsNoColumn() throws IOException {
+        importText(HEADER.replace("\n", "|JobName|\n") + GOOD.replace("\n", "|a|b|\n"));
+
+        assertThat(sent)
+                .singleElement()
+                .extracting(record -> record.job().name())
+                .isEqualTo("a|b");
+    }
+
+    @Test
     void jobsThatWereCancelledAsTheyWaitedHaveNoStart() throws IOException {
         assertThat(recorded("sacct-cancelled.txt").stream()
                         .map(record -> record.job().times().started() != null))

@@ -13,6 +13,7 @@ import io.karve.cli.site.Terminal;
 import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.JobName;
 import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.link.CallException;
 import java.io.IOException;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -174,6 +175,32 @@ class PbsCommandsTest {
         terminal.write("job", "#PBS -N a\ntrue\n".getBytes(UTF_8));
         assertThatThrownBy(() -> terminal.run(new SharedCommand("qsub"), "-cwd", "job"))
                 .hasMessageStartingWith("-cwd is an option of Grid Engine");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            qsub | -b y -t 0-9 true | qsub: -t 0-9: expected a whole number from 1 to 1000000
+            qdel | 1[1-999999999].karve | expected a whole number from 1 to 1000000
+            """)
+    void aBadValueIsNamedByTheDialectThatHasTheWords(String command, String words, String message) {
+        assertThat(terminal.run(new SharedCommand(command), words.split(" ", -1))
+                        .err())
+                .contains(message);
+    }
+
+    @Test
+    void everyUserAsAStarIsGridEnginesEvenAtAPbsSite() {
+        assertThat(terminal.output(new SharedCommand("qstat"), "-u", "*")).contains("job-ID", "ada");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-j oe job, -l walltime", "-cwd job, -l h_rt"})
+    void theClustersRefusalNamesTheDialectsOptions(String words, String time) throws IOException {
+        terminal.write("job", "true\n".getBytes(UTF_8));
+        site.replies.add(new CallException(CallException.Kind.INVALID, "--mem=9T is much; see --partition and --time"));
+
+        assertThat(terminal.run(new SharedCommand("qsub"), words.split(" ", -1)).err())
+                .isEqualTo("qsub: a memory of 9T is much; see -q and " + time + "\n");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.karve.cli.sge;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +11,7 @@ import io.karve.cli.site.Terminal;
 import io.karve.cli.site.Terminal.Result;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.GatewayCall.JobChange;
+import java.io.IOException;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -118,6 +120,15 @@ class SgeCommandsTest {
         String ranges =
                 IntStream.range(0, 1000).mapToObj(i -> "20.1-" + (999_000 + i)).collect(Collectors.joining(","));
         assertThat(terminal.run(new Qdel(), ranges).err()).contains("may add up to");
+    }
+
+    @Test
+    void aCommandCanBeTheDefaultButNotAScriptsWish() throws IOException {
+        terminal.write("job", "#$ -b y\ntrue\n".getBytes(UTF_8));
+        assertThat(terminal.run(new Qsub(), "job").err()).contains("-b y means nothing in a script");
+
+        terminal.write(terminal.workingDir() + "/.sge_request", "-b y\n".getBytes(UTF_8));
+        assertThat(terminal.output(new Qsub(), "hostname", "-f")).contains("(\"hostname\") has been submitted");
     }
 
     @Test
