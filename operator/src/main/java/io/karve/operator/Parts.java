@@ -122,7 +122,7 @@ final class Parts implements AutoCloseable {
         site.onChange(admission::review);
         nodes.onAgentJoined(admission::review);
         var ledger = new Ledger(
-                () -> JobRecords.open(options.database(), tenure::require),
+                () -> JobRecords.open(options.database(), counters::identity, tenure::require),
                 new Spool(client, options.namespace(), tenure));
         sweeps = new Sweeps(loop, client, options.namespace(), tenure);
         services = new Jobs.Services(

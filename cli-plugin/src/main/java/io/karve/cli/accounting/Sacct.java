@@ -5,6 +5,7 @@ import io.karve.cli.command.Gateway;
 import io.karve.cli.command.Glossary;
 import io.karve.cli.jobs.JobColumn;
 import io.karve.cli.jobs.JobVacancies;
+import io.karve.cli.multicluster.Tour;
 import io.karve.cli.selection.Clusters;
 import io.karve.cli.selection.JobStates;
 import io.karve.cli.selection.Lists;
@@ -30,6 +31,7 @@ import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.gateway.JobView;
+import java.io.IOException;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZonedDateTime;
@@ -63,6 +65,7 @@ public final class Sacct extends PlainCommand {
             Flag.of("-B, --batch-script", "the scripts of the jobs of -j, while their Jobs exist");
     private static final Flag VERBOSE = Flag.of("-v, --verbose", "say which period is reported on");
     private static final Flag FIELDS = Flag.of("-e, --helpformat", "list the columns");
+    private static final Flag ALL_CLUSTERS = Flag.of("-L, --allclusters", "the same as --clusters=all");
     private static final Flag TRUNCATE = Flag.of("-T, --truncate", "count only the time that lies in the period");
 
     private static final Options OPTIONS = new Options(
@@ -106,7 +109,7 @@ public final class Sacct extends PlainCommand {
             Layout.DELIMITER,
             RecordCells.UNITS,
             RecordCells.NO_CONVERT,
-            Flag.of("-L, --allclusters", "jobs of all clusters; there is one"),
+            ALL_CLUSTERS,
             Clusters.NAMED,
             Clusters.FEDERATION,
             Clusters.LOCAL,
@@ -146,16 +149,21 @@ public final class Sacct extends PlainCommand {
     }
 
     @Override
-    protected int perform(CommandLine line, Caller caller, Gateway gateway) {
+    protected int perform(CommandLine line, Caller caller, Gateway gateway) throws IOException {
         Options.refuseOperands(line);
         if (line.has(FIELDS)) {
             Report.fieldNames(RecordCells.COLUMNS).forEach(caller.out()::println);
-        } else if (line.has(SCRIPTS)) {
-            scripts(line, caller, gateway);
-        } else {
-            list(line, caller, gateway);
+            return 0;
         }
-        return 0;
+        List<String> names = line.has(ALL_CLUSTERS) ? List.of("all") : Lists.words(line, Clusters.NAMED);
+        return Tour.of("sacct", names, caller, gateway).run(cluster -> {
+            if (line.has(SCRIPTS)) {
+                scripts(line, caller, cluster.gateway());
+            } else {
+                list(line, caller, cluster);
+            }
+            return 0;
+        });
     }
 
     private static void scripts(CommandLine line, Caller caller, Gateway gateway) {
@@ -174,14 +182,14 @@ public final class Sacct extends PlainCommand {
         }
     }
 
-    private void list(CommandLine line, Caller caller, Gateway gateway) {
+    private void list(CommandLine line, Caller caller, Tour.Stop stop) {
+        Gateway gateway = stop.gateway();
         Report<ReportColumn> report = RecordFormats.of(line, caller);
         Predicate<JobView> wanted = RecordFilters.of(line);
         Rows rows = Rows.parse(line.all(JOBS), !line.has(NO_STEPS));
         Optional<List<Phase>> states = line.last(STATE, JobStates::parse);
         Period period = period(line, clock.instant().atZone(caller.zone()));
-        String cluster = Clusters.named(line, gateway)
-                .orElseGet(() -> report.columns().contains(JobColumn.CLUSTER) ? Clusters.name(gateway) : "");
+        String cluster = report.columns().contains(JobColumn.CLUSTER) ? stop.name() : "";
         if (line.has(VERBOSE)) {
             caller.err()
                     .println("sacct: jobs from " + Objects.toString(period.from(), "the first") + " to "
@@ -206,7 +214,7 @@ public final class Sacct extends PlainCommand {
         RecordCells cells = RecordCells.of(line, now, caller, cluster);
         Optional<Truncation> truncation = line.has(TRUNCATE) ? Optional.of(Truncation.of(period)) : Optional.empty();
         boolean unfold = line.has(TASKS);
-        Sheet<ReportColumn> sheet = report.open(caller.out(), "jobs");
+        Sheet<ReportColumn> sheet = stop.sheet(() -> report.open(caller.out(), "jobs"));
         for (GatewayCall.Records page : pages) {
             page.records().stream()
                     .filter(record -> wanted.test(record.job()))
@@ -219,7 +227,6 @@ public final class Sacct extends PlainCommand {
                 break;
             }
         }
-        sheet.end();
     }
 
     private static void print(

@@ -50,7 +50,7 @@ public final class Salloc implements Command {
         }
         CommandLine line = OptionFiles.withHosts(
                 typed.get().over(salloc.fromVariables(caller.environment(), typed.get())), caller);
-        var _ = Clusters.named(line, gateway);
+        Clusters.requireOwn("salloc", line, gateway);
         Echo.options("salloc", line, caller);
         boolean detached = line.has(JobOption.NO_SHELL.flag());
         if (detached && !line.operands().isEmpty()) {

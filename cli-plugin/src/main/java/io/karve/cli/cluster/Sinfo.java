@@ -5,6 +5,7 @@ import static io.karve.cli.selection.Rounds.NO_HEADER;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.command.Glossary;
+import io.karve.cli.multicluster.Tour;
 import io.karve.cli.nodes.NodeCells;
 import io.karve.cli.nodes.NodeColumn;
 import io.karve.cli.nodes.NodeGroup;
@@ -25,9 +26,11 @@ import io.karve.cli.table.SortKey;
 import io.karve.cli.table.TimeFormat;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.ClusterView;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.ReservationView;
+import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -121,22 +124,27 @@ public final class Sinfo extends PlainCommand {
     }
 
     @Override
-    protected int perform(CommandLine line, Caller caller, Gateway gateway) throws InterruptedException {
+    protected int perform(CommandLine line, Caller caller, Gateway gateway) throws IOException, InterruptedException {
         Options.refuseOperands(line);
         if (line.has(FIELDS)) {
             Columns.glossary("", COLUMNS).words().forEach(caller.out()::println);
             return 0;
         }
-        Optional<String> named = Clusters.named(line, gateway);
+        Tour clusters = Clusters.tour("sinfo", line, caller, gateway);
+        if (line.has(RESERVATIONS)
+                && Export.of(line).isPresent()
+                && clusters.members().size() > 1) {
+            throw new InvalidInputException(
+                    "reservations are exported for one cluster at a time; name one with --clusters");
+        }
         return Rounds.run(
                 line,
                 caller,
-                () -> line.has(RESERVATIONS)
-                        ? reservations(line, caller, gateway)
-                        : nodes(line, named, caller, gateway));
+                clusters,
+                stop -> line.has(RESERVATIONS) ? reservations(line, stop, caller) : nodes(line, stop, caller));
     }
 
-    private int nodes(CommandLine line, Optional<String> named, Caller caller, Gateway gateway) {
+    private int nodes(CommandLine line, Tour.Stop stop, Caller caller) {
         Optional<Format<Column>> asked = askedFormat(line, caller);
         // Slurm's #P is the order of its configuration; Karve's partitions are in order of name.
         String sort = line.last(SORT)
@@ -146,8 +154,8 @@ public final class Sinfo extends PlainCommand {
         Predicate<ClusterView.Node> shown = shownNodes(line);
         List<String> partitions = Lists.words(line, PARTITION);
 
-        ClusterView cluster = gateway.call(new GatewayCall.DescribeCluster());
-        var cells = new NodeCells(cluster.name(), TimeFormat.of(caller, clock.instant()));
+        ClusterView cluster = stop.gateway().call(new GatewayCall.DescribeCluster());
+        var cells = new NodeCells(stop.givenName().orElse(cluster.name()), TimeFormat.of(caller, clock.instant()));
         var grouping = new Grouping(cluster, cells);
         List<NodeGroup> members = grouping.partitions(partitions, shown);
         Format<Column> format = asked.orElseGet(() -> Format.ofLetters(defaultFormat(line, members, cells), COLUMNS));
@@ -166,23 +174,29 @@ public final class Sinfo extends PlainCommand {
                 : grouping.alike(members, filled, line.has(EXACT) || export.isPresent(), !line.has(REASONS));
         grouping.sort(lines, keys);
         if (export.isPresent()) {
-            export.get()
-                    .open(caller.out(), "sinfo", !line.has(NO_HEADER), columns)
+            Rounds.export(export.get(), "sinfo", columns, NodeColumn.CLUSTER, line, stop, caller)
                     .print(
                             lines,
                             (column, group) ->
                                     column instanceof NodeColumn known ? new NodeValues(cells).of(known, group) : null);
             return 0;
         }
-        Rounds.printHeading(line, line.has(LONG), named, clock.instant(), caller);
-        format.print(
-                caller.out(), !line.has(NO_HEADER), lines, (column, group) -> cells.text((NodeColumn) column, group));
+        Rounds.printHeading(line, line.has(LONG), stop, clock.instant(), caller);
+        Rounds.labelled(format, asked.isPresent(), line, stop)
+                .print(
+                        caller.out(),
+                        !line.has(NO_HEADER),
+                        lines,
+                        (column, group) -> cells.text((NodeColumn) column, group));
         return 0;
     }
 
-    private int reservations(CommandLine line, Caller caller, Gateway gateway) {
+    private int reservations(CommandLine line, Tour.Stop stop, Caller caller) {
         List<ReservationView> all =
-                gateway.call(new GatewayCall.ListReservations()).reservations();
+                stop.gateway().call(new GatewayCall.ListReservations()).reservations();
+        if (stop.givenName().isPresent() && Export.of(line).isEmpty()) {
+            Rounds.printHeading(line, false, stop, clock.instant(), caller);
+        }
         var details = new ReservationDetail(TimeFormat.of(caller, clock.instant()));
         Export.of(line)
                 .ifPresentOrElse(

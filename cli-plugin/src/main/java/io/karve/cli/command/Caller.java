@@ -1,5 +1,6 @@
 package io.karve.cli.command;
 
+import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.Signal;
 import io.karve.protocol.launch.ProcessLimits;
@@ -77,6 +78,9 @@ public interface Caller {
      * JVM that serves many callers then has the command run afresh in one of its own.
      */
     default void needOwnProcess() {}
+
+    /** Gives back all of standard input, by a command that has only read it, so that it may yet run afresh. */
+    default void unread(Bytes input) {}
 
     /** Only a command in a process of its own has one, so it is asked for before the command does anything else. */
     Console console();

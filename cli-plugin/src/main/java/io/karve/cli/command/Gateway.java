@@ -3,6 +3,7 @@ package io.karve.cli.command;
 import io.karve.jobspec.value.Environment;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.step.StepCall;
+import java.util.Map;
 
 /** The way to the cluster: the node's socket or a kubeconfig. It connects at the first call. */
 public interface Gateway {
@@ -17,6 +18,14 @@ public interface Gateway {
 
     /** Whether this is a node's socket, so that the caller's folder and environment mean something to jobs. */
     boolean isLocal();
+
+    /** Asks who answers, without a repeat where the way is a context. NOT_FOUND if there is no Karve for this caller. */
+    default GatewayCall.SiteSettings greet() {
+        return call(new GatewayCall.DescribeSettings());
+    }
+
+    /** The kubeconfig's contexts by name, the current one first. Where there is a kubeconfig, this needs a process of its own. */
+    Map<String, Gateway> contexts(Caller caller);
 
     /** The variables that lead a command to the same cluster, in a program that this one starts. */
     default Environment signposts() {

@@ -113,6 +113,10 @@ public final class Scancel extends PlainCommand {
                         .noneMatch(line::has)) {
             throw new InvalidInputException("No job identification provided; give job ids, or a filter such as --me");
         }
+        return Clusters.tour("scancel", line, caller, gateway).run(cluster -> cancel(line, caller, cluster.gateway()));
+    }
+
+    private static int cancel(CommandLine line, Caller caller, Gateway gateway) throws IOException {
         List<Phase> phases = line.last(STATE, JobStates::parse).orElse(List.of());
         var filter = new JobFilter(
                         List.of(),
@@ -129,7 +133,7 @@ public final class Scancel extends PlainCommand {
         if (line.has(STATE) && phases.isEmpty()) {
             return 0;
         }
-        var _ = Clusters.named(line, gateway);
+
         if (line.has(ASK) || line.has(WCKEY)) {
             named = chosen(named, filter, line, caller, gateway);
             if (named.whole().isEmpty() && named.bySteps().isEmpty()) {

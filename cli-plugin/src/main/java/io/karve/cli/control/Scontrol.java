@@ -3,6 +3,7 @@ package io.karve.cli.control;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.command.Glossary;
+import io.karve.cli.multicluster.Tour;
 import io.karve.cli.selection.Clusters;
 import io.karve.cli.selection.Dialogue;
 import io.karve.cli.selection.Options;
@@ -95,7 +96,8 @@ public final class Scontrol extends PlainCommand {
 
     @Override
     protected int perform(CommandLine line, Caller caller, Gateway gateway) throws IOException, InterruptedException {
-        var _ = Clusters.named(line, gateway);
+        var cluster = new AtomicReference<>(
+                Clusters.tour("scontrol", line, caller, gateway).only());
         var manner = new AtomicReference<>(
                 new Manner(line.has(ONE_LINE), line.has(DETAILS), line.has(QUIET), Export.of(line)));
         Dialogue.Step step = words -> {
@@ -104,12 +106,17 @@ public final class Scontrol extends PlainCommand {
                     .find(given)
                     .filter(_ -> given.length() > 1)
                     .orElseThrow(() -> new InvalidInputException("invalid keyword: " + given + "; see --help"));
+            if (keyword.equals("cluster")) {
+                List<String> named = words.stream().skip(1).toList();
+                cluster.set(Tour.of("scontrol", named, caller, gateway).only());
+                return 0;
+            }
             return perform(
                     keyword,
                     words.subList(1, words.size()),
                     manner.updateAndGet(before -> before.after(keyword)),
                     caller,
-                    gateway);
+                    cluster.get());
         };
         return line.operands().isEmpty() ? Dialogue.run("scontrol", caller, step) : step.run(line.operands());
     }
@@ -145,7 +152,7 @@ public final class Scontrol extends PlainCommand {
             case "ping" -> ping(caller, gateway);
             // The operator has taken in each change already, so it only has to be there.
             case "reconfigure" -> done(new GatewayCall.WhoAmI(), gateway);
-            case "cluster" -> rest.isEmpty() ? 0 : run(List.of("--clusters", rest.getFirst(), "all"), caller, gateway);
+
             case "help", "version" -> run(List.of("--" + keyword), caller, gateway);
             default -> {
                 if (!rest.isEmpty()) {

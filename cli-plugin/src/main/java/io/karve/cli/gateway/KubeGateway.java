@@ -1,5 +1,6 @@
 package io.karve.cli.gateway;
 
+import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.kubeconfig.KubeChoice;
 import io.karve.cli.kubeconfig.Kubeconfig;
@@ -19,6 +20,8 @@ import java.net.Socket;
 import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Calls through the API server, which authenticates the caller and applies RBAC. */
@@ -59,6 +62,33 @@ public final class KubeGateway implements Gateway, AutoCloseable {
     @Override
     public boolean isLocal() {
         return false;
+    }
+
+    @Override
+    public GatewayCall.SiteSettings greet() {
+        var call = new GatewayCall.DescribeSettings();
+        Reply reply = post(kubeconfig(null), call);
+        // RBAC is asked first, so this is what most people get from a cluster with no Karve.
+        if (reply.status() == HttpURLConnection.HTTP_FORBIDDEN) {
+            throw new CallException(Kind.NOT_FOUND, failure(reply).getMessage());
+        }
+        return read(reply, call);
+    }
+
+    @Override
+    public Map<String, Gateway> contexts(Caller caller) {
+        return contexts(choice, caller);
+    }
+
+    /** They carry calls and no steps, so they need no closing. */
+    static Map<String, Gateway> contexts(KubeChoice choice, Caller caller) {
+        var contexts = new LinkedHashMap<String, Gateway>();
+        for (String name : Kubeconfig.contexts(choice)) {
+            contexts.put(
+                    name,
+                    new KubeGateway(new KubeChoice(choice.file(), name, choice.namespace()), caller.environment()));
+        }
+        return contexts;
     }
 
     @Override
@@ -118,6 +148,10 @@ public final class KubeGateway implements Gateway, AutoCloseable {
         if (mayBeStale && reply.status() == HttpURLConnection.HTTP_UNAUTHORIZED) {
             reply = post(kubeconfig(config), call);
         }
+        return read(reply, call);
+    }
+
+    private static <R> R read(Reply reply, Call<R> call) {
         if (reply.status() / 100 != 2) {
             throw failure(reply);
         }

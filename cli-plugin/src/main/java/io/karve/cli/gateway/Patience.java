@@ -32,15 +32,10 @@ record Patience(Duration limit) {
                     firstFailure = System.nanoTime();
                 }
                 if (Duration.ofNanos(System.nanoTime() - firstFailure).compareTo(limit) >= 0 || !slept(pause)) {
-                    throw exhausted(e.getMessage());
+                    throw CallException.unreachable(e.getMessage());
                 }
             }
         }
-    }
-
-    /** Workflow tools take these words to mean "ask again later". */
-    static CallException exhausted(String cause) {
-        return new CallException(CallException.Kind.UNAVAILABLE, "Unable to contact slurm controller (" + cause + ")");
     }
 
     private static boolean slept(long millis) {

@@ -1,6 +1,8 @@
 package io.karve.cli.gateway;
 
+import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.kubeconfig.KubeChoice;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
@@ -12,6 +14,7 @@ import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Calls through the agent of this node, which learns from the kernel who is calling. */
@@ -60,6 +63,26 @@ public final class SocketGateway implements Gateway, AutoCloseable {
     }
 
     @Override
+    public Map<String, Gateway> contexts(Caller caller) {
+        if (!hasKubeconfig(caller)) {
+            return Map.of();
+        }
+        caller.needOwnProcess();
+        return KubeGateway.contexts(KubeChoice.CURRENT.orInherited(), caller);
+    }
+
+    /** Most users of a login node have none, and are spared a JVM of their own. */
+    private static boolean hasKubeconfig(Caller caller) {
+        try {
+            return !caller.environment().get("KUBECONFIG").orElse("").isEmpty()
+                    || !caller.describe(caller.environment().get("HOME").orElse("") + "/.kube/config")
+                            .isFolder();
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    @Override
     public synchronized void close() throws IOException {
         closed = true;
         if (channel != null) {
@@ -69,7 +92,7 @@ public final class SocketGateway implements Gateway, AutoCloseable {
 
     private <R> R call(Call<R> call, Patience patience) {
         return patience.repeat(() -> link().callUnlessSilent(call, patience.limit()))
-                .orElseThrow(() -> Patience.exhausted("the agent on " + socket + " has been silent for "
+                .orElseThrow(() -> CallException.unreachable("the agent on " + socket + " has been silent for "
                         + patience.limit().toSeconds() + " s; ask an admin to restart this node's agent pod"));
     }
 

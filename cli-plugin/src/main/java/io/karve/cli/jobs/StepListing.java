@@ -151,6 +151,10 @@ public final class StepListing {
         }
     }
 
+    public void callTheCluster(String name) {
+        cluster = name;
+    }
+
     private String text(StepColumn column, Row row) {
         return switch (column) {
             case ID -> cells.text(JobColumn.ID, row.job()) + "." + row.step();

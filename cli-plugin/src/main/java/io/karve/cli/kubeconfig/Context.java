@@ -8,22 +8,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The cluster, user and namespace that were chosen. Of several files, the first that has an entry decides. */
 record Context(Section cluster, Section user, String namespace) {
     private static final Path SERVICE_ACCOUNT = Path.of("/var/run/secrets/kubernetes.io/serviceaccount/namespace");
 
     static Context of(KubeChoice choice) throws IOException {
-        var files = new ArrayList<Section>();
-        for (String name : fileNames(choice)) {
-            if (!name.isEmpty() && Files.exists(Path.of(name))) {
-                files.add(Section.read(Path.of(name)));
-            }
-        }
-        Optional<String> chosen = Optional.ofNullable(choice.context())
-                .or(() -> files.stream()
-                        .flatMap(file -> file.text("current-context").stream())
-                        .findFirst());
+        List<Section> files = files(choice);
+        Optional<String> chosen = chosen(choice, files);
         if (chosen.isEmpty()) {
             return ofPod(choice);
         }
@@ -36,6 +29,34 @@ record Context(Section cluster, Section user, String namespace) {
         Section user =
                 entry(files, "user", context.text("user").orElse("")).orElse(new Section(Map.of(), context.file()));
         return new Context(cluster, user, context.text("namespace").orElse("default"));
+    }
+
+    static List<String> names(KubeChoice choice) throws IOException {
+        List<Section> files = files(choice);
+        List<String> all = files.stream()
+                .flatMap(file -> file.sections("contexts").stream())
+                .flatMap(context -> context.text("name").stream())
+                .toList();
+        return Stream.concat(chosen(choice, files).filter(all::contains).stream(), all.stream())
+                .distinct()
+                .toList();
+    }
+
+    private static List<Section> files(KubeChoice choice) throws IOException {
+        var files = new ArrayList<Section>();
+        for (String name : fileNames(choice)) {
+            if (!name.isEmpty() && Files.exists(Path.of(name))) {
+                files.add(Section.read(Path.of(name)));
+            }
+        }
+        return files;
+    }
+
+    private static Optional<String> chosen(KubeChoice choice, List<Section> files) {
+        return Optional.ofNullable(choice.context())
+                .or(() -> files.stream()
+                        .flatMap(file -> file.text("current-context").stream())
+                        .findFirst());
     }
 
     private static List<String> fileNames(KubeChoice choice) {

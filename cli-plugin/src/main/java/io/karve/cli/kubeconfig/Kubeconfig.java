@@ -13,8 +13,10 @@ import java.net.URI;
 import java.nio.file.FileSystemException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Callable;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
@@ -52,13 +54,24 @@ public final class Kubeconfig {
 
     /** The environment is the caller's, for a credential plugin; this JVM's own lacks LD_LIBRARY_PATH and more. */
     public static Kubeconfig read(KubeChoice choice, Environment environment) {
-        try {
+        return reading(() -> {
             Context context = Context.of(choice);
             return new Kubeconfig(
                     context, Objects.requireNonNullElse(choice.namespace(), context.namespace()), environment);
+        });
+    }
+
+    /** Their names, the chosen or current one first. */
+    public static List<String> contexts(KubeChoice choice) {
+        return reading(() -> Context.names(choice));
+    }
+
+    private static <T> T reading(Callable<T> reader) {
+        try {
+            return reader.call();
         } catch (FileSystemException e) {
             throw unusable(e.getFile() + " cannot be read");
-        } catch (GeneralSecurityException | IOException | InterruptedException | RuntimeException e) {
+        } catch (Exception e) {
             throw unusable(e.getMessage());
         }
     }
@@ -83,6 +96,10 @@ public final class Kubeconfig {
     public HttpURLConnection open(String resource) throws IOException {
         var request = (HttpURLConnection) address(resource).toURL().openConnection(proxy);
         request.setInstanceFollowRedirects(false);
+        if (request instanceof HttpsURLConnection secure) {
+            // The default may be another context's, with its authority and the caller's certificate for it.
+            secure.setSSLSocketFactory(tls);
+        }
         if (request instanceof HttpsURLConnection secure && !(checksName && tls instanceof NamedServer)) {
             // With a verifier the JDK checks the name itself after the handshake, and asks only if it is wrong. Its
             // check within the handshake reads all the public authorities first.

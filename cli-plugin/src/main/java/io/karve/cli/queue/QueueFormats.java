@@ -31,6 +31,15 @@ final class QueueFormats {
                 .orElseGet(() -> Format.ofLetters("%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R", OF_JOBS));
     }
 
+    static boolean isChosen(CommandLine line, Caller caller) {
+        return line.has(LETTERS)
+                || line.has(NAMES)
+                || line.has(ONLY_STATE)
+                || variable("SQUEUE_FORMAT", caller)
+                        .or(() -> variable("SQUEUE_FORMAT2", caller))
+                        .isPresent();
+    }
+
     private static Optional<String> variable(String name, Caller caller) {
         return caller.environment().get(name).filter(value -> !value.isEmpty());
     }

@@ -20,6 +20,7 @@ import io.karve.cli.jobs.JobVacancies;
 import io.karve.cli.jobs.JobValues;
 import io.karve.cli.jobs.StepColumn;
 import io.karve.cli.jobs.StepListing;
+import io.karve.cli.multicluster.Tour;
 import io.karve.cli.selection.Clusters;
 import io.karve.cli.selection.JobStates;
 import io.karve.cli.selection.Lists;
@@ -42,6 +43,7 @@ import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobView;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -68,7 +70,7 @@ public final class Squeue extends PlainCommand {
     }
 
     @Override
-    protected int perform(CommandLine line, Caller caller, Gateway gateway) throws InterruptedException {
+    protected int perform(CommandLine line, Caller caller, Gateway gateway) throws IOException, InterruptedException {
         if (line.has(QueueOptions.FIELDS)) {
             Columns.glossary("", QueueFormats.OF_JOBS).words().forEach(caller.out()::println);
             return 0;
@@ -77,14 +79,16 @@ public final class Squeue extends PlainCommand {
             Stream.of(Phase.values()).forEach(caller.out()::println);
             return 0;
         }
-        Optional<String> cluster = Clusters.named(line, gateway);
+
         return Rounds.run(
                 line,
                 caller,
-                () -> line.has(STEPS) ? steps(line, cluster, caller, gateway) : jobs(line, cluster, caller, gateway));
+                Clusters.tour("squeue", line, caller, gateway),
+                cluster -> line.has(STEPS) ? steps(line, cluster, caller) : jobs(line, cluster, caller));
     }
 
-    private static int jobs(CommandLine line, Optional<String> cluster, Caller caller, Gateway gateway) {
+    private static int jobs(CommandLine line, Tour.Stop cluster, Caller caller) {
+        Gateway gateway = cluster.gateway();
         Options.refuseOperands(line);
         Format<Column> format = QueueFormats.ofJobs(line, caller);
         Optional<Export> export = Export.of(line);
@@ -122,18 +126,20 @@ public final class Squeue extends PlainCommand {
                 reply.now(),
                 TimeFormat.of(caller, reply.now()),
                 line.has(QueueOptions.NO_CONVERT) ? MemoryUnit.M : MemoryUnit.FITTING,
-                columns.contains(JobColumn.CLUSTER) ? Clusters.name(gateway) : "");
+                columns.contains(JobColumn.CLUSTER)
+                        ? cluster.name()
+                        : cluster.givenName().orElse(""));
         SortKey.sort(
                 jobs, keys, column -> column instanceof JobColumn filled ? JobOrder.by(filled, cells) : (_, _) -> 0);
         if (export.isPresent()) {
             var values = new JobValues(cells);
-            export.get()
-                    .open(caller.out(), "jobs", !line.has(NO_HEADER), columns)
+            Rounds.export(export.get(), "jobs", columns, JobColumn.CLUSTER, line, cluster, caller)
                     .print(jobs, (column, job) -> column instanceof JobColumn filled ? values.of(filled, job) : null);
             return 0;
         }
         Rounds.printHeading(line, line.has(LONG), cluster, reply.now(), caller);
-        format.print(caller.out(), !line.has(NO_HEADER), jobs, (column, job) -> cells.text((JobColumn) column, job));
+        Rounds.labelled(format, QueueFormats.isChosen(line, caller), line, cluster)
+                .print(caller.out(), !line.has(NO_HEADER), jobs, (column, job) -> cells.text((JobColumn) column, job));
         return 0;
     }
 
@@ -143,7 +149,8 @@ public final class Squeue extends PlainCommand {
                 .collect(Collectors.toCollection(ArrayList::new));
     }
 
-    private static int steps(CommandLine line, Optional<String> cluster, Caller caller, Gateway gateway) {
+    private static int steps(CommandLine line, Tour.Stop cluster, Caller caller) {
+        Gateway gateway = cluster.gateway();
         for (Flag flag : List.of(START, ONLY_STATE, LICENSES)) {
             if (line.has(flag)) {
                 throw new InvalidInputException(flag.name() + " does not go with --steps; leave one out");
@@ -158,17 +165,17 @@ public final class Squeue extends PlainCommand {
         List<Phase> phases = line.last(STATES, JobStates::parse).orElse(Phase.LIVE);
         Optional<Export> export = Export.of(line);
         var steps = new StepListing(QueueOptions.filter(line, phases, caller, gateway), named, caller, gateway);
+        cluster.givenName().ifPresent(steps::callTheCluster);
         steps.arrange(QueueOptions.narrowing(line, caller, gateway), keys);
         if (export.isPresent()) {
-            steps.export(export.get()
-                    .open(
-                            caller.out(),
-                            "steps",
-                            !line.has(NO_HEADER),
-                            QueueFormats.isWhole(line) ? List.copyOf(StepColumn.ALL) : format.columns()));
+            List<Column> columns = QueueFormats.isWhole(line) ? List.copyOf(StepColumn.ALL) : format.columns();
+            steps.export(Rounds.export(export.get(), "steps", columns, StepColumn.CLUSTER, line, cluster, caller));
         } else {
             Rounds.printHeading(line, line.has(LONG), cluster, steps.now(), caller);
-            steps.print(caller.out(), !line.has(NO_HEADER), format);
+            steps.print(
+                    caller.out(),
+                    !line.has(NO_HEADER),
+                    Rounds.labelled(format, QueueFormats.isChosen(line, caller), line, cluster));
         }
         return 0;
     }

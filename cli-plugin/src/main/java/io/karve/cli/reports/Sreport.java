@@ -2,6 +2,8 @@ package io.karve.cli.reports;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.multicluster.Tour;
+import io.karve.cli.selection.Clusters;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Options;
 import io.karve.cli.selection.PlainCommand;
@@ -15,6 +17,7 @@ import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.UsageReport;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
@@ -28,7 +31,9 @@ public final class Sreport extends PlainCommand {
             Flag.of("-t=UNIT", "seconds, minutes (default), hours, percent, secper, minper or hourper");
     private static final Flag TRES =
             Flag.of("-T, --tres=LIST", "cpu (default), mem, energy, node, billing, gres/gpu or all");
-    private static final Flag CLUSTERS = Flag.of("-M, --cluster, --clusters=NAME", "this cluster's name");
+    private static final Flag CLUSTERS =
+            Flag.of("-M, --cluster, --clusters=LIST", "these clusters or kubeconfig contexts, or all");
+    private static final Flag ALL_CLUSTERS = Flag.of("-a, --all_clusters", "the same as --clusters=all");
     private static final Options OPTIONS = new Options(
             """
             sreport [OPTION...] cluster Utilization [TERM...]
@@ -49,7 +54,8 @@ public final class Sreport extends PlainCommand {
             Export.JSON_FLAG,
             Export.CSV_FLAG,
             Export.YAML_FLAG,
-            Flag.of("-a, --all_clusters, --local", "report on all clusters; there is one"),
+            ALL_CLUSTERS,
+            Clusters.LOCAL,
             Flag.of("-Q, --quiet", "print no warnings, as always"));
 
     private static final String RULE = "-".repeat(80);
@@ -59,21 +65,22 @@ public final class Sreport extends PlainCommand {
     }
 
     @Override
-    protected int perform(CommandLine line, Caller caller, Gateway gateway) {
+    protected int perform(CommandLine line, Caller caller, Gateway gateway) throws IOException {
         var words = new ArrayDeque<>(line.operands());
         Kind kind = Kind.take(words);
         Terms terms = Terms.parse(words, kind.keys());
         Layout layout = Layout.of(line);
         boolean export = layout.export() != null;
         Unit unit = line.last(UNIT, Unit::parse).orElse(Unit.MINUTES);
-        List<Resource> resources = line.last(TRES, Resource::parse).orElse(List.of(Resource.CPU));
+        List<Resource> asked = line.last(TRES, Resource::parse).orElse(List.of(Resource.CPU));
         Report<UsageColumn> table = Report.of(format(kind, terms, line), kind.columns(), layout);
         if (export && unit.isTwofold()) {
             throw new InvalidInputException(
                     "-t: an export has one number in each field; choose a unit of time, or percent");
         }
-        if (kind.isCost() && !table.columns().contains(UsageColumn.USED)) {
-            resources = List.of(Resource.BILLING);
+        boolean onlyCost = kind.isCost() && !table.columns().contains(UsageColumn.USED);
+        List<Resource> resources = onlyCost ? List.of(Resource.BILLING) : asked;
+        if (onlyCost) {
             if (line.has(UNIT)
                     || (line.has(TRES)
                             && caller.environment().get("SREPORT_TRES").isEmpty())) {
@@ -81,27 +88,31 @@ public final class Sreport extends PlainCommand {
             }
         }
 
-        UsageReport report = gateway.call(new GatewayCall.ReportUsage(
-                terms.given().get(Term.START), terms.given().get(Term.END)));
-        if (!Stream.concat(Lists.words(line, CLUSTERS).stream(), terms.list(Term.CLUSTERS).stream())
-                .allMatch(report.cluster()::equals)) {
-            throw new InvalidInputException("the only cluster here is " + report.cluster());
-        }
-        List<Line> lines = new Lines(report, terms).of(kind, resources.getFirst());
-        if (layout.header() && !export) {
-            String counted = kind.isCost()
-                    ? "Cost in the unit of the partitions' billing weights"
-                    : "Usage reported in " + (unit == Unit.PERCENT ? "" : line.has(TRES) ? "TRES " : "CPU ")
-                            + unit.title();
-            caller.out().println(String.join("\n", RULE, title(kind, terms, report), counted, RULE));
-        }
-        List<UsageCells> each = resources.stream()
-                .map(tres -> new UsageCells(report, tres, unit, export))
-                .toList();
-        Sheet<UsageColumn> sheet = table.open(caller.out(), "usage");
-        lines.forEach(row -> each.forEach(cells -> sheet.row(column -> cells.of(column, row))));
-        sheet.end();
-        return 0;
+        List<String> names = line.has(ALL_CLUSTERS)
+                ? List.of("all")
+                : Stream.concat(Lists.words(line, CLUSTERS).stream(), terms.list(Term.CLUSTERS).stream())
+                        .toList();
+        String counted = kind.isCost()
+                ? "Cost in the unit of the partitions' billing weights"
+                : "Usage reported in " + (unit == Unit.PERCENT ? "" : line.has(TRES) ? "TRES " : "CPU ") + unit.title();
+        return Tour.of("sreport", names, caller, gateway).run(cluster -> {
+            UsageReport own = cluster.gateway()
+                    .call(new GatewayCall.ReportUsage(
+                            terms.given().get(Term.START), terms.given().get(Term.END)));
+            UsageReport report = cluster.givenName().map(own::calling).orElse(own);
+            List<Line> lines = new Lines(report, terms).of(kind, resources.getFirst());
+            List<UsageCells> each = resources.stream()
+                    .map(tres -> new UsageCells(report, tres, unit, export))
+                    .toList();
+            Sheet<UsageColumn> sheet = cluster.sheet(() -> {
+                if (layout.header() && !export) {
+                    caller.out().println(String.join("\n", RULE, title(kind, terms, report), counted, RULE));
+                }
+                return table.open(caller.out(), "usage");
+            });
+            lines.forEach(row -> each.forEach(cells -> sheet.row(column -> cells.of(column, row))));
+            return 0;
+        });
     }
 
     private static String format(Kind kind, Terms terms, CommandLine line) {

@@ -5,7 +5,7 @@ import io.karve.cli.command.Command;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.command.Glossary;
 import io.karve.cli.joboptions.Echo;
-import io.karve.cli.selection.Clusters;
+import io.karve.cli.multicluster.Member;
 import io.karve.cli.selection.ProgramOptions;
 import io.karve.cli.submit.Draft;
 import io.karve.core.job.Exit;
@@ -41,26 +41,37 @@ public final class Sbatch implements Command {
     }
 
     @Override
-    public int run(List<String> args, Caller caller, Gateway gateway) throws IOException {
+    public int run(List<String> args, Caller caller, Gateway own) throws IOException {
         Optional<CommandLine> typed = ProgramOptions.read(USAGE, JobCommand.sbatch(), args, caller);
         if (typed.isEmpty()) {
             return 0;
         }
-        Draft draft = SbatchDraft.of(JobManifest.withoutFormat(typed.get()), caller, gateway.isLocal());
+        CommandLine words = JobManifest.withoutFormat(typed.get());
+        var destination = new Destination(words, caller, own);
+        SbatchDraft.Drafts drafts = SbatchDraft.of(words, caller);
+        Draft draft = drafts.to(own);
         boolean quiet = draft.asks(JobOption.QUIET.flag());
         Consumer<String> warn = quiet ? _ -> {} : warning -> Command.complain("sbatch", "warning: " + warning, caller);
         if (draft.asks(JobOption.DRY_RUN.flag())) {
-            caller.out().print(new JobManifest(draft, caller, gateway.isLocal(), warn).yaml());
+            caller.out().print(new JobManifest(draft, caller, own.isLocal(), warn).yaml());
             return 0;
         }
-        Optional<String> cluster = Clusters.named(draft.flags(), gateway);
+        Member chosen = destination.choose(draft, drafts, warn);
+        Gateway gateway = chosen.gateway();
+        Optional<String> cluster = chosen.givenName();
+        if (gateway.isLocal() != own.isLocal()) {
+            draft = drafts.to(gateway);
+        }
         Echo.options("sbatch", draft.flags(), caller);
         if (draft.asks(JobOption.TEST_ONLY.flag())) {
             draft.script().warnings().forEach(warn);
             Echo.forecast("sbatch", draft.submission(caller, gateway.isLocal()), caller, gateway);
+            if (destination.hadAChoice()) {
+                Command.complain("sbatch", "it would go to cluster " + chosen.name(), caller);
+            }
             return 0;
         }
-        JobId id = draft.submit(caller, gateway, warn);
+        JobId id = destination.submit(draft, chosen, warn);
         if (draft.asks(JobOption.PARSABLE.flag())) {
             caller.out().println(id + cluster.map(name -> ";" + name).orElse(""));
         } else if (!quiet) {

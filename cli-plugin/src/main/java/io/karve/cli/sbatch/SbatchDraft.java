@@ -1,6 +1,7 @@
 package io.karve.cli.sbatch;
 
 import io.karve.cli.command.Caller;
+import io.karve.cli.command.Gateway;
 import io.karve.cli.joboptions.OptionFiles;
 import io.karve.cli.submit.Draft;
 import io.karve.cli.submit.ScriptText;
@@ -25,7 +26,12 @@ import java.util.Set;
 final class SbatchDraft {
     private SbatchDraft() {}
 
-    static Draft of(CommandLine typed, Caller caller, boolean isLocal) throws IOException {
+    /** A job is not quite the same for this node's cluster as for one that is reached by kubeconfig. */
+    interface Drafts {
+        Draft to(Gateway cluster);
+    }
+
+    static Drafts of(CommandLine typed, Caller caller) throws IOException {
         JobCommand sbatch = JobCommand.sbatch();
         Translation slurm = Translations.of(Dialect.SLURM);
         CommandLine variables = sbatch.fromVariables(caller.environment(), typed);
@@ -34,32 +40,44 @@ final class SbatchDraft {
         JobScript script = JobScript.readAsSbatch(
                 text.label(), text.bytes().array(), typed.over(variables).has(JobOption.IGNORE_PBS.flag()));
         CommandLine flags = typed.over(variables).over(script.directives());
-        Export export = slurm.export(flags)
-                .or(() -> script.export().map(borrowed -> new Export(isLocal, Set.of(), borrowed.assigned())))
-                .orElse(isLocal ? Export.ALL : Export.NONE);
+        Optional<Export> asked = slurm.export(flags);
         boolean isBare = flags.last(JobOption.EXPORT.flag())
                 .filter("NIL"::equalsIgnoreCase)
                 .isPresent();
         boolean login = flags.last(JobOption.GET_USER_ENV.flag(), SbatchDraft::asksForLogin)
-                        .orElse(false)
-                || (!export.all() && !isBare);
+                .orElse(false);
         JobRequest request = sbatch.request(OptionFiles.hostsOf(flags, caller)).over(given.over(script.request()));
-        return new Draft(slurm, text, script, flags, request, environment(export, flags, caller, isLocal), login);
+        Optional<Environment> listed = listed(flags, caller);
+        return cluster -> {
+            boolean isLocal = cluster.isLocal();
+            Export export = asked.or(
+                            () -> script.export().map(borrowed -> new Export(isLocal, Set.of(), borrowed.assigned())))
+                    .orElse(isLocal ? Export.ALL : Export.NONE);
+            Environment environment = environment(export, listed, flags, caller, isLocal);
+            return new Draft(slurm, text, script, flags, request, environment, login || (!export.all() && !isBare));
+        };
     }
 
-    private static Environment environment(Export export, CommandLine flags, Caller caller, boolean isLocal)
-            throws IOException {
+    private static Optional<Environment> listed(CommandLine flags, Caller caller) throws IOException {
+        Optional<String> file = flags.last(JobOption.EXPORT_FILE.flag());
+        return file.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Environment.fromBytes(
+                        OptionFiles.read(file.get().replaceFirst("^\\d+$", "/dev/fd/$0"), caller)));
+    }
+
+    private static Environment environment(
+            Export export, Optional<Environment> listed, CommandLine flags, Caller caller, boolean isLocal) {
         // As in Slurm, settings for its commands reach the job whatever else does.
         Environment settings = caller.environment().without(name -> !isLocal || !name.startsWith("SLURM_"));
-        Optional<String> file = flags.last(JobOption.EXPORT_FILE.flag());
-        if (file.isEmpty()) {
+        if (listed.isEmpty()) {
             return export.all() ? export.from(caller.environment()) : settings.with(export.from(caller.environment()));
         }
-        Environment listed =
-                Environment.fromBytes(OptionFiles.read(file.get().replaceFirst("^\\d+$", "/dev/fd/$0"), caller));
         return flags.has(JobOption.EXPORT.flag())
-                ? settings.with(export.from(caller.environment())).with(listed).with(export.assigned())
-                : settings.with(listed);
+                ? settings.with(export.from(caller.environment()))
+                        .with(listed.get())
+                        .with(export.assigned())
+                : settings.with(listed.get());
     }
 
     /** As in Slurm, a plain name that is not in the working folder may be on PATH. */

@@ -1,37 +1,43 @@
 package io.karve.cli.selection;
 
+import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.multicluster.Tour;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.GatewayCall;
-import java.util.Optional;
+import java.util.List;
 
-/** Slurm's options that pick among clusters and partitions, for a site with one cluster and nothing hidden. */
+/** Slurm's options that pick among clusters and partitions, for a site with no federation and nothing hidden. */
 public final class Clusters {
     public static final String VARIABLE = "SLURM_CLUSTERS";
-    public static final Flag NAMED = Flag.of("-M, --clusters, --cluster=LIST", "all, or this cluster's name");
-    public static final Flag FEDERATION =
-            Flag.of("--federation", "the clusters of the federation; there is only this one");
-    public static final Flag LOCAL = Flag.of("--local", "only this cluster, as always");
+    public static final Flag NAMED =
+            Flag.of("-M, --clusters, --cluster=LIST", "these clusters or kubeconfig contexts, or all");
+    public static final Flag FEDERATION = Flag.of("--federation", "the clusters of the federation; there is none");
+    public static final Flag LOCAL = Flag.of("--local", "leave out the federation; there is none");
     public static final Flag SIBLING = Flag.of("--sibling", "jobs' siblings on other clusters; there are none");
     public static final Flag HIDDEN_TOO = Flag.of("-a, --all", "include hidden partitions; none is hidden");
     public static final Flag HIDE = Flag.of("--hide", "leave out hidden partitions; none is hidden");
 
     private Clusters() {}
 
-    /** The cluster's name if any was asked for. Refuses another cluster's. */
-    public static Optional<String> named(CommandLine line, Gateway gateway) {
-        if (!line.has(NAMED)) {
-            return Optional.empty();
+    public static Tour tour(String command, CommandLine line, Caller caller, Gateway gateway) {
+        return Tour.of(command, Lists.words(line, NAMED), caller, gateway);
+    }
+
+    /** For srun and salloc, whose steps go where their later commands look for them. */
+    public static void requireOwn(String command, CommandLine line, Gateway gateway) {
+        List<String> names = Lists.words(line, NAMED);
+        if (names.isEmpty() || names.stream().anyMatch(Tour::meansAll)) {
+            return;
         }
         String cluster = name(gateway);
-        for (String name : Lists.words(line, NAMED)) {
-            if (!name.equalsIgnoreCase(cluster) && !name.equalsIgnoreCase("all") && !name.equals("-1")) {
-                throw new InvalidInputException("--clusters: the only cluster here is " + cluster).asRefusal();
-            }
+        if (names.stream().noneMatch(cluster::equalsIgnoreCase)) {
+            throw new InvalidInputException("--clusters: " + command + " runs on this cluster, " + cluster
+                            + "; for another, use kubectl karve --context NAME " + command)
+                    .asRefusal();
         }
-        return Optional.of(cluster);
     }
 
     public static String name(Gateway gateway) {

@@ -57,7 +57,10 @@ public final class Srun implements Command {
             caller.needOwnProcess();
         }
         CommandLine line = StepLine.of(OptionFiles.withHosts(said, caller), outside, caller);
-        var _ = Clusters.named(line, gateway);
+        // A job may have inherited the names by which it was sent here.
+        if (outside) {
+            Clusters.requireOwn("srun", line, gateway);
+        }
         Echo.options("srun", line, caller);
         return outside
                 ? OwnJob.run(line, caller, gateway, step -> run(step, true, caller, gateway))

@@ -3,6 +3,7 @@ package io.karve.cli.warm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.karve.cli.command.Caller;
+import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Signal;
 import java.io.EOFException;
@@ -44,6 +45,7 @@ final class Launcher {
     private final Set<Wire> pumps = ConcurrentHashMap.newKeySet();
     private final CompletableFuture<Void> gone = new CompletableFuture<>();
     private final BlockingQueue<Signal> caught = new LinkedBlockingQueue<>(PENDING_SIGNALS);
+    private volatile Bytes unread = Bytes.EMPTY;
     private final Object asking = new Object();
     private volatile CompletableFuture<byte[]> reply = new CompletableFuture<>();
     private volatile @Nullable IntConsumer signalled;
@@ -84,7 +86,11 @@ final class Launcher {
     }
 
     void print(boolean stderr, byte[] text) throws IOException {
-        byte[] order = ((stderr ? "e" : "o") + text.length + "\0").getBytes(UTF_8);
+        send(stderr ? 'e' : 'o', text);
+    }
+
+    private void send(char letter, byte[] text) throws IOException {
+        byte[] order = (String.valueOf(letter) + text.length + "\0").getBytes(UTF_8);
         control.send(ByteBuffer.allocate(order.length + text.length)
                 .put(order)
                 .put(text)
@@ -168,7 +174,15 @@ final class Launcher {
         control.finishSending();
     }
 
+    /** What a command that is run afresh reads as its input. It has no NUL. */
+    void giveBack(Bytes input) {
+        unread = input;
+    }
+
     void runAfresh() throws IOException {
+        if (unread.length() > 0) {
+            send('i', unread.array());
+        }
         order('j', "");
         control.finishSending();
     }

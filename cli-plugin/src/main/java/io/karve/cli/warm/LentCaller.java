@@ -6,6 +6,7 @@ import io.karve.cli.command.Caller;
 import io.karve.cli.command.Console;
 import io.karve.cli.command.FileFacts;
 import io.karve.cli.command.Foreground;
+import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.Environment;
 import io.karve.protocol.launch.ProcessLimits;
 import java.io.IOException;
@@ -192,8 +193,15 @@ final class LentCaller implements Caller {
     }
 
     @Override
+    public void unread(Bytes input) {
+        launcher.giveBack(input);
+        share.undo();
+    }
+
+    @Override
     public void needOwnProcess() {
-        throw new NeedsOwnProcess("this needs a process of its own");
+        throw new NeedsOwnProcess(
+                "this needs a process of its own, and has begun; give --clusters on the command line");
     }
 
     @Override

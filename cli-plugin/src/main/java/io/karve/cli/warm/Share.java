@@ -16,7 +16,7 @@ final class Share implements AutoCloseable {
 
     private final Allowance.Tab tab;
     private boolean begun;
-    private boolean acted;
+    private long acts;
     private boolean streaming;
     private boolean closed;
     private long burst;
@@ -53,18 +53,23 @@ final class Share implements AutoCloseable {
     /** A call goes out. After any but a listing the command has acted, and holds one answer at a time. */
     synchronized void calls(boolean listing) {
         check();
-        acted |= !listing;
-        streaming = acted;
+        acts += listing ? 0 : 1;
+        streaming = hasActed();
         burst = 0;
     }
 
     /** The caller's input has been taken, or something has been written for it. */
     synchronized void act() {
-        acted = true;
+        acts++;
+    }
+
+    /** The input has been given back. */
+    synchronized void undo() {
+        acts--;
     }
 
     synchronized boolean hasActed() {
-        return acted;
+        return acts > 0;
     }
 
     /** Throws once the command has been refused memory. */

@@ -1,5 +1,6 @@
 package io.karve.cli.warm;
 
+import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.gateway.SocketGateway;
 import io.karve.protocol.gateway.GatewayCall;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** One command's way to the agent, on a connection of its own that names its caller, so the agent sees it end. */
 final class VouchedGateway implements Gateway, AutoCloseable {
@@ -29,6 +31,7 @@ final class VouchedGateway implements Gateway, AutoCloseable {
         begin(call instanceof GatewayCall.ListJobs
                 || call instanceof GatewayCall.History
                 || call instanceof GatewayCall.DescribeCluster
+                || call instanceof GatewayCall.DescribeSettings
                 || call instanceof GatewayCall.WhoAmI);
         return agent.call(call);
     }
@@ -53,6 +56,11 @@ final class VouchedGateway implements Gateway, AutoCloseable {
     @Override
     public boolean isLocal() {
         return true;
+    }
+
+    @Override
+    public Map<String, Gateway> contexts(Caller caller) {
+        return agent.contexts(caller);
     }
 
     @Override

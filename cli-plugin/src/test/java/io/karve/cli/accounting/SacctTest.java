@@ -204,7 +204,7 @@ class SacctTest {
             -S 2027-02-30; Invalid time specification
             -S now-1fortnight; Invalid time specification
             -S now -E today; start time is after
-            -M other; the only cluster here is lab
+            -M other; there is no cluster other
             """)
     void refusesByName(String words, String complaint) {
         assertThatThrownBy(() -> sacct(words.split(" ")))

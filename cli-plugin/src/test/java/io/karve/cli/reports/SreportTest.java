@@ -9,6 +9,7 @@ import io.karve.core.job.Price;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Memory;
 import io.karve.protocol.gateway.Amounts;
+import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.UsageReport;
 import java.time.Instant;
 import java.util.List;
@@ -31,25 +32,27 @@ class SreportTest {
 
     private static String sreport(String words) {
         var site = new Site();
-        site.replies.add(new UsageReport(
-                "lab",
-                "Asia/Kolkata",
-                FROM,
-                FROM.plusSeconds(24 * HOUR),
-                List.of(
-                        use("ada", "optics", "main", false, hours(30, 0, 3)),
-                        use("ada", "physics", "gpu", false, hours(10, 5, 12.5)),
-                        use("bob", "physics", "main", false, hours(35, 0, 3.5)),
-                        use("bob", "physics", "main", true, hours(6, 0, 0.6)),
-                        use("=cy", "", "main", false, hours(1, 0, 0.1))),
-                Map.of(
-                        UsageReport.Part.ALL,
-                        hours(240, 48, 120),
-                        UsageReport.Part.DOWN,
-                        hours(18, 0, 1.8),
-                        UsageReport.Part.MAINTENANCE,
-                        hours(12, 0, 1.2)),
-                Map.of("physics", "root", "optics", "physics")));
+        site.standing.put(
+                GatewayCall.ReportUsage.class,
+                new UsageReport(
+                        "lab",
+                        "Asia/Kolkata",
+                        FROM,
+                        FROM.plusSeconds(24 * HOUR),
+                        List.of(
+                                use("ada", "optics", "main", false, hours(30, 0, 3)),
+                                use("ada", "physics", "gpu", false, hours(10, 5, 12.5)),
+                                use("bob", "physics", "main", false, hours(35, 0, 3.5)),
+                                use("bob", "physics", "main", true, hours(6, 0, 0.6)),
+                                use("=cy", "", "main", false, hours(1, 0, 0.1))),
+                        Map.of(
+                                UsageReport.Part.ALL,
+                                hours(240, 48, 120),
+                                UsageReport.Part.DOWN,
+                                hours(18, 0, 1.8),
+                                UsageReport.Part.MAINTENANCE,
+                                hours(12, 0, 1.2)),
+                        Map.of("physics", "root", "optics", "physics")));
         return new Terminal(site).output(new Sreport(), words.split(" "));
     }
 
@@ -111,7 +114,7 @@ class SreportTest {
             user top topcount=0           ¦ a number from 1 up
             user top -T fs/disk           ¦ there are cpu, mem
             user top -t minper --csv      ¦ one number in each field
-            user top clusters=other       ¦ the only cluster here is lab
+            user top clusters=other       ¦ there is no cluster other
             cost -t seconds               ¦ a cost report is in hours
             """)
     void whatIsNotHonouredIsRefused(String words, String complaint) {

@@ -1,5 +1,6 @@
 package io.karve.cli.site;
 
+import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.core.hardware.Hardware;
 import io.karve.core.job.Attempt;
@@ -36,9 +37,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -57,8 +60,13 @@ public final class Site implements Gateway {
     /** Replies, or exceptions, that are given before any that the site would work out. */
     public final Deque<Object> replies = new ArrayDeque<>();
 
-    /** The reply to every call of a kind. */
+    /** The reply to every call of a kind, or a Runnable that throws or hangs. */
     public final Map<Class<?>, Object> standing = new HashMap<>();
+
+    public String name = "lab";
+    public String instance = UUID.randomUUID().toString();
+    public boolean isLocal;
+    public final Map<String, Gateway> contexts = new LinkedHashMap<>();
 
     public Dialect qsub = Dialect.PBS;
     public GatewayCall.Identity identity = new GatewayCall.Identity(ROOT, true);
@@ -159,6 +167,9 @@ public final class Site implements Gateway {
         if (replies.peek() instanceof CallException e) {
             throw e;
         }
+        if (standing.get(call.getClass()) instanceof Runnable fault) {
+            fault.run();
+        }
         return (R)
                 (replies.isEmpty()
                         ? Objects.requireNonNullElseGet(standing.get(call.getClass()), () -> answer(call))
@@ -236,7 +247,7 @@ public final class Site implements Gateway {
             case GatewayCall.ReadConventions _ -> new GatewayCall.Conventions(qsub);
             case GatewayCall.Submit _ -> new GatewayCall.Submitted(new JobId(42), List.of());
             case GatewayCall.DescribeSettings _ ->
-                new GatewayCall.SiteSettings(NOW, "lab", Map.of("ClusterName", "lab"));
+                new GatewayCall.SiteSettings(NOW, name, instance, Map.of("ClusterName", name));
             case GatewayCall.MapNodes _ -> new NodeMap(List.of("main", "short"), racks);
             case GatewayCall.PageQueue page -> page(page);
             case GatewayCall.AwaitJob _ -> jobs.getFirst().job();
@@ -265,6 +276,11 @@ public final class Site implements Gateway {
 
     @Override
     public boolean isLocal() {
-        return false;
+        return isLocal;
+    }
+
+    @Override
+    public Map<String, Gateway> contexts(Caller caller) {
+        return contexts;
     }
 }

@@ -153,7 +153,12 @@ public enum JobOption {
     ACCOUNT("-A, --account=NAME", "account", "SBATCH_ACCOUNT", "", "Account to charge"),
     QOS("-q, --qos=NAME", "qos", "SBATCH_QOS", "", "Quality of service"),
     WCKEY("--wckey=KEY", "wckey", "SBATCH_WCKEY", null, "A word to record with the job, by which sacct can select it"),
-    CLUSTERS("-M, --clusters, --cluster=LIST", "", "SBATCH_CLUSTERS", "", "all, or this cluster's name"),
+    CLUSTERS(
+            "-M, --clusters, --cluster=LIST",
+            "",
+            "SBATCH_CLUSTERS",
+            "",
+            "for sbatch, the clusters to choose from, or all"),
     COMMENT("--comment=TEXT", "comment", "", null, "Comment to record with the job"),
     DEPENDENCY("-d, --dependency=LIST", "dependency", "", null, "Wait for other jobs, as in afterok:12:13,singleton"),
     KILL_ON_INVALID_DEP(

@@ -30,7 +30,7 @@ final class Unsupported {
         },
         {"not in this place; give it first on the command line", "--context=X", "--kubeconfig=X", "--namespace=X"},
         {"a job always runs as the user who submits it, with all of that user's groups", "--uid=X", "--gid=X"},
-        {"there is one cluster; pick another with a kubeconfig's context", "--cluster-constraint=X"},
+        {"clusters have no features; name them with --clusters", "--cluster-constraint=X"},
         {
             "the site decides how often use is sampled, and no profile is kept; see sstat and sacct",
             "--acctg-freq=X",

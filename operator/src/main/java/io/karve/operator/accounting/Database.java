@@ -3,6 +3,7 @@ package io.karve.operator.accounting;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.function.LongSupplier;
 import javax.sql.DataSource;
 
 /** Where the job records are. Both kinds take the same queries and migrations, and differ only in how they are reached. */
@@ -14,6 +15,9 @@ public sealed interface Database permits Sqlite, Postgres {
     String describe();
 
     DataSource source() throws IOException;
+
+    /** Fails if another cluster keeps its records in the same tables. */
+    default void claim(LongSupplier cluster) throws SQLException, IOException {}
 
     /** Fills a new database with what it is to begin with, once its tables are made. */
     default void fill(Runnable beforeCommit) throws SQLException, IOException {}

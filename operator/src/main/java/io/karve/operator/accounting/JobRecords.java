@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
@@ -38,13 +39,14 @@ public final class JobRecords implements AutoCloseable {
 
     private Connection writer;
 
-    private JobRecords(Database database, Runnable beforeCommit) {
+    private JobRecords(Database database, LongSupplier cluster, Runnable beforeCommit) {
         this.database = database;
         this.beforeCommit = beforeCommit;
 
         try {
             source = database.source();
             migrations(source).migrate();
+            database.claim(cluster);
             database.fill(beforeCommit);
             writer = newWriter();
         } catch (IOException | SQLException | FlywayException e) {
@@ -54,7 +56,12 @@ public final class JobRecords implements AutoCloseable {
 
     /** Brings the tables up to date. Nothing is stored where {@code beforeCommit} throws. */
     public static JobRecords open(Database database, Runnable beforeCommit) {
-        return new JobRecords(database, beforeCommit);
+        return open(database, () -> 0, beforeCommit);
+    }
+
+    /** For the cluster of this identity, which no other may share its tables with. */
+    public static JobRecords open(Database database, LongSupplier cluster, Runnable beforeCommit) {
+        return new JobRecords(database, cluster, beforeCommit);
     }
 
     /** Fails unless the database can be read. Changes nothing. */

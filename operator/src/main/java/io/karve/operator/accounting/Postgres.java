@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.LongSupplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
@@ -32,6 +33,13 @@ public record Postgres(
 
     public Postgres(String url, @Nullable String user, @Nullable String password) {
         this(url, user, password, null);
+    }
+
+    @Override
+    public void claim(LongSupplier cluster) throws SQLException, IOException {
+        try (var connection = source().getConnection()) {
+            Claim.stake(cluster.getAsLong(), connection);
+        }
     }
 
     @Override

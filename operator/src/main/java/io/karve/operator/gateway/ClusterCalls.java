@@ -22,11 +22,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Predicate;
 
 /** Partitions and nodes as sinfo and scontrol see them, and the changes that admins make to nodes. */
 public record ClusterCalls(Loop loop, Site site, Nodes nodes, Topology topology, Samples samples) {
     private static final int LONGEST_REASON = 1000;
+    /** Of this process, since only the leader answers. Nothing stored would do: a cluster may be another's copy. */
+    private static final String INSTANCE = UUID.randomUUID().toString();
 
     ClusterView describe() {
         return loop.ask(() -> new ClusterView(
@@ -45,8 +48,8 @@ public record ClusterCalls(Loop loop, Site site, Nodes nodes, Topology topology,
     }
 
     GatewayCall.SiteSettings settings() {
-        return loop.ask(
-                () -> new GatewayCall.SiteSettings(Loop.now(), site.spec().name(), SlurmSettings.of(site.spec())));
+        return loop.ask(() ->
+                new GatewayCall.SiteSettings(Loop.now(), site.spec().name(), INSTANCE, SlurmSettings.of(site.spec())));
     }
 
     GatewayCall.Network network() {

@@ -9,6 +9,7 @@ import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.ArraySpec;
 import io.karve.jobspec.value.JobId;
 import java.net.HttpURLConnection;
+import java.security.SecureRandom;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ public final class Counters {
     private static final String NAME = "karve-counters";
     private static final String TERM = "term";
     private static final String LAST_JOB_ID = "lastJobId";
+    private static final String IDENTITY = "identity";
     /** A restart skips what is left of a block. */
     private static final int BLOCK = 20;
 
@@ -36,6 +38,11 @@ public final class Counters {
     /** Higher than every one before it. */
     public long nextTerm() {
         return advance(TERM, last -> last + 1);
+    }
+
+    /** A random number that tells this cluster's job ids from another's, for as long as their counter lasts. */
+    public long identity() {
+        return advance(IDENTITY, known -> known != 0 ? known : new SecureRandom().nextLong(1, Long.MAX_VALUE));
     }
 
     /** Keeps ids unique where Jobs were restored from a backup that is newer than the counter. */

@@ -14,6 +14,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
@@ -67,6 +68,24 @@ class PostgresRecordsTest extends JobRecordsTest {
     @Override
     Database database() {
         return new Postgres(address + "?currentSchema=" + schema, "karve", PASSWORD);
+    }
+
+    @Test
+    void clustersShareADatabaseButNeverASchema() throws SQLException {
+        var own = new Postgres(address + "?currentSchema=other_" + schema, "karve", PASSWORD);
+        records.store(List.of(record(1)));
+
+        assertThatThrownBy(() -> JobRecords.open(database(), () -> 7, () -> {}))
+                .hasMessageContainingAll("another cluster's", "currentSchema=NAME");
+        try (var other = JobRecords.open(own, () -> 7, () -> {})) {
+            other.store(List.of(record(1), record(2)));
+            assertThat(other.deleteEndedBefore(Instant.now().plus(Duration.ofDays(36_500)), 10))
+                    .isTrue();
+        }
+        assertThat(all()).containsExactly(record(1));
+
+        execute("DELETE FROM " + schema + ".claim");
+        JobRecords.open(database(), () -> 7, () -> {}).close();
     }
 
     @Test

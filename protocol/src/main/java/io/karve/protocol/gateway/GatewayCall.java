@@ -158,8 +158,8 @@ public sealed interface GatewayCall<R> extends Call<R> {
 
     record DescribeSettings() implements GatewayCall<SiteSettings> {}
 
-    /** The values are by the names of slurm.conf. */
-    record SiteSettings(Instant now, String cluster, Map<String, String> values) {}
+    /** The values are by the names of slurm.conf. Two ways lead to one cluster if they give the same instance. */
+    record SiteSettings(Instant now, String cluster, String instance, Map<String, String> values) {}
 
     /** What these jobs hold on each of their nodes. */
     record ListPlaces(List<JobId> jobs) implements GatewayCall<Places> {}

@@ -18,6 +18,9 @@ public record UsageReport(
         List<Use> uses,
         Map<Part, Amounts> capacity,
         Map<String, String> parents) {
+    public UsageReport calling(String otherName) {
+        return new UsageReport(otherName, zone, from, until, uses, capacity, parents);
+    }
 
     /** Whose use it is. What is lost is that of attempts which a node's failure ended, and is not charged. */
     public record Payer(String user, String account, String qos, String partition, boolean lost) {}

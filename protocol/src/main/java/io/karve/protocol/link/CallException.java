@@ -23,6 +23,11 @@ public final class CallException extends RuntimeException {
         problem = new Problem(kind, message);
     }
 
+    /** Workflow tools take these words to mean "ask again later". */
+    public static CallException unreachable(String cause) {
+        return new CallException(Kind.UNAVAILABLE, "Unable to contact slurm controller (" + cause + ")");
+    }
+
     public Kind kind() {
         return problem.kind();
     }
