@@ -88,6 +88,49 @@ spec:
                 required:
                 - url
                 type: object
+              health:
+                default:
+                  intervalSeconds: 300
+                  timeoutSeconds: 60
+                  maxDrainedPercent: 34
+                  unkillableSeconds: 60
+                  drainOnLostGpu: true
+                description: "The checks that drain a node, and resume it once they pass."
+                properties:
+                  drainOnLostGpu:
+                    default: true
+                    description: Whether a node that loses a GPU is drained. Otherwise it goes on with the rest.
+                    type: boolean
+                  intervalSeconds:
+                    default: 300
+                    description: Seconds from one run of the script to the next.
+                    maximum: 86400.0
+                    minimum: 1.0
+                    type: integer
+                  maxDrainedPercent:
+                    default: 34
+                    description: "The part of the compute nodes that the script may drain at once, and at least one. Further ones stay in service."
+                    maximum: 100.0
+                    minimum: 1.0
+                    type: integer
+                  script:
+                    description: "A command line that /bin/sh runs as root on each compute node, which takes no jobs while it fails. Default: none."
+                    maxLength: 8192
+                    pattern: "^([^#]|#[^!])"
+                    type: string
+                  timeoutSeconds:
+                    default: 60
+                    description: "Seconds after which the script is killed, and has failed."
+                    maximum: 86400.0
+                    minimum: 1.0
+                    type: integer
+                  unkillableSeconds:
+                    default: 60
+                    description: Seconds for which a job's processes may outlive SIGKILL before their node is drained.
+                    maximum: 86400.0
+                    minimum: 1.0
+                    type: integer
+                type: object
               kubelet:
                 default:
                   taintComputeNodes: false

@@ -354,7 +354,7 @@ spec:
                 description: "Its reboots, and the checks after them."
                 properties:
                   check:
-                    description: Present from a boot until the node has passed its checks.
+                    description: "Present from a boot, or a loss of hardware, until the node has passed its checks."
                     properties:
                       before:
                         description: What the node had before.
@@ -369,6 +369,9 @@ spec:
                             description: "Memory, in megabytes of 2^20 bytes."
                             type: integer
                         type: object
+                      lost:
+                        description: "Whether there was no boot, and the node lost hardware while it ran."
+                        type: boolean
                       planned:
                         description: Whether Karve had issued the reboot.
                         type: boolean
@@ -376,7 +379,7 @@ spec:
                         description: Why the last try failed.
                         type: string
                       since:
-                        description: When the boot was noticed.
+                        description: When the boot or the loss was noticed.
                         format: date-time
                         type: string
                     required:

@@ -141,7 +141,7 @@ final class SimulatedAgent implements Receiver, AutoCloseable {
         switch ((ToAgent) notice) {
             case ToAgent.Foretell news -> learnName(news.payload());
             case ToAgent.Configure _ -> {
-                link.send(new ToOperator.Health(null));
+                link.send(ToOperator.Health.GOOD);
                 configured = link;
             }
             case ToAgent.Instruct instruct -> {

@@ -62,6 +62,8 @@ class GpusTest extends LabTest {
         try (TestLab lab = TestLab.empty()) {
             lab.dev("up --nodes 1 --gpus 3").orFail();
             Shell shell = lab.shell();
+            shell.out(
+                    "kubectl patch cluster karve --type merge -p '{\"spec\":{\"health\":{\"drainOnLostGpu\":false}}}'");
             String first = shell.submit("-G1 --wrap 'sleep 999'");
             shell.awaitState(first, "RUNNING");
             shell.submit("-G1 --wrap 'echo $SLURM_JOB_GPUS >second; sleep 999'");

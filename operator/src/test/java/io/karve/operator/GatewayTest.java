@@ -42,7 +42,7 @@ class GatewayTest extends Rig {
     @Test
     void aCommandsJobCostsACreateAStartAnEndAndADelete() {
         apply("Cluster", "name: karve", "{mounts: [/home], timeouts: {finishedJobSeconds: 0}}");
-        await().until(() -> n1.configuration.mounts().equals(List.of("/home")));
+        await().until(() -> n1.configuration.checks().mounts().equals(List.of("/home")));
         JobId id = submit(ADA, Map.of("nodeList", "n1", "name", "sim", "workingDir", "sub", "output", "%x-%j-%u"));
         Launch launch = n1.awaitStart(id).launch();
         assertThat(launch.files())

@@ -51,6 +51,7 @@ final class TestAgent implements Receiver {
     volatile Link link;
     final List<String> scripts = new CopyOnWriteArrayList<>();
     volatile String scriptFailure;
+    volatile ToOperator.Health health = ToOperator.Health.GOOD;
     volatile String bootId = "boot";
     volatile Hardware hardware = HARDWARE;
     volatile List<HostCall.Finding> findings = List.of();
@@ -141,7 +142,7 @@ final class TestAgent implements Receiver {
         switch ((ToAgent) notice) {
             case ToAgent.Foretell news -> foretold.add(news.payload());
             case ToAgent.Configure configure -> {
-                from.send(new ToOperator.Health(null));
+                from.send(health);
                 configuration = configure;
             }
             case ToAgent.Instruct(ToNode.AllOrders all, var payloads) ->

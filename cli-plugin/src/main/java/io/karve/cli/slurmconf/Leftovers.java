@@ -14,7 +14,7 @@ final class Leftovers {
             SlurmUser SlurmdUser SlurmctldPidFile SlurmdPidFile SlurmdSpoolDir StateSaveLocation PluginDir SlurmctldParameters SlurmdParameters ReconfigFlags MaxNodeCount FastSchedule CacheGroups GroupUpdate* GetEnvTimeout PrEp* DataParser*: it concerns Slurm's daemons
             SlurmctldDebug SlurmdDebug SlurmctldLogFile SlurmdLogFile SlurmctldSyslogDebug SlurmdSyslogDebug SlurmSchedLog* DebugFlags LogTimeFormat: see kubectl logs
             AuthType AuthInfo AuthAlt* CredType CryptoType JobCredential* HashPlugin TLS*: Karve needs no MUNGE
-            ProctrackType TaskPlugin CoreSpecPlugin JobContainerType LaunchType PrologFlags UnkillableStepTimeout CompleteWait: jobs always run in cgroups
+            ProctrackType TaskPlugin CoreSpecPlugin JobContainerType LaunchType PrologFlags CompleteWait: jobs always run in cgroups
             AccountingStorage* AccountingStore* MaxDBDMsgs JobAcctGather*: accounting is built in
             SchedulerType SchedulerPort PriorityCalcPeriod FairShareDampeningFactor: the scheduler is built in
             GresTypes AutoDetect: GPUs are discovered
@@ -33,7 +33,6 @@ final class Leftovers {
             TaskProlog TaskEpilog SrunProlog SrunEpilog ResvProlog ResvEpilog UnkillableStepProgram: a site's prologs and epilogs are those of nodes and jobs
             PlugStackConfig SlurmctldPlugstack NodeFeaturesPlugins BurstBufferType MCS* SwitchType SwitchParameters PrioritySiteFactor* Power* ExtSensors* AcctGather*: Karve has no plugins
             Suspend* Resume*: Karve does not power nodes down; use a Kubernetes autoscaler
-            HealthCheckInterval HealthCheckNodeState: no script is run at intervals
             CpuFreq* GpuFreqDef: Karve does not set frequencies
             PriorityWeightAssoc PriorityWeightTRES: priority has no such factor
             PriorityUsageResetPeriod: use only fades; a budget begins anew at its since

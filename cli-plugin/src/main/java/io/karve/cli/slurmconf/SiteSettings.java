@@ -92,13 +92,12 @@ record SiteSettings(Keys keys, Fields spec, Notes notes) {
     }
 
     private void scripts() {
-        script("Prolog", "nodeProlog");
-        script("Epilog", "nodeEpilog");
+        script("Prolog", "scripts.nodeProlog");
+        script("Epilog", "scripts.nodeEpilog");
         String moved = "it runs as root on the job's first node, and must be there";
-        script("PrologSlurmctld", "jobProlog").forEach(given -> notes.differs(given, moved));
-        script("EpilogSlurmctld", "jobEpilog").forEach(given -> notes.differs(given, moved));
-        script("HealthCheckProgram", "bootCheck")
-                .forEach(given -> notes.differs(given, "it runs only after a reboot, and must succeed"));
+        script("PrologSlurmctld", "scripts.jobProlog").forEach(given -> notes.differs(given, moved));
+        script("EpilogSlurmctld", "scripts.jobEpilog").forEach(given -> notes.differs(given, moved));
+        health();
         keys.read(PROGRAM, "RebootProgram").ifPresent(spec.setter("scripts.reboot"));
         Optional<Integer> timeout = keys.read(Values.between(1, 86_400), "PrologEpilogTimeout");
         timeout.ifPresent(spec.setter("scripts.timeoutSeconds"));
@@ -108,6 +107,36 @@ record SiteSettings(Keys keys, Fields spec, Notes notes) {
                     .filter(given -> !given.value.isEmpty())
                     .forEach(given ->
                             notes.differs(given, "it fails after 300 s, unless you raise scripts.timeoutSeconds"));
+        }
+    }
+
+    /** A program that is meant for some nodes only, such as idle ones, might harm the jobs on the others. */
+    private void health() {
+        keys.read(Values.between(1, 86_400), "UnkillableStepTimeout")
+                .ifPresent(spec.setter("health.unkillableSeconds"));
+        Optional<Integer> interval =
+                keys.read(Values.between(0, 86_400), "HealthCheckInterval").filter(seconds -> seconds > 0);
+        Optional<Setting> states = keys.take("HealthCheckNodeState");
+        boolean anyNode = states.map(given -> given.lower().matches("cycle|(.*,)?any(,.*)?"))
+                .orElse(true);
+        if (!anyNode) {
+            notes.lost(
+                    states.orElseThrow(),
+                    "the Cluster's health.script runs beside jobs too; set it if the program can");
+        } else {
+            states.filter(given -> given.lower().contains("cycle"))
+                    .ifPresent(given -> notes.differs(given, "all nodes run the program at the same time"));
+        }
+        if (interval.isPresent() && anyNode) {
+            interval.ifPresent(spec.setter("health.intervalSeconds"));
+            script("HealthCheckProgram", "health.script")
+                    .forEach(
+                            given -> notes.differs(
+                                    given,
+                                    "its exit status drains and resumes the node, so it need not call scontrol; see docs/health.md"));
+        } else {
+            script("HealthCheckProgram", "scripts.bootCheck")
+                    .forEach(given -> notes.differs(given, "it runs only after a reboot, and must succeed"));
         }
     }
 
@@ -125,7 +154,7 @@ record SiteSettings(Keys keys, Fields spec, Notes notes) {
             }
         }
         if (!commands.isEmpty()) {
-            spec.set("scripts." + field, String.join(" && ", commands));
+            spec.set(field, String.join(" && ", commands));
         }
         return carried;
     }

@@ -99,6 +99,19 @@ class SlurmSiteTest {
                 .isEqualTo("{default=true, nodes=node[0-4], countThreads=true, defaultMemoryPerCpu=6000M}");
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "HealthCheckInterval=120 HealthCheckNodeState=ANY,CYCLE | health={intervalSeconds=120, script=/usr/sbin/nhc}",
+                "HealthCheckInterval=120 HealthCheckNodeState=IDLE | scripts={bootCheck=/usr/sbin/nhc}",
+                "UnkillableStepTimeout=180 | health={unkillableSeconds=180}, scripts={bootCheck=/usr/sbin/nhc}"
+            })
+    void aHealthCheckRunsAtIntervalsOnlyWhereSlurmRanItBesideJobs(String settings, String expected) throws IOException {
+        SlurmSite site = read(PLAIN + "HealthCheckProgram=/usr/sbin/nhc\n" + settings.replace(' ', '\n'));
+        assertThat(spec(site, "Cluster", "karve")).contains(expected);
+    }
+
     @Test
     void aLargeSiteKeepsItsNodesPartitionsAndPolicy() throws IOException {
         SlurmSite site = sample("university");

@@ -118,7 +118,9 @@ final class Nodes {
     void health(String name, @Nullable String problem, Instant now) {
         find(name).ifPresent(node -> {
             node.healthKnown = true;
-            node.illness = problem == null ? null : new Outage(false, problem, Upkeep.SYSTEM, now);
+            if (node.illness == null || !node.illness.reason().equals(problem)) {
+                node.illness = problem == null ? null : new Outage(false, problem, Upkeep.SYSTEM, now);
+            }
             agenda.add(name);
         });
     }

@@ -18,12 +18,20 @@ public record Equipment(int cores, long megabytes, int gpuCards) {
         return new Equipment(hardware.cores().size(), hardware.memory().megabytes(), (int) cards);
     }
 
+    public Equipment withoutGpus() {
+        return new Equipment(cores, megabytes, 0);
+    }
+
+    public static boolean isLoss(long megabytesBefore, long megabytes) {
+        return megabytes < megabytesBefore * LEAST_OF_MEMORY;
+    }
+
     public Optional<String> shortOf(Equipment before) {
         var losses = new ArrayList<String>();
         if (cores < before.cores) {
             losses.add(cores + " of its " + before.cores + " cores");
         }
-        if (megabytes < before.megabytes * LEAST_OF_MEMORY) {
+        if (isLoss(before.megabytes, megabytes)) {
             losses.add(megabytes + " of its " + before.megabytes + " MB");
         }
         if (gpuCards < before.gpuCards) {

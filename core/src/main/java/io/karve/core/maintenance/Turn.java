@@ -22,6 +22,9 @@ public sealed interface Turn {
 
     record Booted(Equipment before) implements Turn {}
 
+    /** It has less than before, on the same boot. */
+    record Lost(Equipment before, String problem) implements Turn {}
+
     /** With no problem it has passed. */
     record Checked(@Nullable String problem) implements Turn {}
 }

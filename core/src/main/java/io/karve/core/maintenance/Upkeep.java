@@ -19,6 +19,11 @@ public record Upkeep(
         return reboot != null && reboot.issuedOn() == null;
     }
 
+    /** Whether nothing but lost hardware keeps it from jobs. */
+    public boolean onlyLacksHardware() {
+        return check != null && check.lost() && outages().count() == 1;
+    }
+
     /** Each of its reasons to take no jobs. */
     public Stream<Outage> outages() {
         return Stream.of(
@@ -54,13 +59,20 @@ public record Upkeep(
                         : new Upkeep(outage, null, check)
                                 .after(new Turn.Marked(new Outage(false, problem, SYSTEM, now)), now);
             case Turn.Booted(Equipment before) -> booted(before, now);
+            case Turn.Lost(Equipment before, String problem) ->
+                new Upkeep(outage, reboot, check != null ? check : new BootCheck(false, true, before, now, problem));
             case Turn.Checked checked ->
                 new Upkeep(
                         outage,
                         reboot,
                         check == null || checked.problem() == null
                                 ? null
-                                : new BootCheck(check.planned(), check.before(), check.since(), checked.problem()));
+                                : new BootCheck(
+                                        check.planned(),
+                                        check.lost(),
+                                        check.before(),
+                                        check.since(),
+                                        checked.problem()));
         };
     }
 
@@ -79,6 +91,7 @@ public record Upkeep(
                                 reboot.by(),
                                 now);
                 };
-        return new Upkeep(next, null, new BootCheck(planned, check == null ? before : check.before(), now, null));
+        return new Upkeep(
+                next, null, new BootCheck(planned, false, check == null ? before : check.before(), now, null));
     }
 }

@@ -94,6 +94,9 @@ public record ClusterSpec(
         @JsonPropertyDescription("The admin's scripts on the nodes: prologs, epilogs, reboot and boot check.")
         ScriptSettings scripts,
 
+        @Default("{}") @JsonPropertyDescription("The checks that drain a node, and resume it once they pass.")
+        HealthSettings health,
+
         @JsonPropertyDescription("A web server that is told of each job's end. Default: none.") @Nullable
         CompletionHook completionHook,
 
@@ -126,6 +129,7 @@ public record ClusterSpec(
             null,
             List.of(),
             ScriptSettings.NONE,
+            HealthSettings.DEFAULT,
             null,
             null);
 
@@ -135,6 +139,7 @@ public record ClusterSpec(
         users = requireNonNullElse(users, List.of());
         submitRules = requireNonNullElse(submitRules, List.of());
         scripts = requireNonNullElse(scripts, ScriptSettings.NONE);
+        health = requireNonNullElse(health, HealthSettings.DEFAULT);
         admins = requireNonNullElse(admins, Admins.NONE);
         allowedSystemUsers = requireNonNullElse(allowedSystemUsers, List.of());
         minimumUid = requireNonNullElse(minimumUid, MINIMUM_UID);

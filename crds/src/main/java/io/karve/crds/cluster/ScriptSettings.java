@@ -56,10 +56,10 @@ public record ScriptSettings(
         Integer timeoutSeconds) {
     public static final ScriptSettings NONE = new ScriptSettings(null, null, null, null, null, null, null);
 
-    private static final int LONGEST = 8192;
+    static final int LONGEST = 8192;
 
     /** The shell would pass over such a line, and run a script that is meant for another interpreter. */
-    private static final String NO_SHEBANG = "^([^#]|#[^!])";
+    static final String NO_SHEBANG = "^([^#]|#[^!])";
 
     public Duration timeout() {
         return Duration.ofSeconds(Objects.requireNonNullElse(timeoutSeconds, 300));

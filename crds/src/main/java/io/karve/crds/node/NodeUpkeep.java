@@ -12,7 +12,8 @@ public record NodeUpkeep(
         @JsonPropertyDescription("A reboot that scontrol has asked for.") @Nullable
         Reboot reboot,
 
-        @JsonPropertyDescription("Present from a boot until the node has passed its checks.") @Nullable
+        @JsonPropertyDescription("Present from a boot, or a loss of hardware, until the node has passed its checks.")
+        @Nullable
         Check check) {
     public record Equipment(
             @JsonPropertyDescription("Physical cores.") int cores,
@@ -40,10 +41,13 @@ public record NodeUpkeep(
             @JsonPropertyDescription("Whether Karve had issued the reboot.")
             boolean planned,
 
+            @JsonPropertyDescription("Whether there was no boot, and the node lost hardware while it ran.")
+            boolean lost,
+
             @Required @JsonPropertyDescription("What the node had before.")
             Equipment before,
 
-            @Required @JsonPropertyDescription("When the boot was noticed.")
+            @Required @JsonPropertyDescription("When the boot or the loss was noticed.")
             Instant since,
 
             @JsonPropertyDescription("Why the last try failed.") @Nullable

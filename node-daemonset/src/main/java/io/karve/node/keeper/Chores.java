@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The reboot command and the boot check. Each runs once for an occasion, however often it is asked about. */
+/** The reboot command, the boot check and the health check. Each runs once for an occasion, however often it is asked about. */
 final class Chores {
     private record Chore(Instant occasion, CompletableFuture<Optional<String>> failure) {}
 

@@ -19,7 +19,6 @@ import io.karve.jobspec.value.Memory;
 import io.karve.node.agent.commands.CommandService;
 import io.karve.node.agent.discovery.HostTree;
 import io.karve.node.keeper.TestSteps;
-import io.karve.protocol.agent.ToAgent;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.keeper.HostCall;
 import io.karve.protocol.launch.Launch;
@@ -153,7 +152,7 @@ class AgentTest {
         try {
             restartAgent();
             var stream = operator.stream("n1");
-            stream.link.send(new ToAgent.Configure(List.of(), List.of(), List.of(), false));
+            stream.link.send(OperatorEnd.configuration());
             assertThat(stream.health.take().problem())
                     .contains("ignores this one of term " + operator.term, "/term on the node");
         } finally {
@@ -175,9 +174,9 @@ class AgentTest {
     @Test
     void aMissingMountIsAProblemUntilItIsNoLongerAskedFor() throws InterruptedException {
         var stream = operator.stream("n1");
-        stream.link.send(new ToAgent.Configure(List.of("/proc", site.dir.toString()), List.of(), List.of(), false));
+        stream.link.send(OperatorEnd.configuration("/proc", site.dir.toString()));
         assertThat(stream.health.take().problem()).isEqualTo("not mounted: " + site.dir);
-        stream.link.send(new ToAgent.Configure(List.of("/proc"), List.of(), List.of(), false));
+        stream.link.send(OperatorEnd.configuration("/proc"));
         assertThat(stream.health.take().problem()).isNull();
     }
 

@@ -4,11 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.karve.protocol.agent.ToAgent;
 import io.karve.protocol.keeper.HostCall;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -38,7 +36,7 @@ class HealthTest {
             node.variables.remove("KARVE_ALLOW_UNENFORCED");
             node.start();
             var strict = operator.stream("n1");
-            strict.link.send(new ToAgent.Configure(List.of(), List.of(), List.of(), false));
+            strict.link.send(OperatorEnd.configuration());
             assertThat(strict.registration.limitsEnforced()).isFalse();
             assertThat(strict.health.take().problem())
                     .contains("limits cannot be enforced", "KARVE_ALLOW_UNENFORCED=true");
@@ -51,7 +49,7 @@ class HealthTest {
             node.variables.put("KARVE_ALLOW_UNENFORCED", "true");
             node.start();
             var lenient = operator.stream("n1");
-            lenient.link.send(new ToAgent.Configure(List.of(home.toString()), List.of(), List.of(), false));
+            lenient.link.send(OperatorEnd.configuration(home.toString()));
             assertThat(lenient.health.take().problem()).isEqualTo("not mounted: " + home);
 
             // The keeper with the old setting leaves.

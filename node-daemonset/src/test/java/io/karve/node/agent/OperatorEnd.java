@@ -11,6 +11,7 @@ import io.karve.core.node.ToNode;
 import io.karve.jobspec.value.JobId;
 import io.karve.node.agent.network.Endpoint;
 import io.karve.node.agent.network.Listener;
+import io.karve.protocol.agent.Checks;
 import io.karve.protocol.agent.ToAgent;
 import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.gateway.GatewayCall;
@@ -154,5 +155,10 @@ final class OperatorEnd implements AutoCloseable {
                             () -> holdings.get(attempt),
                             holding -> holding != null && holding.stage().compareTo(stage) >= 0);
         }
+    }
+
+    static ToAgent.Configure configuration(String... mounts) {
+        var checks = new Checks(List.of(mounts), null, Duration.ofMinutes(1), null);
+        return new ToAgent.Configure(checks, List.of(), List.of(), false);
     }
 }

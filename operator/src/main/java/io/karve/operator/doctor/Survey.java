@@ -129,6 +129,11 @@ public record Survey(
                     "It takes no jobs, because " + unguarded + ".",
                     "Describe the pod karve-guard-NAME in the operator's namespace, and check the Cluster's kubelet.guardImage.");
         }
+        nodes.sparedFailure(name)
+                .ifPresent(failure -> findings.ofNode(
+                        name,
+                        "It stays in service, since too many nodes are drained already, although " + failure,
+                        "Mend the Cluster's health.script or the hosts, or raise health.maxDrainedPercent."));
         nodes.status(name).ifPresent(status -> {
             if ("Unhealthy".equals(status.state())) {
                 findings.ofNode(

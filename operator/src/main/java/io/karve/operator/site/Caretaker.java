@@ -1,6 +1,7 @@
 package io.karve.operator.site;
 
 import io.karve.core.cluster.Event;
+import io.karve.core.hardware.Hardware;
 import io.karve.core.maintenance.BootCheck;
 import io.karve.core.maintenance.Equipment;
 import io.karve.core.maintenance.Reboot;
@@ -9,7 +10,6 @@ import io.karve.core.maintenance.Upkeep;
 import io.karve.jobspec.value.Environment;
 import io.karve.operator.loop.Loop;
 import io.karve.protocol.keeper.HostCall;
-import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,9 +17,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
-/** Notices boots, and has a node's keeper run the reboot or the check that its stored upkeep calls for. On the loop. */
+/** Notices boots and lost hardware, and has a node's keeper run the reboot or the check that its stored upkeep calls for. On the loop. */
 record Caretaker(Loop loop, Site site) {
     private static final Duration CHECK_AGAIN = Duration.ofSeconds(30);
 
@@ -32,12 +31,20 @@ record Caretaker(Loop loop, Site site) {
             node.equipment = Equipment.of(Objects.requireNonNull(node.hardware));
         };
         node.liveBoot = boot;
-        if (before == null || boot.equals(node.bootId) || !node.compute) {
+        Optional<Turn> turn = Optional.ofNullable(before)
+                .filter(_ -> node.compute)
+                .flatMap(had -> boot.equals(node.bootId)
+                        ? loss(node, had).map(problem -> new Turn.Lost(had, problem))
+                        : Optional.of(new Turn.Booted(had)));
+        if (turn.isEmpty()) {
             note.run();
             return;
         }
+        if (turn.get() instanceof Turn.Lost lost) {
+            node.losses = node.losses.after(lost.problem(), Loop.now());
+        }
         node.nextCheck = Instant.EPOCH;
-        tell(node, new Turn.Booted(before));
+        tell(node, turn.get());
         // Were the boot stored ahead of the check that it calls for, a restart in between would skip that.
         loop.afterDeciding(() -> {
             note.run();
@@ -68,6 +75,8 @@ record Caretaker(Loop loop, Site site) {
         BootCheck check = node.upkeep.check();
         if (reboot != null && Objects.equals(reboot.issuedOn(), node.liveBoot)) {
             reboot(node, link, reboot);
+        } else if (check != null && check.lost()) {
+            awaitHardware(node, check.before());
         } else if (check != null) {
             check(node, link, check);
         }
@@ -86,6 +95,23 @@ record Caretaker(Loop loop, Site site) {
                     reboot.since(),
                     failure -> failure.ifPresent(problem -> tell(node, new Turn.RebootFailed(problem))));
         }
+    }
+
+    private Optional<String> loss(NodeEntry node, Equipment before) {
+        Hardware hardware = Objects.requireNonNull(node.hardware);
+        return Equipment.of(hardware)
+                .shortOf(site.spec().health().drainOnLostGpu() ? before : before.withoutGpus())
+                .map(loss -> loss
+                        + hardware.faults().map(faults -> " (" + faults + ")").orElse(""));
+    }
+
+    private void awaitHardware(NodeEntry node, Equipment before) {
+        boolean wasPassing = node.losses.passingSince() != null;
+        node.losses = node.losses.after(loss(node, before).orElse(null), Loop.now());
+        if (!wasPassing && node.losses.passingSince() != null) {
+            var _ = loop.after(node.losses.probation().plusSeconds(1), () -> review(node));
+        }
+        tell(node, new Turn.Checked(node.losses.reason()));
     }
 
     /** The mounts and the hardware are reported when they change. Only the script has to be tried again. */
@@ -117,14 +143,16 @@ record Caretaker(Loop loop, Site site) {
             String command,
             Instant occasion,
             Consumer<Optional<String>> then) {
-        var variables = Environment.of(Map.of(
-                "SLURMD_NODENAME", node.name, "SLURM_CLUSTER_NAME", site.spec().name()));
         var call = new HostCall.RunScript(
-                occasion, title, command, variables, site.spec().scripts().timeout());
+                occasion,
+                title,
+                command,
+                variablesOf(node),
+                site.spec().scripts().timeout());
         node.scriptOn = link;
         Upkeep cause = node.upkeep;
         Thread.ofVirtual().name("upkeep").start(() -> {
-            Optional<HostCall.ScriptRun> ended = await(link, call);
+            Optional<HostCall.ScriptRun> ended = HostCall.ScriptRun.await(() -> link.call(call));
             loop.execute(() -> {
                 if (!link.equals(node.scriptOn)) {
                     return;
@@ -141,15 +169,9 @@ record Caretaker(Loop loop, Site site) {
         });
     }
 
-    /** Empty if the node has gone, as it does when it reboots. */
-    private static Optional<HostCall.ScriptRun> await(Link link, HostCall.RunScript call) {
-        try {
-            return Stream.generate(() -> link.call(call))
-                    .filter(HostCall.ScriptRun::ended)
-                    .findFirst();
-        } catch (CallException e) {
-            return Optional.empty();
-        }
+    Environment variablesOf(NodeEntry node) {
+        return Environment.of(Map.of(
+                "SLURMD_NODENAME", node.name, "SLURM_CLUSTER_NAME", site.spec().name()));
     }
 
     private void tell(NodeEntry node, Turn turn) {

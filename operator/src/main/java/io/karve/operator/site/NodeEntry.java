@@ -1,6 +1,7 @@
 package io.karve.operator.site;
 
 import io.karve.core.hardware.Hardware;
+import io.karve.core.health.Ailment;
 import io.karve.core.maintenance.Equipment;
 import io.karve.core.maintenance.Upkeep;
 import io.karve.core.site.Countable;
@@ -17,6 +18,7 @@ import io.karve.operator.loop.Loop;
 import io.karve.operator.store.Conditions;
 import io.karve.operator.store.StatusWriter;
 import io.karve.protocol.agent.ToAgent;
+import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.link.Link;
 import java.time.Instant;
 import java.util.Comparator;
@@ -83,7 +85,13 @@ final class NodeEntry {
     ToAgent.@Nullable Configure configuration;
 
     boolean healthKnown;
+    ToOperator.Health health = ToOperator.Health.GOOD;
+    Ailment losses = Ailment.NONE;
 
+    @Nullable
+    Instant resumed;
+
+    /** That of its health which keeps it from jobs. */
     @Nullable
     String problem;
 
@@ -203,7 +211,8 @@ final class NodeEntry {
         String state = "Ready";
         String reason = null;
         if (worst.isPresent()) {
-            state = worst.get().down() ? "Down" : "Drain";
+            boolean ill = configured == null && upkeep.onlyLacksHardware();
+            state = worst.get().down() ? "Down" : ill ? "Unhealthy" : "Drain";
             reason = Controls.masked(worst.get().reason());
         } else if (!healthKnown) {
             state = SILENT;

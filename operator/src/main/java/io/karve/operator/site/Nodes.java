@@ -2,6 +2,8 @@ package io.karve.operator.site;
 
 import io.karve.core.cluster.Effect;
 import io.karve.core.cluster.Event;
+import io.karve.core.health.Ailment;
+import io.karve.core.maintenance.Turn;
 import io.karve.core.node.FromNode;
 import io.karve.core.node.Holding;
 import io.karve.core.site.NodeConfig;
@@ -28,8 +30,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The Node resources, what their hosts make of them, and each one's newest stream. */
 public final class Nodes {
@@ -42,6 +42,7 @@ public final class Nodes {
     private final Feed<KarveNode> feed;
     private final Hosts hosts;
     private final Caretaker caretaker;
+    private final Ward ward;
     private final Map<String, NodeEntry> entries = new HashMap<>();
 
     private Runnable membershipChanged = () -> {};
@@ -59,8 +60,10 @@ public final class Nodes {
         feed = new Feed<>(loop, this::put, this::remove);
         this.hosts = hosts;
         caretaker = new Caretaker(loop, site);
+        ward = new Ward(loop, site, caretaker, entries);
         hosts.onChange(this::hostChanged);
         site.onChange(() -> names().forEach(this::hostChanged));
+        site.onChange(ward::settle);
     }
 
     public Feed<KarveNode> feed() {
@@ -119,6 +122,9 @@ public final class Nodes {
         boolean known = entries.containsKey(name);
         NodeEntry node = entries.computeIfAbsent(
                 name, _ -> new NodeEntry(resource, writer.slot(resource, () -> feed.deleted(resource))));
+        if (!known && resource.getStatus() != null) {
+            ward.restore(name, resource.getStatus());
+        }
         var before = List.of(node.spec, node.labels);
         node.update(resource);
         if (!known || !before.equals(List.of(node.spec, node.labels))) {
@@ -135,6 +141,7 @@ public final class Nodes {
         if (node != null) {
             hangUp(node);
             loop.tell(new Event.NodeRemoved(name));
+            ward.remove(name);
             membershipChanged.run();
             changed.accept(name);
         }
@@ -175,15 +182,14 @@ public final class Nodes {
         Map<String, String> selectable = node.hardware != null && node.compute ? merged : null;
         if (!Objects.equals(selectable, node.selectable)) {
             node.selectable = selectable;
+            ward.count(node);
             membershipChanged.run();
         }
     }
 
     private void sendConfiguration(NodeEntry node) {
         var configuration = new ToAgent.Configure(
-                Stream.concat(site.spec().mounts().stream(), node.spec.mounts().stream())
-                        .distinct()
-                        .toList(),
+                ward.checksOf(node),
                 site.spec().admins().users(),
                 node.config == null
                         ? List.of()
@@ -249,14 +255,15 @@ public final class Nodes {
         });
     }
 
-    public void health(String name, Link link, @Nullable String problem) {
-        fromStream(name, link, node -> {
-            node.healthKnown = true;
-            node.problem = problem;
-            loop.tell(new Event.NodeHealth(name, problem));
-            node.publishIfChanged();
-            caretaker.review(node);
-        });
+    public void health(String name, Link link, ToOperator.Health health) {
+        fromStream(name, link, node -> ward.hear(node, health));
+    }
+
+    /** How the admin's script fails on a node that stays in service, since too many are drained. */
+    public Optional<String> sparedFailure(String name) {
+        return find(name)
+                .filter(node -> node.healthKnown && node.problem == null)
+                .map(node -> node.health.scriptFailure());
     }
 
     public void disconnected(String name, Link link) {
@@ -296,7 +303,19 @@ public final class Nodes {
     public CompletableFuture<Optional<String>> command(String name, String admin, LongFunction<Event> withTicket) {
         NodeEntry node = find(name).orElseThrow();
         node.actor = admin;
-        return loop.command(withTicket).whenComplete((_, _) -> node.actor = null);
+        return loop.command(ticket -> noting(node, withTicket.apply(ticket))).whenComplete((_, _) -> node.actor = null);
+    }
+
+    /** A resume has the node checked at once, and ends a probation. */
+    private Event noting(NodeEntry node, Event command) {
+        if (command instanceof Event.ChangeNode change && change.turn() instanceof Turn.Resumed) {
+            node.resumed = Loop.now();
+            node.losses = Ailment.NONE;
+            if (node.configuration != null) {
+                sendConfiguration(node);
+            }
+        }
+        return command;
     }
 
     public List<NodeChange> history(String name) {

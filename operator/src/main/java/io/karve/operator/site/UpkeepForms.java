@@ -34,7 +34,11 @@ final class UpkeepForms {
                         check == null
                                 ? null
                                 : new NodeUpkeep.Check(
-                                        check.planned(), stored(check.before()), check.since(), check.problem()));
+                                        check.planned(),
+                                        check.lost(),
+                                        stored(check.before()),
+                                        check.since(),
+                                        check.problem()));
     }
 
     private static NodeUpkeep.Equipment stored(Equipment equipment) {
@@ -56,7 +60,11 @@ final class UpkeepForms {
                         .orElse(null),
                 upkeep.map(NodeUpkeep::check)
                         .map(check -> new BootCheck(
-                                check.planned(), restored(check.before()), check.since(), check.problem()))
+                                check.planned(),
+                                check.lost(),
+                                restored(check.before()),
+                                check.since(),
+                                check.problem()))
                         .orElse(null));
     }
 

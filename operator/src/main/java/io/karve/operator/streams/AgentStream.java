@@ -75,7 +75,7 @@ final class AgentStream implements Receiver {
         if (notice instanceof ToOperator.Report report) {
             registrar.nodes().said(name, link, report.message());
         } else if (notice instanceof ToOperator.Health health) {
-            registrar.nodes().health(name, link, health.problem());
+            registrar.nodes().health(name, link, health);
         }
     }
 

@@ -18,8 +18,7 @@ public sealed interface ToAgent extends Notice {
      * @param devices the files of the node's countable resources, which a job may open only if they are in its share
      * @param drained whether an admin has taken the node out of service
      */
-    record Configure(List<String> mounts, List<String> admins, List<String> devices, boolean drained)
-            implements ToAgent {}
+    record Configure(Checks checks, List<String> admins, List<String> devices, boolean drained) implements ToAgent {}
 
     /** A message of the core, with a payload for each of its orders to hold or run, unless that was the last foretold. */
     record Instruct(ToNode message, List<Payload> payloads) implements ToAgent {

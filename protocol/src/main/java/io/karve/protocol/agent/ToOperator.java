@@ -33,8 +33,14 @@ public sealed interface ToOperator extends Message {
 
     record Report(FromNode message) implements ToOperator, Notice {}
 
-    /** Answers each {@link ToAgent.Configure}, and follows each change. A node takes jobs only after one without a problem. */
-    record Health(@Nullable String problem) implements ToOperator, Notice {}
+    /**
+     * Answers each {@link ToAgent.Configure}, and follows each change. A node takes jobs only after one without a problem.
+     *
+     * @param scriptFailure counts as a problem unless too many nodes have one
+     */
+    record Health(@Nullable String problem, @Nullable String scriptFailure) implements ToOperator, Notice {
+        public static final Health GOOD = new Health(null, null);
+    }
 
     record Sampled(NodeSample sample) implements ToOperator, Notice {}
 

@@ -8,6 +8,7 @@ import io.karve.core.node.End;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.Environment;
 import io.karve.protocol.link.Call;
+import io.karve.protocol.link.CallException;
 import io.karve.protocol.step.Glimpse;
 import io.karve.protocol.step.PortCall;
 import io.karve.protocol.step.RunningStep;
@@ -16,6 +17,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What only the host knows. The keeper answers; an agent passes the operator's on. */
@@ -32,7 +36,16 @@ public sealed interface HostCall<R> extends Call<R> {
     record RunScript(Instant occasion, String title, String command, Environment variables, Duration timeout)
             implements HostCall<ScriptRun> {}
 
-    record ScriptRun(boolean ended, @Nullable String failure) {}
+    record ScriptRun(boolean ended, @Nullable String failure) {
+        /** Asks again for as long as the script runs. Empty if nobody answers any more. */
+        public static Optional<ScriptRun> await(Supplier<ScriptRun> question) {
+            try {
+                return Stream.generate(question).filter(ScriptRun::ended).findFirst();
+            } catch (CallException _) {
+                return Optional.empty();
+            }
+        }
+    }
 
     /** Those of the paths that are not mount points. */
     record MissingMounts(List<String> paths) implements HostCall<Missing> {}
@@ -68,6 +81,11 @@ public sealed interface HostCall<R> extends Call<R> {
     record ReadMeters(Attempt attempt, List<Integer> steps) implements OfAttempt<Readings> {}
 
     record Readings(End.Used used, Map<Integer, Map<Meter, Long>> steps) {}
+
+    /** The attempt's processes, if they were sent SIGKILL at least this long ago. */
+    record FindSurvivors(Attempt attempt, Duration after) implements OfAttempt<Survivors> {}
+
+    record Survivors(List<Long> pids) {}
 
     record VisitStep(Attempt attempt, int step, Visit visit) implements OfAttempt<Glimpse> {}
 

@@ -68,7 +68,7 @@ public final class Discovery {
         return numaOfCpu;
     }
 
-    private Memory memory() throws IOException {
+    Memory memory() throws IOException {
         Path file = root.resolve("proc/meminfo");
         long total = KernelFiles.bytes(read(file), "MemTotal")
                 .orElseThrow(() -> new IOException(file + " has no line \"MemTotal\""));

@@ -2,6 +2,8 @@ package io.karve.node.agent.discovery;
 
 import io.karve.core.hardware.GpuRoster;
 import io.karve.core.hardware.Hardware;
+import io.karve.core.maintenance.Equipment;
+import io.karve.jobspec.value.Memory;
 import io.karve.node.agent.nvml.ProbeProcess;
 import io.karve.node.agent.state.StateFile;
 import io.karve.protocol.keeper.GpuLoad;
@@ -26,13 +28,14 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The node's hardware as it is now. Cores and memory are read once; the GPUs are watched. */
+/** The node's hardware as it is now. Cores are read once; memory and GPUs are watched. */
 public final class HardwareWatch implements Supplier<Hardware>, AutoCloseable {
     private static final System.Logger LOG = System.getLogger(HardwareWatch.class.getName());
 
     /** How often the GPUs are looked at, and how long a look may take. */
     public record Timing(Duration period, Duration patience) {}
 
+    private final Discovery discovery;
     private final Hardware base;
     private final String bootId;
     private final GpuSurvey survey;
@@ -51,6 +54,7 @@ public final class HardwareWatch implements Supplier<Hardware>, AutoCloseable {
     private boolean stale;
 
     public HardwareWatch(Discovery discovery, GpuSurvey survey, Path stateDir, Timing timing) throws IOException {
+        this.discovery = discovery;
         this.survey = survey;
         this.timing = timing;
         base = discovery.hardware();
@@ -168,12 +172,27 @@ public final class HardwareWatch implements Supplier<Hardware>, AutoCloseable {
         roster = next;
         List<Hardware.Gpu> gpus =
                 next.gpus().stream().map(survey::withFilesThatExist).toList();
-        if (!gpus.equals(hardware.gpus())) {
-            hardware = new Hardware(base.cores(), base.memory(), gpus);
+        var found = new Hardware(base.cores(), memory(), gpus);
+        if (!found.equals(hardware)) {
+            hardware = found;
             hardware.faults().ifPresent(faults -> LOG.log(Level.WARNING, faults));
             listener.run();
         }
         tell(sighting.loads());
+    }
+
+    /** Only a real loss counts, and its end. More than there was at the start is not used until the agent restarts. */
+    private Memory memory() {
+        Memory known = hardware.memory();
+        try {
+            Memory now = discovery.memory();
+            if (!Equipment.isLoss(base.memory().megabytes(), now.megabytes())) {
+                return base.memory();
+            }
+            return Equipment.isLoss(known.megabytes(), now.megabytes()) ? now : known;
+        } catch (IOException _) {
+            return known;
+        }
     }
 
     /** A driver's files can hang too, so another thread reads them, and no second look starts while one is stuck. */

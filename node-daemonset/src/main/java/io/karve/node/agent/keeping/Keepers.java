@@ -1,6 +1,7 @@
 package io.karve.node.agent.keeping;
 
 import io.karve.core.job.Attempt;
+import io.karve.core.node.Holding;
 import io.karve.node.agent.host.KeeperStarter;
 import io.karve.protocol.keeper.FromKeeper;
 import io.karve.protocol.keeper.HostCall;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -39,6 +41,7 @@ public final class Keepers implements AutoCloseable {
     private final KeeperLink.Observer observer;
     private final List<Member> members = new CopyOnWriteArrayList<>();
     private final Map<Attempt, Member> withEarlier = new ConcurrentHashMap<>();
+    private final Set<Attempt> stopping = ConcurrentHashMap.newKeySet();
     private final CompletableFuture<Boolean> announced = new CompletableFuture<>();
     private final CountDownLatch lost = new CountDownLatch(1);
 
@@ -105,6 +108,19 @@ public final class Keepers implements AutoCloseable {
         return all;
     }
 
+    /** The attempts that are over, but still have processes or an epilog. */
+    public Set<Attempt> stopping() {
+        return Set.copyOf(stopping);
+    }
+
+    private void note(Holding holding) {
+        if (holding.stage() == Holding.Stage.STOPPING) {
+            stopping.add(holding.attempt());
+        } else {
+            stopping.remove(holding.attempt());
+        }
+    }
+
     void awaitLoss() throws InterruptedException {
         lost.await();
     }
@@ -155,8 +171,12 @@ public final class Keepers implements AutoCloseable {
         @Override
         public void receive(Link from, Notice notice) {
             if (notice instanceof FromKeeper.Inventory all) {
+                all.attempts().forEach(kept -> note(kept.holding()));
                 inventory.complete(all);
             } else if (announced.join()) {
+                if (notice instanceof FromKeeper.Progress(Holding holding)) {
+                    note(holding);
+                }
                 observer.keeperReported(Keepers.this, (FromKeeper) notice);
             }
         }

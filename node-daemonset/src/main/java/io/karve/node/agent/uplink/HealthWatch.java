@@ -1,15 +1,15 @@
 package io.karve.node.agent.uplink;
 
 import io.karve.node.agent.discovery.HardwareWatch;
+import io.karve.node.agent.health.HostChecks;
 import io.karve.node.agent.keeping.Keepers;
+import io.karve.protocol.agent.Checks;
 import io.karve.protocol.agent.ToAgent;
 import io.karve.protocol.agent.ToOperator;
-import io.karve.protocol.keeper.HostCall;
-import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
-import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -22,15 +22,17 @@ final class HealthWatch {
 
     private final Keepers keeper;
     private final HardwareWatch hardware;
+    private final HostChecks host;
     private final @Nullable String unenforced;
     private final BlockingQueue<ToAgent.Configure> configurations = new LinkedBlockingQueue<>();
     private ToAgent.@Nullable Configure latest;
     private volatile @Nullable String refusal;
 
     /** {@code unenforced} is why limits are not enforced, where that is to keep jobs off the node. */
-    HealthWatch(Keepers keeper, HardwareWatch hardware, @Nullable String unenforced) {
+    HealthWatch(Keepers keeper, HardwareWatch hardware, HostChecks host, @Nullable String unenforced) {
         this.keeper = keeper;
         this.hardware = hardware;
+        this.host = host;
         this.unenforced = unenforced;
     }
 
@@ -55,7 +57,7 @@ final class HealthWatch {
         try {
             ToAgent.Configure configuration = configurations.take();
             while (configuration != null) {
-                configuration = watch(configuration.mounts(), operator);
+                configuration = watch(configuration.checks(), operator);
             }
         } catch (InterruptedException e) {
             LOG.log(Level.DEBUG, "no longer watching the node's health");
@@ -63,45 +65,37 @@ final class HealthWatch {
     }
 
     /** Returns the configuration that follows. */
-    private ToAgent.Configure watch(List<String> mounts, Link operator) throws InterruptedException {
+    private ToAgent.Configure watch(Checks checks, Link operator) throws InterruptedException {
         ToOperator.Health reported = null;
         ToAgent.Configure next = null;
         while (next == null) {
-            var health = new ToOperator.Health(problem(mounts));
-            if (!health.equals(reported)) {
+            Optional<ToOperator.Health> ofHost = host.look(checks, keeper, this::recheck);
+            ToOperator.Health health = objection()
+                    .map(problem -> new ToOperator.Health(
+                            problem,
+                            ofHost.map(ToOperator.Health::scriptFailure).orElse(null)))
+                    .or(() -> ofHost)
+                    .orElse(reported);
+            if (health != null && !health.equals(reported)) {
                 if (health.problem() != null) {
                     LOG.log(Level.WARNING, "taking no jobs: " + health.problem());
                 }
                 operator.send(health);
                 reported = health;
             }
-            next = mounts.isEmpty()
-                    ? configurations.take()
-                    : configurations.poll(RECHECK.toMillis(), TimeUnit.MILLISECONDS);
+            next = configurations.poll(RECHECK.toMillis(), TimeUnit.MILLISECONDS);
         }
         return next;
     }
 
-    private @Nullable String problem(List<String> mounts) {
+    private Optional<String> objection() {
         if (refusal != null) {
-            return refusal;
+            return Optional.of(refusal);
         }
         if (unenforced != null) {
-            return "limits cannot be enforced (" + unenforced
-                    + "); set KARVE_ALLOW_UNENFORCED=true to run jobs without them";
+            return Optional.of("limits cannot be enforced (" + unenforced
+                    + "); set KARVE_ALLOW_UNENFORCED=true to run jobs without them");
         }
-        if (hardware.isStale()) {
-            return "its GPUs are yet to be looked at after a drain";
-        }
-        if (mounts.isEmpty()) {
-            return null;
-        }
-        try {
-            List<String> missing =
-                    keeper.call(new HostCall.MissingMounts(mounts)).paths();
-            return missing.isEmpty() ? null : "not mounted: " + String.join(", ", missing);
-        } catch (CallException e) {
-            return "the mounts cannot be checked: " + e.getMessage();
-        }
+        return hardware.isStale() ? Optional.of("its GPUs are yet to be looked at after a drain") : Optional.empty();
     }
 }

@@ -4,6 +4,7 @@ import io.karve.core.hardware.Hardware;
 import io.karve.core.job.Owner;
 import io.karve.node.agent.discovery.Confiner;
 import io.karve.node.agent.discovery.HardwareWatch;
+import io.karve.node.agent.health.HostChecks;
 import io.karve.node.agent.host.PamHelper;
 import io.karve.node.agent.identity.Credentials;
 import io.karve.node.agent.identity.Tls;
@@ -63,6 +64,7 @@ public final class Uplink implements AutoCloseable {
     private final NodeLoop node;
     private final StepRouter steps;
     private final Redialler redialler;
+    private final HostChecks checks = new HostChecks();
     private volatile @Nullable Link registered;
 
     public Uplink(Settings settings, Self self, Tls tls, KeeperLink keeper, NodeLoop node, StepRouter steps) {
@@ -101,7 +103,8 @@ public final class Uplink implements AutoCloseable {
     private void session() throws IOException, InterruptedException {
         Keepers host = keeper.await();
         String token = Files.readString(settings.tokenFile()).strip();
-        var health = new HealthWatch(host, self.hardware(), settings.allowUnenforced() ? null : host.unenforced());
+        var health =
+                new HealthWatch(host, self.hardware(), checks, settings.allowUnenforced() ? null : host.unenforced());
         var streams = Link.Streams.of(tls.dialOperator(settings.address(), settings.name()));
         try (var link = Link.open(streams, Link.Limits.TRUSTED, new Orders(health))) {
             Hardware hardware = self.hardware().get();

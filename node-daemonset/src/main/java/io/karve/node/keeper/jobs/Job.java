@@ -54,6 +54,7 @@ final class Job {
     private final History history;
     private final HeadStart headStart;
     private volatile boolean shuttingDown;
+    private volatile @Nullable Instant killed;
     private volatile Enclosure enclosure;
     private volatile @Nullable Script script;
 
@@ -110,6 +111,13 @@ final class Job {
         return Optional.ofNullable(script);
     }
 
+    List<Long> survivors(Duration after) {
+        Instant since = killed;
+        return since == null || Instant.now().isBefore(since.plus(after))
+                ? List.of()
+                : enclosure.members().stream().sorted().toList();
+    }
+
     void stop() {
         stop.complete(Cause.STOPPED);
     }
@@ -136,7 +144,9 @@ final class Job {
         enclosure.seal();
         if (!enclosure.isEmpty()) {
             announce(Stage.STOPPING);
+            killed = Instant.now();
             enclosure.clear();
+            killed = null;
         }
         tunnels.closeAll();
         End end = conclude(ending);

@@ -127,6 +127,7 @@ public final class Jobs {
                 Map<Meter, Long> script = job.gauges().of(Group.SCRIPT);
                 yield new HostCall.Readings(new End.Used(job.gauges().ofJob(), script), bySteps);
             }
+            case HostCall.FindSurvivors find -> new HostCall.Survivors(job.survivors(find.after()));
             case HostCall.VisitStep visit -> steps(visit.attempt()).visit(visit);
         };
     }
