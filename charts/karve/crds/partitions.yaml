@@ -124,6 +124,29 @@ spec:
                 - type: string
                 description: "The time limit of a job that asks for none: minutes, such as 90, or a time such as 1:30:00, 2-00:00:00 or 1h30m. Default: maxTime."
                 x-kubernetes-int-or-string: true
+              idle:
+                description: "When jobs that waste what they hold are flagged, and idle ones ended."
+                properties:
+                  endAfter:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: "How long a job may be idle before it is cancelled: minutes, such as 90, or a time such as 1:30:00, 2-00:00:00 or 1h30m. Default: it is not."
+                    x-kubernetes-int-or-string: true
+                  flagAfter:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: "How long a job must be idle, or use far less than it holds, to be flagged: minutes, such as 90, or a time such as 1:30:00, 2-00:00:00 or 1h30m. 0 is never. Default: 5 minutes."
+                    x-kubernetes-int-or-string: true
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .flagAfter
+                  message: "must be minutes, such as 90, or a time such as 1:30:00, 2-00:00:00 or 1h30m"
+                  rule: "!has(self.flagAfter) || string(self.flagAfter).matches('(?i)^([0-9]+(-|-[0-9]+)?(:[0-9]+){0,2}|([0-9]+[dhms]){1,4}|unlimited|infinite|-1)$')"
+                - fieldPath: .endAfter
+                  message: "must be minutes, such as 90, or a time such as 1:30:00, 2-00:00:00 or 1h30m"
+                  rule: "!has(self.endAfter) || string(self.endAfter).matches('(?i)^([0-9]+(-|-[0-9]+)?(:[0-9]+){0,2}|([0-9]+[dhms]){1,4}|unlimited|infinite|-1)$')"
               limits:
                 description: "Limits for its jobs, beside those of their accounts and QOS."
                 properties:

@@ -10,6 +10,7 @@ import { JobTable } from "../parts/JobTable";
 import { Empty, Loaded } from "../parts/Loaded";
 import { Card, Page } from "../parts/Page";
 import { visible } from "../parts/text";
+import { useFlags, WasteMarks } from "../parts/waste";
 import { Actions } from "./Actions";
 import { Files } from "./Files";
 import { Steps } from "./Steps";
@@ -64,13 +65,17 @@ function SingleJob({ record, now, onChange }: { record: JobRecord; now: number; 
   const { job } = record;
   const allowed = reaches(useIdentity(), job.owner);
   const started = job.times.started !== undefined && job.nodes.length > 0;
+  const flagsOf = useFlags(started ? [job] : []);
   return (
     <Page
       title={`Job ${jobName(job)}: ${visible(job.name)}`}
       status={
-        <span role="status">
-          <PhaseBadge phase={job.phase} />
-        </span>
+        <>
+          <span role="status">
+            <PhaseBadge phase={job.phase} />
+          </span>
+          <WasteMarks flags={flagsOf(job)} />
+        </>
       }
       actions={allowed && <Actions id={job.id} noun="job" lines={[job]} onChange={onChange} />}
     >

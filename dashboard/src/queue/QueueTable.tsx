@@ -6,6 +6,7 @@ import { PhaseBadge } from "../parts/Badge";
 import { clock, count, duration, hostList, timeLimit } from "../parts/format";
 import { jobLink, jobName } from "../parts/jobs";
 import { visible } from "../parts/text";
+import { useFlags, WasteMarks } from "../parts/waste";
 
 /** The heading that sorts by each. */
 export const ORDERS: Record<QueueOrder, string> = {
@@ -30,6 +31,7 @@ export function QueueTable({ page: { jobs, now }, sorting }: { page: QueuePage; 
   const waiting = jobs.filter((job) => job.phase === "PENDING").map((job) => job.id);
   const starts = useSteady(useCall("EstimateStarts", waiting.length > 0 ? { jobs: waiting } : undefined, 15_000)).data
     ?.starts;
+  const flagsOf = useFlags(jobs.filter((job) => job.phase === "RUNNING"));
   const heading = (order: QueueOrder, style?: string) => <Heading order={order} sorting={sorting} style={style} />;
   return (
     <table class="queue">
@@ -59,6 +61,7 @@ export function QueueTable({ page: { jobs, now }, sorting }: { page: QueuePage; 
             <td class="cut">{visible(job.partition)}</td>
             <td>
               <PhaseBadge phase={job.phase} />
+              <WasteMarks flags={flagsOf(job).slice(0, 1)} />
             </td>
             <td class="number">{count(job.size.cpus)}</td>
             <td class="number">{timeLimit(job.timeLimit)}</td>

@@ -121,7 +121,7 @@ record Release(ControlPlane plane, Settings settings) {
                 apiVersion: karve.io/v1
                 kind: Partition
                 metadata: {name: main}
-                spec: {default: true}
+                spec: {default: true, idle: {flagAfter: 20s}}
                 """.formatted(System.getProperty("user.name"));
     }
 

@@ -68,6 +68,7 @@ import io.karve.operator.store.Counters;
 import io.karve.operator.store.Events;
 import io.karve.operator.store.ResourceApi;
 import io.karve.operator.store.StatusWriter;
+import io.karve.operator.waste.WasteWatch;
 import java.util.HashMap;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -136,9 +137,11 @@ final class Parts implements AutoCloseable {
                 sweeps);
         jobs = new Jobs(loop, site, table, services);
         nodes.onHolding(jobs::reported);
-        vitals = new Vitals(loop, new Census(loop, nodes, table, admission, services.ledger()));
         capacity = new CapacityWatch(loop, nodes, ledger);
         samples = new Samples(loop, nodes, table, ledger);
+        var waste = new WasteWatch(loop, samples, partitions, ledger);
+        samples.onJobSample(waste::hear);
+        vitals = new Vitals(loop, new Census(loop, nodes, table, admission, services.ledger(), waste));
         dispatcher = new Dispatcher(table, site, nodes, agents);
 
         steps = new StepRelay(loop, table, agents);
@@ -171,6 +174,7 @@ final class Parts implements AutoCloseable {
                 new Overviews(loop, table, ledger, OverviewSources.of(cluster, queries)),
                 new LiveUsage(loop, table, agents),
                 new SampleCalls(loop, nodes, samples, queries::view),
+                waste,
                 new Backups(options.database()),
                 new HistoryImport(loop, ledger),
                 new AccountListing(loop, site, accounts, memberships),

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
 import io.karve.jobspec.value.JobId;
+import io.karve.operator.monitoring.Vitals;
 import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
@@ -114,6 +115,29 @@ class SamplesTest extends Rig {
         Series ended = curve(id).series();
         assertThat(ended.columns().get(Metric.CPU).known().boxed()).containsOnly(3.0);
         assertThat(last(ended, Metric.MEMORY)).isEqualTo(30);
+    }
+
+    @Test
+    void aGangIsIdleOnlyWhenEachNodeSaysSoAndIsThenCounted() throws IOException {
+        apply("Partition", "name: main", "{default: true, idle: {flagAfter: 1s}}");
+        JobId id = submit(ADA, Map.of("nodes", "2", "tasks", "4"));
+        Attempt attempt = n1.awaitStart(id).launch().attempt();
+        var rest = Map.of(Metric.CPU, 0.0, Metric.DISK_READ, 0.0, Metric.DISK_WRITE, 0.0);
+        var question = new GatewayCall.ReadWaste(List.of(id));
+        await().during(Duration.ofMillis(1200)).until(() -> {
+            send(n1, attempt, rest);
+            send(n2, attempt, Map.of());
+            return n1.relay(BOB, question).jobs().isEmpty();
+        });
+        await().until(() -> {
+            send(n1, attempt, rest);
+            send(n2, attempt, rest);
+            return !n1.relay(BOB, question).jobs().isEmpty();
+        });
+        assertThat(Vitals.scrape())
+                .contains(
+                        "karve_jobs_flagged{flag=\"idle\",partition=\"main\"} 1.0",
+                        "karve_cpus_wasted{partition=\"main\"} 4.0");
     }
 
     @Test

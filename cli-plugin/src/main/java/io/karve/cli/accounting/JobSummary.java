@@ -15,6 +15,7 @@ import io.karve.core.job.Usage;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.value.Elapsed;
 import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.JobName;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
@@ -58,6 +59,11 @@ abstract class JobSummary extends PlainCommand {
 
     abstract List<String> lines(JobView job, Consumption used, JobCells cells);
 
+    /** Further lines, for some of these jobs. */
+    Map<JobId, List<String>> remarks(List<JobId> jobs, Gateway gateway) {
+        return Map.of();
+    }
+
     @Override
     protected final int perform(CommandLine line, Caller caller, Gateway gateway) {
         if (line.operands().isEmpty()) {
@@ -74,6 +80,13 @@ abstract class JobSummary extends PlainCommand {
             var call = new GatewayCall.History(JobFilter.ALL.naming(List.of(name)), null, null, false);
             for (GatewayCall.Records page : new HistoryPages(gateway, call)) {
                 RecordCells cells = RecordCells.of(line, page.now(), caller, cluster);
+                Map<JobId, List<String>> remarks = sheet.isPresent()
+                        ? Map.of()
+                        : remarks(
+                                page.records().stream()
+                                        .map(record -> record.job().id())
+                                        .toList(),
+                                gateway);
                 for (JobRecord record : page.records()) {
                     JobView job = record.job();
                     Usage usage = usageOf(record, gateway);
@@ -81,7 +94,10 @@ abstract class JobSummary extends PlainCommand {
                         sheet.get().row(column -> cells.of(column, job, new JobRecord(job, usage, List.of())));
                     } else {
                         caller.out().print(shown == 0 ? "" : "\n");
-                        lines(job, cells.consumption(job, usage), cells.cells())
+                        Stream.of(
+                                        lines(job, cells.consumption(job, usage), cells.cells()),
+                                        remarks.getOrDefault(job.id(), List.of()))
+                                .flatMap(List::stream)
                                 .forEach(text -> caller.out().println(Text.harmless(text)));
                     }
                     shown++;

@@ -1,12 +1,18 @@
 package io.karve.cli.accounting;
 
+import io.karve.cli.command.Gateway;
 import io.karve.cli.jobs.JobCells;
 import io.karve.cli.jobs.JobColumn;
 import io.karve.core.job.Meter;
+import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.ArrayViews;
+import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobView;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
 
 /** Says how much of its CPUs, memory and GPUs a job has used, in the lines of the script that comes with Slurm. */
 public final class Seff extends JobSummary {
@@ -56,6 +62,19 @@ public final class Seff extends JobSummary {
                             .orElse(UNKNOWN));
         }
         return lines;
+    }
+
+    @Override
+    Map<JobId, List<String>> remarks(List<JobId> jobs, Gateway gateway) {
+        return jobs.stream()
+                .distinct()
+                .gather(Gatherers.windowFixed(GatewayCall.ReadWaste.MOST))
+                .flatMap(some -> gateway.call(new GatewayCall.ReadWaste(some)).jobs().stream())
+                .collect(Collectors.toMap(
+                        GatewayCall.Waster::id,
+                        job -> job.flags().stream()
+                                .map(flag -> "Waste: " + flag.words())
+                                .toList()));
     }
 
     private static String share(Consumption used, MeterColumn column, String whole) {

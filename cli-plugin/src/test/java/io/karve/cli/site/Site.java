@@ -257,6 +257,7 @@ public final class Site implements Gateway {
             case GatewayCall.ListSteps list ->
                 new GatewayCall.Steps(
                         list.jobs().stream().flatMap(this::stepsOf).toList(), List.of());
+            case GatewayCall.ReadWaste _ -> new GatewayCall.Wasters(List.of());
             case GatewayCall.WhoAmI _ -> identity;
             case GatewayCall.ChangeJobs _ -> new GatewayCall.Changed(List.of());
             case GatewayCall.ChangeNodes _ -> new Call.Done();

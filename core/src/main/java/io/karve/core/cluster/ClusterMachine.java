@@ -168,6 +168,7 @@ public final class ClusterMachine {
             case Event.JobNamed named -> jobs.name(named.job(), named.resource());
             case Event.JobRecalled recalled -> jobs.recall(recalled);
             case Event.JobGated gated -> jobs.gate(gated.job(), gated.why());
+            case Event.JobIdled idled -> jobs.idled(idled);
             case Event.JobDeleted deleted -> jobs.delete(deleted.job());
             case Event.ChangeJob change -> jobs.change(change, null, now);
             case Event.ChangeTasks change -> jobs.change(change.command(), change.tasks(), now);

@@ -4,6 +4,7 @@ import io.karve.core.array.ArrayStatus;
 import io.karve.core.charges.RunTimes;
 import io.karve.core.charges.Spell;
 import io.karve.core.dependencies.Fate;
+import io.karve.core.job.Attempt;
 import io.karve.core.job.Job;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Why;
@@ -16,6 +17,8 @@ import io.karve.core.site.PartitionConfig;
 import io.karve.core.site.QosConfig;
 import io.karve.core.site.ReservationConfig;
 import io.karve.core.site.Settings;
+import io.karve.core.waste.IdleTerms;
+import io.karve.core.waste.Watch;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
@@ -88,6 +91,9 @@ public sealed interface Event {
 
     /** Keeps a job from starting for a reason outside the machine, or with none lets it. No command lifts this. */
     record JobGated(JobId job, @Nullable Why why) implements Event {}
+
+    /** By these samples the attempt has been idle for as long as its partition allows, unless it was suspended meanwhile. */
+    record JobIdled(Attempt attempt, Watch watch, IdleTerms terms) implements Event {}
 
     /** Its resource is gone. The job is cancelled and recorded with no further write, and none need be confirmed. */
     record JobDeleted(JobId job) implements Event {}

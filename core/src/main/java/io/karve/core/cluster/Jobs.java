@@ -170,6 +170,10 @@ final class Jobs implements TaskArrays.Table {
         });
     }
 
+    void idled(Event.JobIdled idled) {
+        touch(idled.attempt().job(), entry -> lifeCycle.endIfIdle(entry, idled));
+    }
+
     void delete(JobId id) {
         arrays.find(id).ifPresentOrElse(arrays::delete, () -> touch(id, entry -> entry.deleted = true));
     }

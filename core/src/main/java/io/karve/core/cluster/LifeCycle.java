@@ -10,7 +10,9 @@ import io.karve.core.job.Timetable;
 import io.karve.core.job.Usage;
 import io.karve.core.job.Why;
 import io.karve.core.lease.Leases;
+import io.karve.core.node.Holding;
 import io.karve.core.node.Order;
+import io.karve.core.waste.Waste;
 import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.InvalidInputException;
@@ -129,6 +131,22 @@ final class LifeCycle {
         return command.admin()
                 ? "An admin cancelled it."
                 : "The srun or salloc that held it was silent for " + Leases.TERM.toMinutes() + " minutes.";
+    }
+
+    /** Passed over while anything else is happening to the job, since the next sample says it again. */
+    void endIfIdle(JobEntry entry, Event.JobIdled idled) {
+        Run run = entry.run;
+        if (run != null
+                && run.attempt.equals(idled.attempt())
+                && entry.isIdle()
+                && entry.commands.isEmpty()
+                && entry.status.phase() == Phase.RUNNING
+                && run.first().stage == Holding.Stage.RUNNING
+                && run.start.preemption() == null
+                && !run.isEnding()) {
+            Waste.end(run.start, idled.watch(), idled.terms())
+                    .ifPresent(why -> write(entry, entry.status.stopping(Phase.CANCELLED, why)));
+        }
     }
 
     void surrender(JobEntry entry, Waits.Surrender surrender, Instant now) {

@@ -13,15 +13,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Phrases that the explanations share. */
-final class Sentences {
+public final class Sentences {
     private Sentences() {}
 
-    static String between(Instant from, Instant until) {
+    public static String between(Instant from, Instant until) {
         Duration time = Duration.between(from, until);
         return words(time.toHours() > 0 ? time.truncatedTo(ChronoUnit.MINUTES) : time);
     }
 
-    static String limit(TimeLimit limit) {
+    public static String limit(TimeLimit limit) {
         return words(Duration.ofSeconds(limit.seconds()));
     }
 

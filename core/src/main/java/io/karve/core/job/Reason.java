@@ -77,6 +77,7 @@ public enum Reason {
     JOB_LAUNCH_FAILURE("JobLaunchFailure"),
     EXIT_STATUS_LOST("ExitStatusLost"),
     TIME_LIMIT("TimeLimit"),
+    IDLE_LIMIT("IdleLimit"),
     DEADLINE("DeadLine"),
     OUT_OF_MEMORY("OutOfMemory"),
     NODE_DOWN("NodeDown");

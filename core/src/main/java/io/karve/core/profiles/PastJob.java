@@ -11,16 +11,16 @@ import java.util.stream.Stream;
 /** An attempt that ran and has ended. The size is of all its nodes. */
 public record PastJob(Phase phase, long seconds, Size size, TimeLimit limit, Usage usage) {
     /** How many CPUs it kept busy on average. */
-    Optional<Double> busyCpus() {
+    public Optional<Double> busyCpus() {
         return usage.cpuMicros().map(micros -> micros / 1e6 / seconds);
     }
 
-    Optional<Double> busyGpus() {
+    public Optional<Double> busyGpus() {
         return usage.total(Meter.GPU_PERCENT).filter(_ -> size.gpus() > 0).map(percent -> percent / 100.0);
     }
 
     /** On its fullest node, in bytes. */
-    Optional<Long> peakMemory() {
+    public Optional<Long> peakMemory() {
         return usage.of(Meter.PEAK_MEMORY).map(Usage.Figure::most);
     }
 
@@ -29,7 +29,7 @@ public record PastJob(Phase phase, long seconds, Size size, TimeLimit limit, Usa
     }
 
     /** Bytes a second, by those of the meters that were read. */
-    Optional<Double> traffic(Meter... meters) {
+    public Optional<Double> traffic(Meter... meters) {
         return Stream.of(meters)
                 .flatMap(meter -> usage.total(meter).stream())
                 .reduce(Long::sum)

@@ -124,6 +124,9 @@ public record PartitionSpec(
         @Nullable
         PartitionAccess allow,
 
+        @JsonPropertyDescription("When jobs that waste what they hold are flagged, and idle ones ended.") @Nullable
+        IdleSpec idle,
+
         @JsonPropertyDescription("Limits for its jobs, beside those of their accounts and QOS.") @Nullable
         LimitsSpec limits,
 

@@ -1,6 +1,7 @@
 package io.karve.operator.gateway;
 
 import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.JobId;
 import io.karve.operator.accounting.Backups;
 import io.karve.operator.accounts.AccountListing;
 import io.karve.operator.accounts.SiteEdits;
@@ -13,8 +14,10 @@ import io.karve.operator.overview.Overviews;
 import io.karve.operator.priority.PriorityCalls;
 import io.karve.operator.reservations.ReservationCalls;
 import io.karve.operator.samples.SampleCalls;
+import io.karve.operator.waste.WasteWatch;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.link.CallException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -35,6 +38,7 @@ public record Gateway(
         Overviews overviews,
         LiveUsage live,
         SampleCalls samples,
+        WasteWatch waste,
         Backups backups,
         HistoryImport imports,
         AccountListing accounts,
@@ -53,6 +57,12 @@ public record Gateway(
             Tallies.current()
                     .call(GatewayCall.resource(call.getClass()), caller.name(), sleeps ? 0 : System.nanoTime() - began);
         }
+    }
+
+    private GatewayCall.Explanation explain(JobId id) {
+        var lines = new ArrayList<>(queries.explain(id).lines());
+        waste.read(List.of(id)).jobs().forEach(job -> job.flags().forEach(flag -> lines.add(flag.words())));
+        return new GatewayCall.Explanation(lines);
     }
 
     private Object pass(Caller caller, GatewayCall<?> call) {
@@ -77,7 +87,8 @@ public record Gateway(
                     yield backups.read(read);
                 }
                 case GatewayCall.ImportHistory given -> imports.add(caller, given.records());
-                case GatewayCall.Explain explain -> queries.explain(explain.id());
+                case GatewayCall.Explain explain -> explain(explain.id());
+                case GatewayCall.ReadWaste read -> waste.read(read.jobs());
                 case GatewayCall.ChangeJobs change -> changes.apply(caller, change);
                 case GatewayCall.SignalJobs signal -> signals.send(caller, signal);
                 case GatewayCall.ReadScript read -> outputs.script(caller, read.id());

@@ -4,6 +4,7 @@ import io.karve.core.cluster.NodeReport;
 import io.karve.core.job.Phase;
 import io.karve.core.job.Start;
 import io.karve.core.site.PartitionConfig;
+import io.karve.core.waste.Flag;
 import io.karve.crds.node.NodeStatus;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.operator.jobs.Admission;
@@ -11,6 +12,7 @@ import io.karve.operator.jobs.JobTable;
 import io.karve.operator.jobs.Ledger;
 import io.karve.operator.loop.Loop;
 import io.karve.operator.site.Nodes;
+import io.karve.operator.waste.WasteWatch;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.time.Duration;
@@ -18,12 +20,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
 /** Counts jobs, nodes and what is allocated when asked, so that starts and ends pay nothing for it. */
-public record Census(Loop loop, Nodes nodes, JobTable jobs, Admission admission, Ledger ledger) {
+public record Census(Loop loop, Nodes nodes, JobTable jobs, Admission admission, Ledger ledger, WasteWatch waste) {
     private static final List<String> NODE_STATES = List.of("Ready", "Drain", "Down", "NotResponding", "Unhealthy");
 
     /** On the loop. */
@@ -68,6 +71,39 @@ public record Census(Loop loop, Nodes nodes, JobTable jobs, Admission admission,
                 "The age of the oldest job that waits to start.",
                 oldest,
                 name -> Labels.of("partition", name)));
+    }
+
+    /** Off the loop. */
+    List<GaugeSnapshot> countWaste() {
+        var flagged = new HashMap<List<String>, Long>();
+        var cpus = new HashMap<String, Long>();
+        var gpus = new HashMap<String, Long>();
+        for (PartitionConfig partition : loop.ask(() -> loop.machine().partitions())) {
+            flagged.put(List.of(partition.name(), "idle"), 0L);
+            cpus.put(partition.name(), 0L);
+            gpus.put(partition.name(), 0L);
+        }
+        for (WasteWatch.Flagged found : waste.running()) {
+            String partition = found.job().partition();
+            for (Flag flag : found.flags()) {
+                flagged.merge(List.of(partition, flag.kind().name().toLowerCase(Locale.ROOT)), 1L, Long::sum);
+                if (flag.kind() == Flag.WasteKind.IDLE) {
+                    cpus.merge(partition, (long) found.job().size().cpus(), Long::sum);
+                }
+                if (flag.kind() == Flag.WasteKind.IDLE || flag.kind() == Flag.WasteKind.IDLE_GPUS) {
+                    gpus.merge(partition, (long) found.job().size().gpus(), Long::sum);
+                }
+            }
+        }
+        Function<String, Labels> byPartition = name -> Labels.of("partition", name);
+        return List.of(
+                gauge(
+                        "karve_jobs_flagged",
+                        "Running jobs that waste what they hold.",
+                        flagged,
+                        key -> Labels.of(List.of("partition", "flag"), key)),
+                gauge("karve_cpus_wasted", "The CPUs that idle jobs hold.", cpus, byPartition),
+                gauge("karve_gpus_wasted", "The GPUs that jobs hold and leave idle.", gpus, byPartition));
     }
 
     private void countNodes(List<GaugeSnapshot> gauges) {

@@ -44,6 +44,7 @@ public final class Vitals implements AutoCloseable {
         metrics.add(Census.gauge("karve_leader", "Whether this replica schedules.", vitals == null ? 0 : 1));
         if (vitals != null) {
             metrics.addAll(vitals.loop.ask(vitals.census::take));
+            metrics.addAll(vitals.census.countWaste());
         }
         PrometheusRegistry.defaultRegistry.scrape().forEach(metrics::add);
         var text = new ByteArrayOutputStream();

@@ -1,7 +1,10 @@
 package io.karve.operator.samples;
 
 import io.karve.core.job.Attempt;
+import io.karve.core.job.Size;
 import io.karve.core.job.Start;
+import io.karve.core.waste.Reading;
+import io.karve.core.waste.Watch;
 import io.karve.protocol.samples.JobFigures;
 import io.karve.protocol.samples.Metric;
 import java.time.Duration;
@@ -11,6 +14,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Adds up what one attempt's nodes tell of it, each at its own time, into samples of the whole. */
 final class Gang {
@@ -23,13 +27,16 @@ final class Gang {
     private final Start start;
     private final Set<String> nodes;
     private final Map<String, Heard> round = new HashMap<>();
+    private final boolean holdsGpus;
     private Instant summedUntil;
+    private @Nullable JobSample latest;
 
     Gang(Attempt attempt, Start start, Curve curve, Instant now) {
         this.attempt = attempt;
         this.start = start;
         this.curve = curve;
         nodes = Set.copyOf(start.allocation().nodes());
+        holdsGpus = Size.of(start.allocation()).gpus() > 0;
         summedUntil = start.at();
         lastHeard = now;
     }
@@ -47,11 +54,34 @@ final class Gang {
             return Optional.empty();
         }
         Instant from = summedUntil.plus(Sanity.goodFor(over)).isAfter(now) ? summedUntil : now.minus(over);
-        var sample = new JobSample(attempt, start, from, now, sum());
+        Map<Metric, Double> sum = sum();
+        Watch before = latest == null ? Watch.NONE : latest.watch();
+        var sample = new JobSample(attempt, start, from, now, sum, before.after(reading(from, now, sum), holdsGpus));
+        latest = sample;
         round.clear();
         summedUntil = now;
         curve.add(from, now, sample.figures());
         return Optional.of(sample);
+    }
+
+    /** Empty once it no longer stands for the present. */
+    synchronized Optional<JobSample> latest(Instant now) {
+        return Optional.ofNullable(latest)
+                .filter(sample -> sample.until()
+                        .plus(Sanity.goodFor(Duration.between(sample.from(), sample.until())))
+                        .isAfter(now));
+    }
+
+    private static Reading reading(Instant from, Instant until, Map<Metric, Double> figures) {
+        Double read = figures.get(Metric.DISK_READ);
+        Double written = figures.get(Metric.DISK_WRITE);
+        return new Reading(
+                from,
+                until,
+                figures.get(Metric.CPU),
+                figures.get(Metric.GPU),
+                read == null || written == null ? null : read + written,
+                figures.get(Metric.MEMORY));
     }
 
     private Map<Metric, Double> sum() {

@@ -106,6 +106,14 @@ final class JobCurves {
                 .or(() -> Optional.ofNullable(ended.get(subject)));
     }
 
+    Optional<JobSample> latest(JobId id, Instant now) {
+        return Optional.ofNullable(running.get(id)).flatMap(gang -> gang.latest(now));
+    }
+
+    List<JobId> sampled() {
+        return List.copyOf(running.keySet());
+    }
+
     Stream<Curve> running() {
         return running.values().stream().map(gang -> gang.curve);
     }

@@ -13,6 +13,7 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -73,6 +74,15 @@ public final class Samples implements AutoCloseable {
     /** The listener gets each sample of each running job, in that job's order but on any thread, and must not block. */
     public void onJobSample(Consumer<JobSample> listener) {
         jobs.onSample(listener);
+    }
+
+    /** Empty unless the job runs, and all of its nodes have lately been heard. */
+    public Optional<JobSample> latest(JobId job) {
+        return jobs.latest(job, Loop.now());
+    }
+
+    public List<JobId> sampledJobs() {
+        return jobs.sampled();
     }
 
     /** From the node's stream. Never waits. */

@@ -3,7 +3,9 @@ package io.karve.operator.site;
 import io.karve.core.cluster.Event;
 import io.karve.core.site.Billing;
 import io.karve.core.site.PartitionConfig;
+import io.karve.core.waste.IdleTerms;
 import io.karve.crds.partition.BillingWeights;
+import io.karve.crds.partition.IdleSpec;
 import io.karve.crds.partition.KarvePartition;
 import io.karve.crds.partition.PartitionSpec;
 import io.karve.crds.partition.PartitionStatus;
@@ -47,6 +49,7 @@ public final class Partitions {
             null,
             null,
             null,
+            null,
             null);
 
     private static final class Entry extends Register.Entry<KarvePartition, PartitionStatus> {
@@ -64,6 +67,7 @@ public final class Partitions {
     private Map<String, PartitionConfig> inUse = Map.of();
     private final List<Runnable> listeners = new ArrayList<>();
     private Set<String> allNodes = Set.of();
+    private volatile Map<String, IdleTerms> idleTerms = Map.of();
     private volatile boolean namesGroups;
     private Runnable groupsNamed = () -> {};
 
@@ -82,13 +86,16 @@ public final class Partitions {
     public void resolve() {
         Map<String, Map<String, String>> labels = nodes.computeNodeLabels();
         var resolved = new HashMap<String, PartitionConfig>();
+        var idle = new HashMap<String, IdleTerms>();
         for (Entry entry : register.oldestFirst()) {
             try {
                 PartitionConfig config = configOf(entry.resource(), labels);
+                IdleTerms terms = idleTermsOf(entry.resource());
                 if (resolved.putIfAbsent(config.name(), config) != null) {
                     throw new InvalidInputException(
                             "another Partition is already called " + config.name() + "; delete one of them");
                 }
+                idle.put(config.name(), terms);
                 if (!config.equals(inUse.get(config.name()))) {
                     loop.tell(new Event.PartitionPut(config));
                 }
@@ -101,6 +108,7 @@ public final class Partitions {
                 .filter(name -> !resolved.containsKey(name))
                 .forEach(name -> loop.tell(new Event.PartitionRemoved(name)));
         inUse = resolved;
+        idleTerms = idle;
         boolean before = namesGroups;
         namesGroups = resolved.values().stream()
                 .anyMatch(partition -> !partition.terms().groups().isEmpty());
@@ -123,6 +131,11 @@ public final class Partitions {
 
     public Optional<List<String>> nodesOf(String partition) {
         return Optional.ofNullable(inUse.get(partition)).map(PartitionConfig::nodes);
+    }
+
+    /** Any thread. */
+    public IdleTerms idleTerms(String partition) {
+        return idleTerms.getOrDefault(partition, IdleTerms.DEFAULT);
     }
 
     /** Any thread. Whether some partition is open only to some Unix groups. */
@@ -180,6 +193,18 @@ public final class Partitions {
                 billing(spec.billing()),
                 LimitForms.termsOf(spec),
                 PreemptionForms.of(spec.preemption()));
+    }
+
+    private static IdleTerms idleTermsOf(KarvePartition partition) {
+        IdleSpec spec =
+                Objects.requireNonNullElse(partition.getSpec(), ALL_NODES).idle();
+        return spec == null
+                ? IdleTerms.DEFAULT
+                : new IdleTerms(
+                        Quantities.read("idle.flagAfter", spec.flagAfter(), TimeLimit::parse)
+                                .orElse(IdleTerms.DEFAULT.flagAfter()),
+                        Quantities.read("idle.endAfter", spec.endAfter(), TimeLimit::parse)
+                                .orElse(IdleTerms.DEFAULT.endAfter()));
     }
 
     private static Billing billing(@Nullable BillingWeights weights) {

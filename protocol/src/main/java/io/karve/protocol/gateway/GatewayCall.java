@@ -4,6 +4,7 @@ import io.karve.core.job.Exit;
 import io.karve.core.job.Owner;
 import io.karve.core.job.Phase;
 import io.karve.core.node.AfterReboot;
+import io.karve.core.waste.Flag;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.IndexSet;
@@ -253,6 +254,16 @@ public sealed interface GatewayCall<R> extends Call<R> {
     record Asset(String type, Bytes bytes) {}
 
     record Explain(JobId id) implements GatewayCall<Explanation> {}
+
+    /** Of running and ended jobs. Others, and whole arrays, have no flags. */
+    record ReadWaste(List<JobId> jobs) implements GatewayCall<Wasters> {
+        public static final int MOST = 200;
+    }
+
+    /** Those that have a flag. */
+    record Wasters(List<Waster> jobs) {}
+
+    record Waster(JobId id, List<Flag> flags) {}
 
     /** Whole sentences, a line each. */
     record Explanation(List<String> lines) {}
