@@ -2,6 +2,8 @@ package io.karve.core.waste;
 
 import io.karve.core.allocation.Count;
 import io.karve.core.explain.Sentences;
+import io.karve.core.job.Flag;
+import io.karve.core.job.Flag.WasteKind;
 import io.karve.core.job.JobReport;
 import io.karve.core.job.Meter;
 import io.karve.core.job.Pauses;
@@ -11,7 +13,6 @@ import io.karve.core.job.Size;
 import io.karve.core.job.Start;
 import io.karve.core.job.Why;
 import io.karve.core.profiles.PastJob;
-import io.karve.core.waste.Flag.WasteKind;
 import io.karve.jobspec.request.Field;
 import io.karve.jobspec.value.Memory;
 import java.time.Duration;

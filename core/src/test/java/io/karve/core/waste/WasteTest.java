@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.karve.core.cluster.Event;
 import io.karve.core.cluster.Scenario;
 import io.karve.core.job.Attempt;
+import io.karve.core.job.Flag;
 import io.karve.core.job.Meter;
 import io.karve.core.job.Phase;
 import io.karve.core.job.Size;

@@ -1,10 +1,10 @@
 package io.karve.operator.monitoring;
 
 import io.karve.core.cluster.NodeReport;
+import io.karve.core.job.Flag;
 import io.karve.core.job.Phase;
 import io.karve.core.job.Start;
 import io.karve.core.site.PartitionConfig;
-import io.karve.core.waste.Flag;
 import io.karve.crds.node.NodeStatus;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.operator.jobs.Admission;

@@ -1,11 +1,11 @@
 package io.karve.operator.waste;
 
 import io.karve.core.cluster.Event;
+import io.karve.core.job.Flag;
 import io.karve.core.job.JobReport;
 import io.karve.core.job.Pauses;
 import io.karve.core.job.Size;
 import io.karve.core.profiles.PastJob;
-import io.karve.core.waste.Flag;
 import io.karve.core.waste.IdleTerms;
 import io.karve.core.waste.Waste;
 import io.karve.jobspec.value.InvalidInputException;

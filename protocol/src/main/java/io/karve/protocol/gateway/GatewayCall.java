@@ -1,10 +1,10 @@
 package io.karve.protocol.gateway;
 
 import io.karve.core.job.Exit;
+import io.karve.core.job.Flag;
 import io.karve.core.job.Owner;
 import io.karve.core.job.Phase;
 import io.karve.core.node.AfterReboot;
-import io.karve.core.waste.Flag;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.IndexSet;

@@ -1,4 +1,4 @@
-package io.karve.core.waste;
+package io.karve.core.job;
 
 /** One way in which a job wastes what it holds. The words give the figures, and what to do. */
 public record Flag(WasteKind kind, String words) {
