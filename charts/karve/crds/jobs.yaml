@@ -173,6 +173,152 @@ spec:
               exclusive:
                 description: Whether the job gets its nodes to itself (--exclusive).
                 type: boolean
+              furtherParts:
+                description: "Makes the job heterogeneous: the spec's own size is its part 0, and these are parts 1, 2 and so on. All start together, each on nodes of its own (#SBATCH hetjob)."
+                items:
+                  properties:
+                    constraint:
+                      description: "As in the spec, for this part."
+                      type: string
+                    coresPerSocket:
+                      description: "As in the spec, for this part."
+                      maximum: 2.147483647E9
+                      minimum: 1.0
+                      type: integer
+                    cpusPerGpu:
+                      description: "As in the spec, for this part."
+                      maximum: 2.147483647E9
+                      minimum: 1.0
+                      type: integer
+                    cpusPerTask:
+                      description: "As in the spec, for this part."
+                      maximum: 2.147483647E9
+                      minimum: 1.0
+                      type: integer
+                    distribution:
+                      description: "As in the spec, for this part. Default: that of the part before."
+                      type: string
+                    exclude:
+                      description: "As in the spec, for this part. Default: that of the part before."
+                      type: string
+                    exclusive:
+                      description: "As in the spec, for this part."
+                      type: boolean
+                    gpuBind:
+                      description: "As in the spec, for this part."
+                      type: string
+                    gpus:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: "As in the spec, for this part."
+                      x-kubernetes-int-or-string: true
+                    gpusPerNode:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: "As in the spec, for this part."
+                      x-kubernetes-int-or-string: true
+                    gpusPerTask:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: "As in the spec, for this part."
+                      x-kubernetes-int-or-string: true
+                    gres:
+                      description: "As in the spec, for this part."
+                      type: string
+                    hint:
+                      description: "As in the spec, for this part."
+                      type: string
+                    memory:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: "As in the spec, for this part. Default: that of the part before."
+                      x-kubernetes-int-or-string: true
+                    memoryPerCpu:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: "As in the spec, for this part."
+                      x-kubernetes-int-or-string: true
+                    memoryPerGpu:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: "As in the spec, for this part."
+                      x-kubernetes-int-or-string: true
+                    minCpus:
+                      description: "As in the spec, for this part."
+                      maximum: 2.147483647E9
+                      minimum: 1.0
+                      type: integer
+                    name:
+                      description: "As in the spec, for this part. Default: that of the part before."
+                      type: string
+                    nodeList:
+                      description: "As in the spec, for this part."
+                      type: string
+                    nodes:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: "As in the spec, for this part."
+                      x-kubernetes-int-or-string: true
+                    overcommit:
+                      description: "As in the spec, for this part."
+                      type: boolean
+                    partition:
+                      description: "As in the spec, for this part."
+                      type: string
+                    prefer:
+                      description: "As in the spec, for this part."
+                      type: string
+                    socketsPerNode:
+                      description: "As in the spec, for this part."
+                      maximum: 2.147483647E9
+                      minimum: 1.0
+                      type: integer
+                    tasks:
+                      description: "As in the spec, for this part."
+                      maximum: 2.147483647E9
+                      minimum: 1.0
+                      type: integer
+                    tasksPerCore:
+                      description: "As in the spec, for this part."
+                      maximum: 2.147483647E9
+                      minimum: 1.0
+                      type: integer
+                    tasksPerGpu:
+                      description: "As in the spec, for this part."
+                      maximum: 2.147483647E9
+                      minimum: 1.0
+                      type: integer
+                    tasksPerNode:
+                      description: "As in the spec, for this part."
+                      maximum: 2.147483647E9
+                      minimum: 1.0
+                      type: integer
+                    tasksPerSocket:
+                      description: "As in the spec, for this part."
+                      maximum: 2.147483647E9
+                      minimum: 1.0
+                      type: integer
+                    threadsPerCore:
+                      description: "As in the spec, for this part."
+                      maximum: 2.147483647E9
+                      minimum: 1.0
+                      type: integer
+                    tmpDisk:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: "As in the spec, for this part."
+                      x-kubernetes-int-or-string: true
+                  type: object
+                maxItems: 31
+                type: array
               gpuBind:
                 description: "Which GPUs each task of a step is shown: none, closest, single:N, per_task:N, map_gpu:LIST or mask_gpu:LIST (--gpu-bind)."
                 type: string
@@ -491,8 +637,8 @@ spec:
             - message: "a Job's spec cannot be changed, except ttlSecondsAfterFinished and suspend; create a Job with another name, or use scontrol to hold, release or requeue this one"
               rule: |-
                 self == oldSelf ||
-                [dyn(self.?account), dyn(self.?args), dyn(self.?array), dyn(self.?attached), dyn(self.?begin), dyn(self.?comment), dyn(self.?constraint), dyn(self.?coresPerSocket), dyn(self.?cpusPerGpu), dyn(self.?cpusPerTask), dyn(self.?deadline), dyn(self.?dependency), dyn(self.?dialect), dyn(self.?distribution), dyn(self.?env), dyn(self.?envFrom), dyn(self.?error), dyn(self.?exclude), dyn(self.?exclusive), dyn(self.?gpuBind), dyn(self.?gpus), dyn(self.?gpusPerNode), dyn(self.?gpusPerTask), dyn(self.?gres), dyn(self.?hint), dyn(self.?hold), dyn(self.?input), dyn(self.?interactive), dyn(self.?killOnInvalidDep), dyn(self.?licenses), dyn(self.?mailType), dyn(self.?mailUser), dyn(self.?memory), dyn(self.?memoryPerCpu), dyn(self.?memoryPerGpu), dyn(self.?minCpus), dyn(self.?name), dyn(self.?nice), dyn(self.?noKill), dyn(self.?nodeList), dyn(self.?nodes), dyn(self.?openMode), dyn(self.?output), dyn(self.?overcommit), dyn(self.?partition), dyn(self.?prefer), dyn(self.?qos), dyn(self.?requeue), dyn(self.?reservation), dyn(self.?script), dyn(self.?scriptBase64), dyn(self.?shell), dyn(self.?signal), dyn(self.?socketsPerNode), dyn(self.?spread), dyn(self.?submission), dyn(self.?switches), dyn(self.?tasks), dyn(self.?tasksPerCore), dyn(self.?tasksPerGpu), dyn(self.?tasksPerNode), dyn(self.?tasksPerSocket), dyn(self.?threadsPerCore), dyn(self.?timeLimit), dyn(self.?timeMin), dyn(self.?tmpDisk), dyn(self.?useMinNodes), dyn(self.?wckey), dyn(self.?workingDir)] ==
-                [dyn(oldSelf.?account), dyn(oldSelf.?args), dyn(oldSelf.?array), dyn(oldSelf.?attached), dyn(oldSelf.?begin), dyn(oldSelf.?comment), dyn(oldSelf.?constraint), dyn(oldSelf.?coresPerSocket), dyn(oldSelf.?cpusPerGpu), dyn(oldSelf.?cpusPerTask), dyn(oldSelf.?deadline), dyn(oldSelf.?dependency), dyn(oldSelf.?dialect), dyn(oldSelf.?distribution), dyn(oldSelf.?env), dyn(oldSelf.?envFrom), dyn(oldSelf.?error), dyn(oldSelf.?exclude), dyn(oldSelf.?exclusive), dyn(oldSelf.?gpuBind), dyn(oldSelf.?gpus), dyn(oldSelf.?gpusPerNode), dyn(oldSelf.?gpusPerTask), dyn(oldSelf.?gres), dyn(oldSelf.?hint), dyn(oldSelf.?hold), dyn(oldSelf.?input), dyn(oldSelf.?interactive), dyn(oldSelf.?killOnInvalidDep), dyn(oldSelf.?licenses), dyn(oldSelf.?mailType), dyn(oldSelf.?mailUser), dyn(oldSelf.?memory), dyn(oldSelf.?memoryPerCpu), dyn(oldSelf.?memoryPerGpu), dyn(oldSelf.?minCpus), dyn(oldSelf.?name), dyn(oldSelf.?nice), dyn(oldSelf.?noKill), dyn(oldSelf.?nodeList), dyn(oldSelf.?nodes), dyn(oldSelf.?openMode), dyn(oldSelf.?output), dyn(oldSelf.?overcommit), dyn(oldSelf.?partition), dyn(oldSelf.?prefer), dyn(oldSelf.?qos), dyn(oldSelf.?requeue), dyn(oldSelf.?reservation), dyn(oldSelf.?script), dyn(oldSelf.?scriptBase64), dyn(oldSelf.?shell), dyn(oldSelf.?signal), dyn(oldSelf.?socketsPerNode), dyn(oldSelf.?spread), dyn(oldSelf.?submission), dyn(oldSelf.?switches), dyn(oldSelf.?tasks), dyn(oldSelf.?tasksPerCore), dyn(oldSelf.?tasksPerGpu), dyn(oldSelf.?tasksPerNode), dyn(oldSelf.?tasksPerSocket), dyn(oldSelf.?threadsPerCore), dyn(oldSelf.?timeLimit), dyn(oldSelf.?timeMin), dyn(oldSelf.?tmpDisk), dyn(oldSelf.?useMinNodes), dyn(oldSelf.?wckey), dyn(oldSelf.?workingDir)]
+                [dyn(self.?account), dyn(self.?args), dyn(self.?array), dyn(self.?attached), dyn(self.?begin), dyn(self.?comment), dyn(self.?constraint), dyn(self.?coresPerSocket), dyn(self.?cpusPerGpu), dyn(self.?cpusPerTask), dyn(self.?deadline), dyn(self.?dependency), dyn(self.?dialect), dyn(self.?distribution), dyn(self.?env), dyn(self.?envFrom), dyn(self.?error), dyn(self.?exclude), dyn(self.?exclusive), dyn(self.?furtherParts), dyn(self.?gpuBind), dyn(self.?gpus), dyn(self.?gpusPerNode), dyn(self.?gpusPerTask), dyn(self.?gres), dyn(self.?hint), dyn(self.?hold), dyn(self.?input), dyn(self.?interactive), dyn(self.?killOnInvalidDep), dyn(self.?licenses), dyn(self.?mailType), dyn(self.?mailUser), dyn(self.?memory), dyn(self.?memoryPerCpu), dyn(self.?memoryPerGpu), dyn(self.?minCpus), dyn(self.?name), dyn(self.?nice), dyn(self.?noKill), dyn(self.?nodeList), dyn(self.?nodes), dyn(self.?openMode), dyn(self.?output), dyn(self.?overcommit), dyn(self.?partition), dyn(self.?prefer), dyn(self.?qos), dyn(self.?requeue), dyn(self.?reservation), dyn(self.?script), dyn(self.?scriptBase64), dyn(self.?shell), dyn(self.?signal), dyn(self.?socketsPerNode), dyn(self.?spread), dyn(self.?submission), dyn(self.?switches), dyn(self.?tasks), dyn(self.?tasksPerCore), dyn(self.?tasksPerGpu), dyn(self.?tasksPerNode), dyn(self.?tasksPerSocket), dyn(self.?threadsPerCore), dyn(self.?timeLimit), dyn(self.?timeMin), dyn(self.?tmpDisk), dyn(self.?useMinNodes), dyn(self.?wckey), dyn(self.?workingDir)] ==
+                [dyn(oldSelf.?account), dyn(oldSelf.?args), dyn(oldSelf.?array), dyn(oldSelf.?attached), dyn(oldSelf.?begin), dyn(oldSelf.?comment), dyn(oldSelf.?constraint), dyn(oldSelf.?coresPerSocket), dyn(oldSelf.?cpusPerGpu), dyn(oldSelf.?cpusPerTask), dyn(oldSelf.?deadline), dyn(oldSelf.?dependency), dyn(oldSelf.?dialect), dyn(oldSelf.?distribution), dyn(oldSelf.?env), dyn(oldSelf.?envFrom), dyn(oldSelf.?error), dyn(oldSelf.?exclude), dyn(oldSelf.?exclusive), dyn(oldSelf.?furtherParts), dyn(oldSelf.?gpuBind), dyn(oldSelf.?gpus), dyn(oldSelf.?gpusPerNode), dyn(oldSelf.?gpusPerTask), dyn(oldSelf.?gres), dyn(oldSelf.?hint), dyn(oldSelf.?hold), dyn(oldSelf.?input), dyn(oldSelf.?interactive), dyn(oldSelf.?killOnInvalidDep), dyn(oldSelf.?licenses), dyn(oldSelf.?mailType), dyn(oldSelf.?mailUser), dyn(oldSelf.?memory), dyn(oldSelf.?memoryPerCpu), dyn(oldSelf.?memoryPerGpu), dyn(oldSelf.?minCpus), dyn(oldSelf.?name), dyn(oldSelf.?nice), dyn(oldSelf.?noKill), dyn(oldSelf.?nodeList), dyn(oldSelf.?nodes), dyn(oldSelf.?openMode), dyn(oldSelf.?output), dyn(oldSelf.?overcommit), dyn(oldSelf.?partition), dyn(oldSelf.?prefer), dyn(oldSelf.?qos), dyn(oldSelf.?requeue), dyn(oldSelf.?reservation), dyn(oldSelf.?script), dyn(oldSelf.?scriptBase64), dyn(oldSelf.?shell), dyn(oldSelf.?signal), dyn(oldSelf.?socketsPerNode), dyn(oldSelf.?spread), dyn(oldSelf.?submission), dyn(oldSelf.?switches), dyn(oldSelf.?tasks), dyn(oldSelf.?tasksPerCore), dyn(oldSelf.?tasksPerGpu), dyn(oldSelf.?tasksPerNode), dyn(oldSelf.?tasksPerSocket), dyn(oldSelf.?threadsPerCore), dyn(oldSelf.?timeLimit), dyn(oldSelf.?timeMin), dyn(oldSelf.?tmpDisk), dyn(oldSelf.?useMinNodes), dyn(oldSelf.?wckey), dyn(oldSelf.?workingDir)]
           status:
             default: {}
             description: "What became of the job. Only the operator writes it, and finds here all that it needs after a restart."
@@ -622,6 +768,23 @@ spec:
                   partition:
                     description: The partition that they were given in.
                     type: string
+                  parts:
+                    description: "The parts of a heterogeneous job. Each has so many of the shares, in their order."
+                    items:
+                      properties:
+                        nodes:
+                          description: How many nodes it has.
+                          type: integer
+                        partition:
+                          description: The part's partition.
+                          type: string
+                        pricePerHour:
+                          description: What an hour of it costs.
+                          type: number
+                      required:
+                      - partition
+                      type: object
+                    type: array
                   preempted:
                     description: Present once it must make way for another job.
                     properties:

@@ -17,7 +17,7 @@ CREATE TABLE stints (
     nodes            BIGINT  NOT NULL,
     price_units      BIGINT  NOT NULL,
     price_millionths BIGINT  NOT NULL,
-    PRIMARY KEY (job_id, restarts, from_second)
+    PRIMARY KEY (job_id, restarts, from_second, partition_name)
 );
 
 CREATE INDEX stints_by_start ON stints (from_second);

@@ -9,6 +9,7 @@ import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobView;
+import io.karve.protocol.gateway.PartViews;
 import io.karve.protocol.link.CallException;
 import java.util.List;
 import java.util.Map;
@@ -128,5 +129,19 @@ class SubmitRulesTest extends Rig {
         rules("{name: costly, when: '" + (ten + ".all(x, ").repeat(8) + "true" + ")".repeat(8)
                 + "', set: {nice: '1'}}");
         assertRefused(CallException.Kind.INVALID, "rule costly fails on this job", () -> submit(ADA, Map.of()));
+    }
+
+    @Test
+    void eachPartOfAHeterogeneousJobIsJudged() {
+        rules(ROUTE, HOUR, "{name: wide, when: 'job.cpus > 2', refuse: Too wide}");
+        applyJob("lab", "parts", "{script: hostname, hold: true, tasks: 2, furtherParts: [{}]}");
+        JobView job = view(new JobId(
+                awaitStatus("lab", "parts", status -> status.jobId() != null).jobId()));
+
+        assertThat(PartViews.unfolded(job)).extracting(JobView::partition).containsExactly("main", "serial");
+        assertThat(job.options()).containsEntry("timeLimit", "01:00:00");
+        assertRefused(
+                CallException.Kind.INVALID, "part 1: Too wide", () -> submit(ADA, Map.of("furtherParts", "{tasks=3}")));
+        assertRefused(CallException.Kind.INVALID, "no such field", () -> submit(ADA, Map.of("partSizes", "x")));
     }
 }

@@ -4,8 +4,8 @@ import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.jobs.JobCells;
 import io.karve.cli.jobs.JobColumn;
-import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Options;
+import io.karve.cli.selection.PartNames;
 import io.karve.cli.selection.PlainCommand;
 import io.karve.cli.table.Export;
 import io.karve.cli.table.ReportColumn;
@@ -69,8 +69,7 @@ abstract class JobSummary extends PlainCommand {
         if (line.operands().isEmpty()) {
             throw new InvalidInputException("name a job, such as 12 or 12_3");
         }
-        List<JobName> names =
-                Lists.jobItems(line.operands()).stream().map(JobName::parse).toList();
+        List<JobName> names = PartNames.in(line.operands()).jobs();
         String cluster = gateway.call(new GatewayCall.DescribeCluster()).name();
         Optional<Sheet<ReportColumn>> sheet =
                 Export.of(line).map(export -> export.open(caller.out(), "jobs", true, EXPORTED));

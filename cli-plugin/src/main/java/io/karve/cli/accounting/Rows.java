@@ -1,6 +1,7 @@
 package io.karve.cli.accounting;
 
 import io.karve.cli.selection.Lists;
+import io.karve.cli.selection.PartNames;
 import io.karve.jobspec.value.JobName;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobView;
@@ -14,27 +15,29 @@ import java.util.function.Predicate;
 record Rows(
         List<JobName> named, Predicate<JobView> wholeJobs, Map<String, Predicate<JobView>> steps, boolean withSteps) {
 
-    static Rows parse(List<String> lists, boolean withSteps) {
-        var named = new ArrayList<JobName>();
-        var whole = new ArrayList<JobName>();
-        var byStep = new HashMap<String, List<JobName>>();
+    /** With all parts, the name of a part stands for its job. */
+    static Rows parse(List<String> lists, boolean withSteps, boolean allParts) {
+        var named = new ArrayList<String>();
+        var whole = new ArrayList<String>();
+        var byStep = new HashMap<String, List<String>>();
         for (String item : Lists.jobItems(lists)) {
             String[] parts = item.split("\\.", 2);
-            JobName name = JobName.parse(parts[0]);
+            String name = allParts ? PartNames.wholeOf(parts[0]) : parts[0];
             named.add(name);
             (parts.length == 1 || !withSteps ? whole : byStep.computeIfAbsent(parts[1], _ -> new ArrayList<>()))
                     .add(name);
         }
         var steps = new HashMap<String, Predicate<JobView>>();
-        byStep.forEach(
-                (step, names) -> steps.put(step, JobFilter.ALL.naming(names).matcher()));
+        byStep.forEach((step, names) -> steps.put(step, matcherOf(new PartNames(names))));
         return new Rows(
-                named,
-                whole.isEmpty()
-                        ? _ -> named.isEmpty()
-                        : JobFilter.ALL.naming(whole).matcher(),
+                new PartNames(named).jobs(),
+                whole.isEmpty() ? _ -> named.isEmpty() : matcherOf(new PartNames(whole)),
                 steps,
                 withSteps);
+    }
+
+    private static Predicate<JobView> matcherOf(PartNames names) {
+        return JobFilter.ALL.naming(names.jobs()).matcher().and(names.meant());
     }
 
     boolean hasJob(JobView job) {

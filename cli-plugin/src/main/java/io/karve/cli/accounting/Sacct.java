@@ -31,6 +31,7 @@ import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.gateway.JobView;
+import io.karve.protocol.gateway.PartViews;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -68,6 +69,8 @@ public final class Sacct extends PlainCommand {
     private static final Flag ALL_CLUSTERS = Flag.of("-L, --allclusters", "the same as --clusters=all");
     private static final Flag TRUNCATE = Flag.of("-T, --truncate", "count only the time that lies in the period");
 
+    private static final Flag WHOLE =
+            Flag.of("--whole-hetjob[=yes|no]", "all parts of a heterogeneous job of which any is selected");
     private static final Options OPTIONS = new Options(
             "sacct [OPTION...]",
             Map.of(
@@ -118,7 +121,7 @@ public final class Sacct extends PlainCommand {
             VERBOSE,
             Flag.of("--expand-patterns", "fill in the patterns of file names, as always"),
             Flag.of("--use-local-uid", "show uids as the hosts know them, as always"),
-            Flag.of("--whole-hetjob[=yes|no]", "all parts of a heterogeneous job; there are none"),
+            WHOLE,
             Flag.refused("-x, --associations=LIST", "associations have no ids; select with --accounts and --user"),
             Flag.refused("-F, --flags=LIST", "there is one scheduler, so no flag records which one started a job"),
             Flag.refused("-c, --completion", "there is no completion log beside the records; leave it out"),
@@ -186,7 +189,8 @@ public final class Sacct extends PlainCommand {
         Gateway gateway = stop.gateway();
         Report<ReportColumn> report = RecordFormats.of(line, caller);
         Predicate<JobView> wanted = RecordFilters.of(line);
-        Rows rows = Rows.parse(line.all(JOBS), !line.has(NO_STEPS));
+        boolean allParts = line.last(WHOLE, Sacct::isYes).orElse(false);
+        Rows rows = Rows.parse(line.all(JOBS), !line.has(NO_STEPS), allParts);
         Optional<List<Phase>> states = line.last(STATE, JobStates::parse);
         Period period = period(line, clock.instant().atZone(caller.zone()));
         String cluster = report.columns().contains(JobColumn.CLUSTER) ? stop.name() : "";
@@ -214,10 +218,13 @@ public final class Sacct extends PlainCommand {
         RecordCells cells = RecordCells.of(line, now, caller, cluster);
         Optional<Truncation> truncation = line.has(TRUNCATE) ? Optional.of(Truncation.of(period)) : Optional.empty();
         boolean unfold = line.has(TASKS);
+        Predicate<JobView> wantedPart = allParts ? _ -> true : filter.matcher();
         Sheet<ReportColumn> sheet = stop.sheet(() -> report.open(caller.out(), "jobs"));
         for (GatewayCall.Records page : pages) {
             page.records().stream()
-                    .filter(record -> wanted.test(record.job()))
+                    .flatMap(PartViews::unfolded)
+                    .filter(record -> wanted.test(record.job())
+                            && (PartViews.offsetOf(record.job()).isEmpty() || wantedPart.test(record.job())))
                     .filter(record -> states.isEmpty()
                             || states.get().stream().anyMatch(state -> period.saw(record.job(), state)))
                     .map(record -> truncation.map(cut -> cut.apply(record, now)).orElse(record))
@@ -227,6 +234,13 @@ public final class Sacct extends PlainCommand {
                 break;
             }
         }
+    }
+
+    private static boolean isYes(String value) {
+        if (!value.matches("(?i)|yes|no")) {
+            throw new InvalidInputException("expected yes or no");
+        }
+        return !value.equalsIgnoreCase("no");
     }
 
     private static void print(

@@ -6,6 +6,7 @@ import io.karve.cli.jobs.JobColumn;
 import io.karve.cli.selection.Clusters;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Options;
+import io.karve.cli.selection.PartNames;
 import io.karve.cli.selection.PlainCommand;
 import io.karve.cli.selection.Tasks;
 import io.karve.cli.table.Export;
@@ -80,8 +81,8 @@ public final class Sstat extends PlainCommand {
         for (String item : Lists.jobItems(lists)) {
             try {
                 String[] parts = item.split("\\.", 2);
-                GatewayCall.Records reply =
-                        gateway.call(new GatewayCall.MeasureJob(Tasks.idOf(JobName.parse(parts[0]), gateway)));
+                GatewayCall.Records reply = gateway.call(
+                        new GatewayCall.MeasureJob(Tasks.idOf(JobName.parse(PartNames.wholeOf(parts[0])), gateway)));
                 RecordCells cells = RecordCells.of(line, reply.now(), caller, cluster);
                 JobRecord record = reply.records().getFirst();
                 for (JobRecord.Step step : chosen(record.steps(), parts, line.has(ALL_STEPS))) {

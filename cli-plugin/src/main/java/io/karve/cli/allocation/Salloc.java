@@ -16,8 +16,10 @@ import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobCommand;
 import io.karve.jobspec.request.JobOption;
 import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.request.PartLines;
 import io.karve.jobspec.value.InvalidInputException;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -25,7 +27,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** Makes a job with no script, and holds it while a program runs where salloc does. */
 public final class Salloc implements Command {
     private static final String USAGE = """
-            Usage: salloc [OPTION...] [PROGRAM [ARGUMENT...]]
+            Usage: salloc [OPTION...] [: OPTION...]... [PROGRAM [ARGUMENT...]]
             Gets nodes, runs the program or your shell here, and gives them back. In it, srun runs tasks on the nodes.
 
             """;
@@ -44,12 +46,16 @@ public final class Salloc implements Command {
     public int run(List<String> args, Caller caller, Gateway gateway) throws IOException, InterruptedException {
         Console console = caller.console();
         JobCommand salloc = JobCommand.salloc();
-        Optional<CommandLine> typed = ProgramOptions.read(USAGE, salloc, args, caller);
+        Optional<List<CommandLine>> typed = ProgramOptions.read(USAGE, salloc, PartLines.OF_JOB, args, caller);
         if (typed.isEmpty()) {
             return 0;
         }
-        CommandLine line = OptionFiles.withHosts(
-                typed.get().over(salloc.fromVariables(caller.environment(), typed.get())), caller);
+        CommandLine first = typed.get().getFirst();
+        CommandLine line = OptionFiles.withHosts(first.over(salloc.fromVariables(caller.environment(), first)), caller);
+        var parts = new ArrayList<>(List.of(line));
+        for (CommandLine part : typed.get().subList(1, typed.get().size())) {
+            parts.add(ProgramOptions.ofPart(part, salloc, PartLines.OF_JOB, caller));
+        }
         Clusters.requireOwn("salloc", line, gateway);
         Echo.options("salloc", line, caller);
         boolean detached = line.has(JobOption.NO_SHELL.flag());
@@ -58,7 +64,7 @@ public final class Salloc implements Command {
                     "--no-shell runs nothing, but \"" + line.operands().getFirst() + "\" follows it; leave one out");
         }
         JobRequest request =
-                salloc.request(line).over(JobRequest.EMPTY.with(Field.NAME, detached ? "no-shell" : "interactive"));
+                salloc.request(parts).over(JobRequest.EMPTY.with(Field.NAME, detached ? "no-shell" : "interactive"));
         var program = LocalProgram.of(line, request, caller, console);
         var voice = new Voice("salloc", caller.err(), line.has(JobOption.QUIET.flag()));
         try (var tenancy = Tenancy.acquire(

@@ -13,6 +13,7 @@ import io.karve.cli.jobs.StepListing;
 import io.karve.cli.nodes.ClusterDetail;
 import io.karve.cli.nodes.ReservationDetail;
 import io.karve.cli.selection.Lists;
+import io.karve.cli.selection.PartNames;
 import io.karve.cli.table.Detail;
 import io.karve.cli.table.Export;
 import io.karve.cli.table.MemoryUnit;
@@ -26,12 +27,14 @@ import io.karve.protocol.gateway.ClusterView;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobView;
+import io.karve.protocol.gateway.PartViews;
 import io.karve.protocol.gateway.SwitchView;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -84,9 +87,13 @@ record Show(Caller caller, Gateway gateway, Manner manner) {
     }
 
     private int jobs(Optional<String> id) {
-        GatewayCall.Jobs reply = gateway.call(new GatewayCall.ListJobs(
-                JobFilter.ALL.naming(Lists.jobs(id.stream().toList())), true));
-        if (reply.jobs().isEmpty() && id.isPresent()) {
+        PartNames named = PartNames.in(id.stream().toList());
+        GatewayCall.Jobs reply = gateway.call(new GatewayCall.ListJobs(JobFilter.ALL.naming(named.jobs()), true));
+        List<JobView> lines = reply.jobs().stream()
+                .flatMap(PartViews::unfolded)
+                .filter(named.meant())
+                .toList();
+        if (lines.isEmpty() && id.isPresent()) {
             caller.err().println("slurm_load_jobs error: Invalid job id specified");
             return 1;
         }
@@ -96,14 +103,21 @@ record Show(Caller caller, Gateway gateway, Manner manner) {
             var columns = JobColumn.OF_QUEUE.stream()
                     .filter(column -> column != JobColumn.CLUSTER)
                     .toList();
-            export().get().open(caller.out(), "jobs", true, columns).print(reply.jobs(), new JobValues(cells)::of);
+            export().get().open(caller.out(), "jobs", true, columns).print(lines, new JobValues(cells)::of);
             return 0;
         }
         Map<JobId, List<JobDetail.Held>> places = manner.details() ? places(reply.jobs()) : Map.of();
-        for (JobView job : reply.jobs()) {
-            JobDetail.of(job, cells, places.getOrDefault(job.id(), List.of())).print(caller.out(), manner.oneLine());
+        for (JobView job : lines) {
+            Set<String> own = Set.copyOf(job.nodes());
+            JobDetail.of(
+                            job,
+                            cells,
+                            places.getOrDefault(job.id(), List.of()).stream()
+                                    .filter(held -> own.contains(held.place().node()))
+                                    .toList())
+                    .print(caller.out(), manner.oneLine());
         }
-        return reply.jobs().isEmpty() ? nothing("No jobs in the system") : 0;
+        return lines.isEmpty() ? nothing("No jobs in the system") : 0;
     }
 
     private Map<JobId, List<JobDetail.Held>> places(List<JobView> jobs) {

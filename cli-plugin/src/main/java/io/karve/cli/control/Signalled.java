@@ -1,6 +1,6 @@
 package io.karve.cli.control;
 
-import io.karve.cli.selection.Lists;
+import io.karve.cli.selection.PartNames;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobName;
 import io.karve.jobspec.value.Numbers;
@@ -14,7 +14,7 @@ import java.util.Map;
 record Signalled(List<JobName> whole, Map<SignalTarget, List<JobName>> bySteps) {
     static Signalled parse(List<String> operands) {
         var parsed = new Signalled(new ArrayList<>(), new LinkedHashMap<>());
-        for (String item : Lists.jobItems(operands)) {
+        for (String item : PartNames.in(operands).once()) {
             int dot = item.indexOf('.');
             if (dot < 0) {
                 parsed.whole.add(JobName.parse(item));

@@ -15,6 +15,7 @@ import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.Charge;
 import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.gateway.JobView;
+import io.karve.protocol.gateway.PartViews;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -39,6 +40,9 @@ public record JobCells(Dialect dialect, Instant now, TimeFormat times, MemoryUni
             case RAW_ID -> ArrayViews.rawIdOf(job).toString();
             case ARRAY_JOB -> ArrayViews.arrayOf(job).toString();
             case ARRAY_TASK -> ArrayViews.indicesOf(job).orElse("N/A");
+            case HET_JOB ->
+                PartViews.offsetOf(job).map(_ -> job.id().toString()).orElse("N/A");
+            case HET_OFFSET -> PartViews.offsetOf(job).map(String::valueOf).orElse("N/A");
             case NAME -> job.name();
             case USER -> job.owner().name();
             case UID -> Long.toString(job.owner().uid());

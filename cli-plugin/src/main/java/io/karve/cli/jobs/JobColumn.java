@@ -11,6 +11,8 @@ public enum JobColumn implements Column, ReportColumn {
     RAW_ID("A", "JobID", "JOBID", "JobIDRaw%-12"),
     ARRAY_JOB("F", "ArrayJobID", "ARRAY_JOB_ID", ""),
     ARRAY_TASK("K", "ArrayTaskID", "ARRAY_TASK_ID", ""),
+    HET_JOB("", "HetJobID", "HET_JOB_ID", ""),
+    HET_OFFSET("", "HetJobOffset", "HET_JOB_OFFSET", ""),
     NAME("j", "Name", "NAME", "JobName%10"),
     USER("u", "UserName", "USER", "User%9"),
     UID("U", "UserID", "UID", "UID%6"),

@@ -7,6 +7,7 @@ import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.Charge;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobView;
+import io.karve.protocol.gateway.PartViews;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,6 +64,8 @@ public final class JobDetail {
         ArrayViews.foldOf(job)
                 .filter(fold -> fold.throttle() > 0)
                 .ifPresent(fold -> first.addAll(List.of("ArrayTaskThrottle", fold.throttle())));
+        PartViews.offsetOf(job)
+                .ifPresent(offset -> first.addAll(List.of("HetJobId", JobColumn.HET_JOB, "HetJobOffset", offset)));
         first.addAll(List.of("JobName", JobColumn.NAME));
         line(first.toArray());
         line(

@@ -18,7 +18,7 @@ public final class JobVacancies {
                                 "admin_comment/ADMIN_COMMENT BurstBuffer/BURST_BUFFER BurstBufferState/BURST_BUFFER_STATE ClusterFeature/CLUSTER_FEATURES Container/CONTAINER ContainerID/CONTAINERID MCSLabel/MCSLABEL Network/NETWORK system_comment/SYSTEM_COMMENT"),
                         columns(
                                 "N/A",
-                                "HetJobID/HET_JOB_ID HetJobIDSet/HET_JOB_ID_SET HetJobOffset/HET_JOB_OFFSET ResizeTime/RESIZE_TIME SegmentSize/SEGMENT_SIZE SLUID/SLUID tres-freq/TRES_FREQ tres-per-socket/TRES_PER_SOCKET"),
+                                "HetJobIDSet/HET_JOB_ID_SET ResizeTime/RESIZE_TIME SegmentSize/SEGMENT_SIZE SLUID/SLUID tres-freq/TRES_FREQ tres-per-socket/TRES_PER_SOCKET"),
                         columns(
                                 "NA",
                                 "Origin/ORIGIN OriginRaw/ORIGIN_RAW SiblingsActive/ACTIVE_SIBLINGS SiblingsActiveRaw/ACTIVE_SIBLINGS_RAW SiblingsViable/VIABLE_SIBLINGS SiblingsViableRaw/VIABLE_SIBLINGS_RAW"),

@@ -3,6 +3,7 @@ package io.karve.cli.jobs;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.selection.Clusters;
+import io.karve.cli.selection.PartNames;
 import io.karve.cli.table.Column;
 import io.karve.cli.table.Detail;
 import io.karve.cli.table.Format;
@@ -53,7 +54,7 @@ public final class StepListing {
         Map<JobName, Set<String>> wanted = new LinkedHashMap<>();
         for (String name : named) {
             String[] parts = name.split("\\.", 2);
-            wanted.computeIfAbsent(JobName.parse(parts[0]), _ -> new HashSet<>())
+            wanted.computeIfAbsent(JobName.parse(PartNames.wholeOf(parts[0])), _ -> new HashSet<>())
                     .add(parts.length == 1 ? "" : parts[1]);
         }
         GatewayCall.Jobs reply = gateway.call(new GatewayCall.ListJobs(

@@ -64,7 +64,7 @@ final class CannedReplies implements Receiver {
             case StepTurn.PlaceStep place ->
                 new StepTurn.Placement(new StepCall.Layout(
                         new StepId(new Attempt(JOB, 1), 0),
-                        place.options(),
+                        place.wishes().getFirst().options(),
                         List.of(new StepCall.Part("n1", IndexSet.of(0), IndexSet.of(0), Memory.NONE, IndexSet.EMPTY))));
             case StepIo.ReadStep _ ->
                 new StepIo.Events(

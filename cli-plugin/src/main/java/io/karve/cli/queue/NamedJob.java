@@ -1,6 +1,7 @@
 package io.karve.cli.queue;
 
 import io.karve.cli.command.Gateway;
+import io.karve.cli.selection.PartNames;
 import io.karve.cli.selection.Tasks;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.value.InvalidInputException;
@@ -25,7 +26,7 @@ public final class NamedJob {
     }
 
     public static JobId find(String name, Gateway gateway) {
-        String[] parts = name.split("_", 2);
+        String[] parts = PartNames.wholeOf(name).split("_", 2);
         JobId id =
                 parts[0].chars().allMatch(Character::isDigit) ? JobId.parse(parts[0]) : ofResource(parts[0], gateway);
         return parts.length == 1 ? id : Tasks.idOf(JobName.parse(id + "_" + parts[1]), gateway);

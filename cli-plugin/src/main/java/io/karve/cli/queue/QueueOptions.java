@@ -8,6 +8,7 @@ import io.karve.cli.selection.Clusters;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Me;
 import io.karve.cli.selection.Options;
+import io.karve.cli.selection.PartNames;
 import io.karve.cli.selection.Rounds;
 import io.karve.cli.table.Export;
 import io.karve.core.job.Phase;
@@ -122,7 +123,7 @@ final class QueueOptions {
                         Lists.nodes(line, NODES))
                 .withQos(Lists.words(line, QOS))
                 .inReservations(Lists.words(line, RESERVATION))
-                .naming(Lists.jobs(line.all(JOBS)));
+                .naming(PartNames.in(line.all(JOBS)).jobs());
     }
 
     /** What the gateway's filter cannot say. */

@@ -25,6 +25,7 @@ import io.karve.cli.selection.Clusters;
 import io.karve.cli.selection.JobStates;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Options;
+import io.karve.cli.selection.PartNames;
 import io.karve.cli.selection.PlainCommand;
 import io.karve.cli.selection.Rounds;
 import io.karve.cli.table.Column;
@@ -43,6 +44,7 @@ import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobView;
+import io.karve.protocol.gateway.PartViews;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,7 +97,8 @@ public final class Squeue extends PlainCommand {
         List<Column> columns = QueueFormats.isWhole(line) ? List.copyOf(JobColumn.OF_QUEUE) : format.columns();
         List<SortKey<Column>> keys =
                 SortKey.parse(line.last(SORT).orElse(line.has(START) ? "S" : "P,t,-p"), QueueFormats.OF_JOBS);
-        List<JobName> ids = Lists.jobs(line.all(QueueOptions.JOBS));
+        PartNames named = PartNames.in(line.all(QueueOptions.JOBS));
+        List<JobName> ids = named.jobs();
         List<Phase> phases =
                 line.last(STATES, JobStates::parse).orElse(line.has(START) ? List.of(Phase.PENDING) : Phase.LIVE);
         JobFilter filter = QueueOptions.filter(line, phases, caller, gateway);
@@ -118,8 +121,15 @@ public final class Squeue extends PlainCommand {
             return 1;
         }
         Predicate<JobView> wanted =
-                QueueOptions.narrowing(line, caller, gateway).and(single ? filter.matcher() : _ -> true);
-        List<JobView> jobs = lines(line, reply.all().stream().filter(job -> !phases.isEmpty() && wanted.test(job)));
+                QueueOptions.narrowing(line, caller, gateway).and(named.meant());
+        Predicate<JobView> matches = filter.matcher();
+        List<JobView> jobs = lines(
+                line,
+                reply.all().stream()
+                        .flatMap(PartViews::unfolded)
+                        .filter(job -> !phases.isEmpty()
+                                && wanted.test(job)
+                                && ((!single && PartViews.offsetOf(job).isEmpty()) || matches.test(job))));
 
         var cells = new JobCells(
                 Dialect.SQUEUE,

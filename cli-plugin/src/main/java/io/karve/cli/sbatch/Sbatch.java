@@ -14,6 +14,7 @@ import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.JobCommand;
 import io.karve.jobspec.request.JobOption;
+import io.karve.jobspec.request.PartLines;
 import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.JobView;
@@ -25,7 +26,7 @@ import java.util.function.Consumer;
 /** Submits a job, and waits for it if asked. */
 public final class Sbatch implements Command {
     private static final String USAGE = """
-            Usage: sbatch [OPTION...] [SCRIPT [ARGUMENT...]]
+            Usage: sbatch [OPTION...] [: OPTION...]... [SCRIPT [ARGUMENT...]]
             Submits the script, or standard input. Options win over SBATCH_* variables, and those over #SBATCH lines.
 
             """;
@@ -42,13 +43,14 @@ public final class Sbatch implements Command {
 
     @Override
     public int run(List<String> args, Caller caller, Gateway own) throws IOException {
-        Optional<CommandLine> typed = ProgramOptions.read(USAGE, JobCommand.sbatch(), args, caller);
+        Optional<List<CommandLine>> typed =
+                ProgramOptions.read(USAGE, JobCommand.sbatch(), PartLines.OF_JOB, args, caller);
         if (typed.isEmpty()) {
             return 0;
         }
-        CommandLine words = JobManifest.withoutFormat(typed.get());
+        CommandLine words = JobManifest.withoutFormat(typed.get().getFirst());
         var destination = new Destination(words, caller, own);
-        SbatchDraft.Drafts drafts = SbatchDraft.of(words, caller);
+        SbatchDraft.Drafts drafts = SbatchDraft.of(words, typed.get(), caller);
         Draft draft = drafts.to(own);
         boolean quiet = draft.asks(JobOption.QUIET.flag());
         Consumer<String> warn = quiet ? _ -> {} : warning -> Command.complain("sbatch", "warning: " + warning, caller);

@@ -10,6 +10,7 @@ import io.karve.jobspec.request.Export;
 import io.karve.jobspec.request.JobCommand;
 import io.karve.jobspec.request.JobOption;
 import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.request.PartLines;
 import io.karve.jobspec.request.Translation;
 import io.karve.jobspec.script.JobScript;
 import io.karve.jobspec.script.Translations;
@@ -31,7 +32,8 @@ final class SbatchDraft {
         Draft to(Gateway cluster);
     }
 
-    static Drafts of(CommandLine typed, Caller caller) throws IOException {
+    /** The line is that of the whole job and its first part. */
+    static Drafts of(CommandLine typed, List<CommandLine> parts, Caller caller) throws IOException {
         JobCommand sbatch = JobCommand.sbatch();
         Translation slurm = Translations.of(Dialect.SLURM);
         CommandLine variables = sbatch.fromVariables(caller.environment(), typed);
@@ -46,7 +48,8 @@ final class SbatchDraft {
                 .isPresent();
         boolean login = flags.last(JobOption.GET_USER_ENV.flag(), SbatchDraft::asksForLogin)
                 .orElse(false);
-        JobRequest request = sbatch.request(OptionFiles.hostsOf(flags, caller)).over(given.over(script.request()));
+        JobRequest request = sbatch.request(OptionFiles.hostsOf(flags, caller))
+                .over(given.withFurtherParts(further(parts, script, caller)).over(script.request()));
         Optional<Environment> listed = listed(flags, caller);
         return cluster -> {
             boolean isLocal = cluster.isLocal();
@@ -56,6 +59,19 @@ final class SbatchDraft {
             Environment environment = environment(export, listed, flags, caller, isLocal);
             return new Draft(slurm, text, script, flags, request, environment, login || (!export.all() && !isBare));
         };
+    }
+
+    /** As in Slurm, the command line's last part also counts for the script's parts after it. */
+    private static List<JobRequest> further(List<CommandLine> typed, JobScript script, Caller caller)
+            throws IOException {
+        JobCommand sbatch = JobCommand.sbatch();
+        var further = new ArrayList<JobRequest>();
+        for (int at = 1; at < Math.max(typed.size(), script.request().parts().size()); at++) {
+            CommandLine own = PartLines.OF_JOB.own(typed.get(Math.min(at, typed.size() - 1)));
+            CommandLine variables = PartLines.OF_JOB.own(sbatch.fromVariables(caller.environment(), own));
+            further.add(sbatch.request(OptionFiles.withHosts(own, caller)).over(sbatch.request(variables)));
+        }
+        return further;
     }
 
     private static Optional<Environment> listed(CommandLine flags, Caller caller) throws IOException {

@@ -34,7 +34,7 @@ public final class Lists {
     }
 
     public static List<JobName> jobs(List<String> lists) {
-        return jobItems(lists).stream().map(JobName::parse).toList();
+        return PartNames.in(lists).once().stream().map(JobName::parse).toList();
     }
 
     /** A comma in brackets, as in 12_[1,3], parts nothing. */

@@ -13,6 +13,7 @@ import io.karve.jobspec.request.JobCommand;
 import io.karve.jobspec.request.JobOption;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.Distribution;
+import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.Signal;
 import java.io.IOException;
@@ -23,9 +24,9 @@ import java.util.stream.Stream;
 
 /** srun outside a job: makes one for its step, which takes its whole size from that job. */
 final class OwnJob {
-    /** Runs the step that the line asks for, in a job that ends with it. */
+    /** Runs the step that the lines of its parts ask for, in a job that ends with it. */
     interface Step {
-        Exit run(CommandLine line) throws IOException, InterruptedException;
+        Exit run(List<CommandLine> lines) throws IOException, InterruptedException;
     }
 
     /** The fields that a step does not take over from its job. */
@@ -43,12 +44,19 @@ final class OwnJob {
                 && caller.environment().get("SLURM_JOB_ID").orElse("").isEmpty();
     }
 
-    static int run(CommandLine line, Caller caller, Gateway gateway, Step step)
+    static int run(List<CommandLine> lines, Caller caller, Gateway gateway, Step step)
             throws IOException, InterruptedException {
+        CommandLine line = lines.getFirst();
+        if (lines.stream().anyMatch(part -> part.has(JobOption.HET_GROUP.flag()))) {
+            throw new InvalidInputException(
+                    "--het-group is about a job that runs; to make one, put : between the options of its parts");
+        }
         // A step's options are checked before a job waits for them.
-        StepWish wish = StepWish.of(ofStep(line, ANY_JOB), caller, gateway.isLocal());
+        StepWish wish = Piece.allOf(ofStep(lines, ANY_JOB), caller, gateway.isLocal())
+                .getFirst()
+                .wish();
         JobRequest request = JobCommand.srunOutsideJobs()
-                .request(line)
+                .request(lines)
                 .over(JobRequest.EMPTY.with(Field.NAME, wish.request().name().orElseThrow()))
                 .with(Field.ATTACHED, "true");
         if (line.has(JobOption.TEST_ONLY.flag())) {
@@ -57,13 +65,17 @@ final class OwnJob {
         }
         var voice = new Voice("srun", caller.err(), line.has(JobOption.QUIET.flag()));
         try (var tenancy = Tenancy.acquire(request, line, voice, caller, gateway)) {
-            Exit exit = step.run(ofStep(line, tenancy.id()));
+            Exit exit = step.run(ofStep(lines, tenancy.id()));
             boolean interrupted = exit.signal() == Signal.INT.number();
             tenancy.release(interrupted ? null : exit)
                     .filter(job -> !interrupted && Tenancy.wasRevoked(job))
                     .ifPresent(voice::explain);
             return exit.shellStatus();
         }
+    }
+
+    private static List<CommandLine> ofStep(List<CommandLine> lines, JobId job) {
+        return lines.stream().map(line -> ofStep(line, job)).toList();
     }
 
     private static CommandLine ofStep(CommandLine line, JobId job) {

@@ -71,7 +71,7 @@ final class Routes {
         };
     }
 
-    StepCall.StartStep start(String node) {
+    StepCall.StartStep start(String node, List<StepCall.Cast> further) {
         return new StepCall.StartStep(
                 node,
                 layout,
@@ -80,7 +80,8 @@ final class Routes {
                 carried(input),
                 onNodes(input),
                 onNodes(output),
-                onNodes(error));
+                onNodes(error),
+                further);
     }
 
     private static @Nullable String onNodes(Route route) {

@@ -14,17 +14,19 @@ import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.JobCommand;
 import io.karve.jobspec.request.JobOption;
+import io.karve.jobspec.request.PartLines;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.Signal;
 import io.karve.protocol.step.StepCall;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** Runs a step, in a job of its own if it is not inside one. */
 public final class Srun implements Command {
     private static final String USAGE = """
-            Usage: srun [OPTION...] PROGRAM [ARGUMENT...]
+            Usage: srun [OPTION...] PROGRAM [ARGUMENT...] [: [OPTION...] PROGRAM [ARGUMENT...]]...
             Inside a job, runs the program's tasks on the job's nodes. What is not given is taken from the job.
             Outside a job, it makes one and waits for it to start.
 
@@ -42,17 +44,19 @@ public final class Srun implements Command {
 
     @Override
     public int run(List<String> args, Caller caller, Gateway gateway) throws IOException, InterruptedException {
-        Optional<CommandLine> typed = ProgramOptions.read(USAGE, JobCommand.srunOutsideJobs(), args, caller);
-        if (typed.isEmpty()) {
+        Optional<List<CommandLine>> parts =
+                ProgramOptions.read(USAGE, JobCommand.srunOutsideJobs(), PartLines.OF_STEP, args, caller);
+        if (parts.isEmpty()) {
             return 0;
         }
-        if (typed.get().last(JobOption.MPI.flag()).equals(Optional.of(MpiType.LIST))) {
+        CommandLine typed = parts.get().getFirst();
+        if (typed.last(JobOption.MPI.flag()).equals(Optional.of(MpiType.LIST))) {
             caller.out().print(MpiType.LISTING);
             return 0;
         }
-        boolean outside = OwnJob.isNeeded(typed.get(), caller);
+        boolean outside = OwnJob.isNeeded(typed, caller);
         JobCommand srun = outside ? JobCommand.srunOutsideJobs() : JobCommand.srun();
-        CommandLine said = typed.get().over(srun.fromVariables(caller.environment(), typed.get()));
+        CommandLine said = typed.over(srun.fromVariables(caller.environment(), typed));
         if (said.has(JobOption.PTY.flag()) || LocalScripts.areNamed(said)) {
             caller.needOwnProcess();
         }
@@ -62,14 +66,19 @@ public final class Srun implements Command {
             Clusters.requireOwn("srun", line, gateway);
         }
         Echo.options("srun", line, caller);
+        var lines = new ArrayList<>(List.of(line));
+        for (CommandLine part : parts.get().subList(1, parts.get().size())) {
+            lines.add(StepLine.after(
+                    lines.getLast(), ProgramOptions.ofPart(part, srun, PartLines.OF_STEP, caller), outside, caller));
+        }
         return outside
-                ? OwnJob.run(line, caller, gateway, step -> run(step, true, caller, gateway))
-                : run(line, false, caller, gateway).shellStatus();
+                ? OwnJob.run(lines, caller, gateway, step -> run(step, true, caller, gateway))
+                : run(lines, false, caller, gateway).shellStatus();
     }
 
     /** For a command that works by steps. The variables that stand for srun's options do not apply to them. */
     public static int step(List<String> args, Caller caller, Gateway gateway) throws IOException, InterruptedException {
-        return run(JobCommand.srun().parser().parseUntilOperand(args), false, caller, gateway)
+        return run(List.of(JobCommand.srun().parser().parseUntilOperand(args)), false, caller, gateway)
                 .shellStatus();
     }
 
@@ -77,25 +86,32 @@ public final class Srun implements Command {
     public static Exit step(List<String> args, Environment variables, boolean login, Caller caller, Gateway gateway)
             throws IOException, InterruptedException {
         CommandLine line = JobCommand.srun().parser().parseUntilOperand(args);
-        return run(line, StepWish.of(line, caller, gateway.isLocal()).with(variables, login), false, caller, gateway);
+        return run(
+                line,
+                List.of(new Piece(
+                        0, StepWish.of(line, caller, gateway.isLocal()).with(variables, login))),
+                false,
+                caller,
+                gateway);
     }
 
-    private static Exit run(CommandLine line, boolean ownsJob, Caller caller, Gateway gateway)
+    private static Exit run(List<CommandLine> lines, boolean ownsJob, Caller caller, Gateway gateway)
             throws IOException, InterruptedException {
-        return run(line, StepWish.of(line, caller, gateway.isLocal()), ownsJob, caller, gateway);
+        return run(lines.getFirst(), Piece.allOf(lines, caller, gateway.isLocal()), ownsJob, caller, gateway);
     }
 
-    private static Exit run(CommandLine line, StepWish wish, boolean ownsJob, Caller caller, Gateway gateway)
+    private static Exit run(CommandLine line, List<Piece> pieces, boolean ownsJob, Caller caller, Gateway gateway)
             throws IOException, InterruptedException {
+        StepWish wish = pieces.getFirst().wish();
         if (line.has(JobOption.PTY.flag()) && !wish.hasTerminal()) {
             caller.err().println("srun: error: Not using a pseudo-terminal, disregarding --pty option");
         }
         StepNodes nodes;
         Exit exit;
-        try (var hold = StepHold.await(wish, gateway, caller.err())) {
+        try (var hold = StepHold.await(pieces, gateway, caller.err())) {
             nodes = new StepNodes(hold.layout(), wish.terms().treeWidth(), gateway);
             LocalScripts.run(JobOption.PROLOG, line, hold.layout().step(), caller);
-            exit = run(wish, hold, nodes, ownsJob, caller, gateway);
+            exit = run(pieces, hold, nodes, ownsJob, caller, gateway);
         }
         nodes.awaitClosed();
         LocalScripts.run(JobOption.EPILOG, line, nodes.step(), caller);
@@ -103,9 +119,10 @@ public final class Srun implements Command {
     }
 
     private static Exit run(
-            StepWish wish, StepHold hold, StepNodes nodes, boolean ownsJob, Caller caller, Gateway gateway)
+            List<Piece> pieces, StepHold hold, StepNodes nodes, boolean ownsJob, Caller caller, Gateway gateway)
             throws IOException, InterruptedException {
         StepCall.Layout layout = hold.layout();
+        StepWish wish = pieces.getFirst().wish();
         var routes = new Routes(wish, layout, caller);
         try (var input = routes.openInput();
                 var output = routes.openOutput()) {
@@ -113,7 +130,9 @@ public final class Srun implements Command {
             caller.forwardSignals(signals);
             try (var terminal =
                     wish.hasTerminal() ? RawTerminal.take(caller, nodes::resize) : RawTerminal.none(caller)) {
-                nodes.start(routes::start);
+                List<StepCall.Cast> further =
+                        pieces.stream().skip(1).map(Piece::cast).toList();
+                nodes.start(node -> routes.start(node, further));
                 hold.keep(nodes);
                 var feeder = new Feeder(input, nodes.branchesOf(routes.fedNodes()), layout.step(), gateway);
                 if (!feeder.nodes().isEmpty()) {

@@ -32,7 +32,9 @@ final class StepHold implements AutoCloseable {
     }
 
     /** Waits until the job's other steps leave room. */
-    static StepHold await(StepWish wish, Gateway gateway, PrintStream err) {
+    static StepHold await(List<Piece> pieces, Gateway gateway, PrintStream err) {
+        StepWish wish = pieces.getFirst().wish();
+        List<StepTurn.Wish> wishes = pieces.stream().map(Piece::placement).toList();
         String key = RetryKey.next();
         Duration limit = wish.terms().immediate();
         long began = System.nanoTime();
@@ -40,7 +42,7 @@ final class StepHold implements AutoCloseable {
             Duration left = limit.minusNanos(System.nanoTime() - began);
             Duration patience = Collections.min(List.of(left, waited ? Call.LONGEST_WAIT : MOMENT));
             StepCall.Layout layout = gateway.callStep(new StepTurn.PlaceStep(
-                            wish.job(), key, wish.placement(), wish.terms().sharing(), patience))
+                            wish.job(), key, wishes, wish.terms().sharing(), patience))
                     .layout();
             if (layout != null) {
                 if (waited && !wish.quiet()) {

@@ -6,6 +6,7 @@ import io.karve.jobspec.flags.CommandLine.Given;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.JobCommand;
 import io.karve.jobspec.request.JobOption;
+import io.karve.jobspec.request.PartLines;
 import io.karve.jobspec.script.MultiProg;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
@@ -28,8 +29,10 @@ final class StepLine {
                 || line.operands().isEmpty()) {
             return line;
         }
-        Optional<String> tasks =
-                line.has(JobOption.JOB_ID.flag()) ? changedTasks(line, caller.environment()) : Optional.empty();
+        Optional<String> tasks = line.has(JobOption.JOB_ID.flag())
+                        && caller.environment().get("SLURM_HET_SIZE").isEmpty()
+                ? changedTasks(line, caller.environment())
+                : Optional.empty();
         if (makesJob && line.has(JobOption.MULTI_PROG.flag()) && !line.has(JobOption.NODES.flag())) {
             tasks = MultiProg.parse(StepTerms.multiProg(line.operands().getFirst(), caller))
                     .tasks()
@@ -39,6 +42,19 @@ final class StepLine {
                 tasks.map(count -> new Given(JobOption.TASKS.flag(), count)).stream()
                         .toList(),
                 List.of()));
+    }
+
+    /** A later part's line: its own options, over those that it takes over from the part before and those that all share. */
+    static CommandLine after(CommandLine before, CommandLine own, boolean makesJob, Caller caller) throws IOException {
+        CommandLine carried = PartLines.carried(before);
+        if (own.has(JobOption.MEMORY_PER_CPU.flag()) || own.has(JobOption.MEMORY_PER_GPU.flag())) {
+            carried = new CommandLine(
+                    carried.flags().stream()
+                            .filter(given -> !given.flag().equals(JobOption.MEMORY.flag()))
+                            .toList(),
+                    List.of());
+        }
+        return of(own.over(carried).over(PartLines.OF_STEP.shared(before)), makesJob, caller);
     }
 
     /** Scripts repeat their job's options to srun, and in Slurm those about a whole job do not apply to a step. */

@@ -117,8 +117,10 @@ class SrunIT {
     private Object answer(Call<?> call) throws InterruptedException {
         return switch (call) {
             case StepTurn.PlaceStep place ->
-                new StepTurn.Placement(
-                        new StepCall.Layout(new StepId(new Attempt(place.job(), 1), 4), place.options(), PARTS));
+                new StepTurn.Placement(new StepCall.Layout(
+                        new StepId(new Attempt(place.job(), 1), 4),
+                        place.wishes().getFirst().options(),
+                        PARTS));
             case StepCall.StartStep start
             when start.node().equals(refusingNode) ->
                 throw new CallException(CallException.Kind.INVALID, "the job is ending");
@@ -280,7 +282,11 @@ class SrunIT {
         assertThat(shell.run(IN_JOB + ": | SLURM_CPU_BIND=none srun " + options + " daemon -mca x --help")
                         .code())
                 .isZero();
-        assertThat(new TreeMap<>(agent.got(StepTurn.PlaceStep.class).getFirst().options()))
+        assertThat(new TreeMap<>(agent.got(StepTurn.PlaceStep.class)
+                        .getFirst()
+                        .wishes()
+                        .getFirst()
+                        .options()))
                 .hasToString(placement);
         StepCall.StartStep start = agent.got(StepCall.StartStep.class).getFirst();
         assertThat(start.program().command()).containsExactly("daemon", "-mca", "x", "--help");

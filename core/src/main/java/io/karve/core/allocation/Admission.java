@@ -28,6 +28,11 @@ public final class Admission {
 
     /** Present if the job's partition takes no new jobs. */
     public static Optional<Why> draining(Demand demand) {
+        if (demand.isHeterogeneous()) {
+            return demand.parts().stream()
+                    .flatMap(part -> draining(part).stream())
+                    .findFirst();
+        }
         return demand.partition().state() == PartitionConfig.State.DRAIN
                 ? Optional.of(new Why(
                         Reason.PARTITION_INACTIVE,

@@ -1,5 +1,6 @@
 package io.karve.core.allocation;
 
+import io.karve.core.job.HetPart;
 import io.karve.core.job.Size;
 import io.karve.core.job.Why;
 import io.karve.core.site.PartitionConfig;
@@ -15,11 +16,15 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A shape within its partition: Slurm's meaning of the options, worked out into nodes and an amount of each. */
+/**
+ * A shape within its partition: Slurm's meaning of the options, worked out into nodes and an amount of each. Of a
+ * heterogeneous job the sizes are those of the whole, and what it says of single nodes is true of the first part.
+ */
 public final class Demand {
     /** A job's status lists its shares, and must fit in one object of etcd. Kubernetes itself is made for no more nodes. */
     static final int MOST_NODES = 5000;
@@ -38,6 +43,8 @@ public final class Demand {
     private final int maxNodes;
     private final Set<String> listed;
     private final Set<String> excluded;
+    private final int place;
+    private @Nullable Ensemble ensemble;
     private @Nullable Size leastSize;
     private @Nullable Size floor;
     private @Nullable Need need;
@@ -45,14 +52,36 @@ public final class Demand {
     Optional<Why> standing = Optional.empty();
     long standingAt = -1;
 
-    Demand(Shape shape, Pool pool, @Nullable Booking booking, Duration killGrace) {
+    /** All parts have one time limit: if none is asked for, the least of their defaults. */
+    static Demand of(Shape shape, Function<String, Pool> pools, @Nullable Booking booking, Duration killGrace) {
+        Pool pool = pools.apply(shape.partition());
+        TimeLimit limit = shape.timeLimit()
+                .orElseGet(() -> shape.further().stream()
+                        .map(part -> defaultLimit(pools.apply(part.partition()).config(), booking))
+                        .reduce(
+                                defaultLimit(pool.config(), booking),
+                                (one, other) -> one.exceeds(other) ? other : one));
+        var whole = new Demand(shape, pool, booking, killGrace, limit, 0);
+        if (!shape.further().isEmpty()) {
+            var parts = new ArrayList<Demand>();
+            for (Shape part : shape.parts()) {
+                parts.add(new Demand(part, pools.apply(part.partition()), booking, killGrace, limit, parts.size()));
+            }
+            whole.ensemble = new Ensemble(parts);
+        }
+        return whole;
+    }
+
+    private Demand(
+            Shape shape, Pool pool, @Nullable Booking booking, Duration killGrace, TimeLimit timeLimit, int place) {
+        this.place = place;
         this.shape = shape;
         this.pool = pool;
         PartitionConfig partition = pool.config();
         division = new Division(shape);
         wantsGpus = shape.gpus().isAsked();
         sizing = new Sizing(shape, division.mostTasksPerNode(), partition);
-        timeLimit = shape.timeLimit().orElseGet(() -> defaultLimit(partition, booking));
+        this.timeLimit = timeLimit;
         span = Horizon.span(timeLimit, killGrace);
         leeway = new Leeway(booking, shape.timeLimit(), span, killGrace);
         List<String> names = shape.nodeList().names();
@@ -98,6 +127,29 @@ public final class Demand {
 
     public Shape shape() {
         return shape;
+    }
+
+    public boolean isHeterogeneous() {
+        return ensemble != null;
+    }
+
+    /** Only of a heterogeneous job. */
+    public Ensemble ensemble() {
+        return Objects.requireNonNull(ensemble);
+    }
+
+    /** An ordinary job is its own one part. */
+    public List<Demand> parts() {
+        return ensemble == null ? List.of(this) : ensemble.parts();
+    }
+
+    /** The part that the claim is for. */
+    public Demand partOf(Claim claim) {
+        return ensemble == null ? this : ensemble.parts().get(claim.part());
+    }
+
+    public int cpusOf(Claim claim) {
+        return claim.room().cores() * partOf(claim).cpusPerCore(claim.host());
     }
 
     public Pool pool() {
@@ -230,7 +282,8 @@ public final class Demand {
         long gpus =
                 shape.exclusive() ? room.gpus() : Locality.gpus(host, gpusOn(host) & room.gpus(), part.gpus(), cores);
         Resources resources = shape.exclusive() ? room.resources() : shape.gres();
-        return new Claim(host, units, part.tasks(), new Room(cores, sizing.megabytes(host, part), gpus, resources));
+        return new Claim(
+                host, units, part.tasks(), new Room(cores, sizing.megabytes(host, part), gpus, resources), place);
     }
 
     /** The node's GPUs that would do, were they free and working. */
@@ -291,6 +344,12 @@ public final class Demand {
 
     /** The least that it could start with on idle nodes, or what it asks for if it could not. */
     public Size leastSize() {
+        if (leastSize == null && ensemble != null) {
+            leastSize = ensemble.least().stream()
+                    .map(HetPart::size)
+                    .reduce(Size::plus)
+                    .orElseThrow();
+        }
         if (leastSize == null) {
             leastSize = Gang.narrowest(this, sample(_ -> true))
                     .map(this::sizeOf)
@@ -306,6 +365,9 @@ public final class Demand {
 
     /** No more CPUs or GPUs than it would take on any one kind of node, as whole nodes and whole cores differ in size. */
     public Size floor() {
+        if (ensemble != null) {
+            return leastSize();
+        }
         if (floor == null) {
             floor = pool.kinds().stream()
                     .flatMap(kind -> Gang.narrowest(
@@ -338,9 +400,7 @@ public final class Demand {
         return new Size(
                 claims.size(),
                 claims.stream().mapToInt(Claim::tasks).sum(),
-                claims.stream()
-                        .mapToInt(claim -> claim.room().cores() * cpusPerCore(claim.host()))
-                        .sum(),
+                claims.stream().mapToInt(this::cpusOf).sum(),
                 new Memory(claims.stream()
                         .mapToLong(claim -> claim.room().megabytes())
                         .sum()),

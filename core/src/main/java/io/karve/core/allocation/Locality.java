@@ -44,12 +44,7 @@ public final class Locality {
 
     private Locality() {}
 
-    /** Turns claims on what is free now into shares. */
-    public static Allocation carve(Demand demand, List<Claim> claims) {
-        return carve(demand, claims, Set.of());
-    }
-
-    /** The same where the cores of these suspended jobs count as free. */
+    /** Turns claims on what is free now into shares. The cores of these suspended jobs count as free. */
     public static Allocation carve(Demand demand, List<Claim> claims, Set<JobId> lenders) {
         return new Allocation(claims.stream()
                 .map(claim -> {
@@ -59,7 +54,7 @@ public final class Locality {
                             host.name(),
                             host.bootId,
                             cores(host, room, lenders),
-                            room.cores() * demand.cpusPerCore(host),
+                            demand.cpusOf(claim),
                             new Memory(room.megabytes()),
                             room.gpuSet(),
                             claim.tasks(),

@@ -5,6 +5,7 @@ import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.TimeLimit;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
@@ -46,7 +47,8 @@ public record Pool(PartitionConfig config, List<Host> hosts, List<List<Host>> ki
     }
 
     public boolean contains(Host host) {
-        return placeOf(host.name()) >= 0;
+        int place = Collections.binarySearch(hosts, host, Comparator.comparingInt(Host::number));
+        return place >= 0 && hosts.get(place).equals(host);
     }
 
     /** Those of these that it has. */

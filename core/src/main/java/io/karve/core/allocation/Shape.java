@@ -11,9 +11,16 @@ import io.karve.jobspec.value.NodeRange;
 import io.karve.jobspec.value.Resources;
 import io.karve.jobspec.value.Switches;
 import io.karve.jobspec.value.TimeLimit;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** All of a request that decides where it fits. Jobs of one shape fit, or fail to, together. */
+/**
+ * All of a request that decides where it fits. Jobs of one shape fit, or fail to, together.
+ *
+ * @param further the later parts of a heterogeneous job, whose first is this shape. Only that has the time and the licences
+ */
 public record Shape(
         String partition,
         Optional<NodeRange> nodes,
@@ -33,7 +40,8 @@ public record Shape(
         String reservation,
         Optional<Integer> switches,
         Licenses licenses,
-        Particulars particulars) {
+        Particulars particulars,
+        List<Shape> further) {
 
     static Shape of(JobRequest request, String partition) {
         return new Shape(
@@ -55,7 +63,32 @@ public record Shape(
                 request.get(Field.RESERVATION).orElse(""),
                 request.get(Field.SWITCHES).map(Switches::count),
                 request.get(Field.LICENSES).orElse(Licenses.NONE),
-                Particulars.of(request));
+                Particulars.of(request),
+                List.of());
+    }
+
+    /** Each part gets the fewest nodes that will do, since the others may need the rest. */
+    static Shape ofParts(JobRequest request, Function<JobRequest, String> partitionOf) {
+        List<JobRequest> parts = request.with(Field.USE_MIN_NODES, "true").parts();
+        Shape first = of(parts.getFirst(), partitionOf.apply(parts.getFirst()));
+        return first.withFurther(parts.stream()
+                .skip(1)
+                .map(part -> of(
+                        part.only(field -> field != Field.TIME_LIMIT && field != Field.LICENSES),
+                        partitionOf.apply(part)))
+                .toList());
+    }
+
+    /** Each as the shape of an ordinary job, with the whole job's time. */
+    List<Shape> parts() {
+        return Stream.concat(
+                        Stream.of(withFurther(List.of())),
+                        further.stream().map(part -> part.with(part.partition, timeLimit, reservation)))
+                .toList();
+    }
+
+    private Shape withFurther(List<Shape> others) {
+        return with(partition, timeLimit, reservation, others);
     }
 
     boolean wantsMostNodes() {
@@ -76,6 +109,11 @@ public record Shape(
     }
 
     private Shape with(String otherPartition, Optional<TimeLimit> otherLimit, String otherReservation) {
+        return with(otherPartition, otherLimit, otherReservation, further);
+    }
+
+    private Shape with(
+            String otherPartition, Optional<TimeLimit> otherLimit, String otherReservation, List<Shape> others) {
         return new Shape(
                 otherPartition,
                 nodes,
@@ -95,6 +133,7 @@ public record Shape(
                 otherReservation,
                 switches,
                 licenses,
-                particulars);
+                particulars,
+                others);
     }
 }

@@ -257,6 +257,9 @@ public final class Site {
                 .flatMap(_ -> request.leastTime())
                 .map(limit -> request.with(Field.TIME_LIMIT, limit.toString()))
                 .orElse(request);
+        if (request.isHeterogeneous()) {
+            return demand(Shape.ofParts(least, this::partitionOf));
+        }
         Shape shape = Shape.of(least, partitionOf(request));
         List<String> names = request.partitions();
         return names.size() < 2 ? demand(shape) : Choices.best(shape, names, this);
@@ -281,7 +284,10 @@ public final class Site {
         }
         Demand whole = demand(request.changed(Map.of(Field.TIME_MIN.name(), "")));
         TimeLimit least = demand(request).timeLimit();
-        TimeLimit most = whole.partition().maxTime();
+        TimeLimit most = whole.parts().stream()
+                .map(part -> part.partition().maxTime())
+                .reduce((one, other) -> one.exceeds(other) ? other : one)
+                .orElseThrow();
         TimeLimit limit = whole.timeLimit().exceeds(most) ? most : whole.timeLimit();
         return least.exceeds(limit) ? least : limit;
     }
@@ -290,11 +296,8 @@ public final class Site {
         WeakReference<Demand> known = demands.get(shape);
         Demand demand = known == null ? null : known.get();
         if (demand == null) {
-            demand = new Demand(
-                    shape,
-                    pool(shape.partition()),
-                    bookings.find(shape.reservation()).orElse(null),
-                    settings.killGrace());
+            demand = Demand.of(
+                    shape, this::pool, bookings.find(shape.reservation()).orElse(null), settings.killGrace());
             // The key must be the very shape that the demand holds.
             demands.remove(shape);
             demands.put(shape, new WeakReference<>(demand));
@@ -305,7 +308,8 @@ public final class Site {
     /** Why such a job cannot start however many others end; empty if it can be planned. */
     public Optional<Why> standing(Demand demand) {
         if (demand.standingAt != revision) {
-            demand.standing = Admission.standing(demand, this);
+            demand.standing =
+                    demand.isHeterogeneous() ? demand.ensemble().standing(this) : Admission.standing(demand, this);
             demand.standingAt = revision;
         }
         return demand.standing;

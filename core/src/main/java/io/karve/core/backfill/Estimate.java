@@ -19,7 +19,7 @@ public record Estimate(@Nullable Instant start, String partition, List<String> n
         int cpus = 0;
         for (Claim claim : slot.claims()) {
             nodes.add(claim.host().name());
-            cpus += claim.room().cores() * job.demand().cpusPerCore(claim.host());
+            cpus += job.demand().cpusOf(claim);
         }
         return new Estimate(Horizon.known(slot.start(), now.toEpochMilli()), job.partition(), nodes, cpus, reserved);
     }

@@ -3,7 +3,6 @@ package io.karve.core.backfill;
 import io.karve.core.allocation.Demand;
 import io.karve.core.allocation.Gang;
 import io.karve.core.allocation.Host;
-import io.karve.core.allocation.Locality;
 import io.karve.core.allocation.Shape;
 import io.karve.core.allocation.Site;
 import io.karve.core.job.Start;
@@ -241,11 +240,13 @@ final class Pass {
         Optional<Slot> found = plan.at(now.toEpochMilli(), demand, hosts, holds.lastSlotOf(job));
         Optional<Why> objection = found.flatMap(slot -> restraints.against(job, slot, now));
         if (objection.isPresent()) {
-            found = new Narrowing(
-                            demand,
-                            some -> plan.at(now.toEpochMilli(), demand, some, null),
-                            slot -> restraints.allow(job, slot, now))
-                    .among(hosts);
+            found = demand.isHeterogeneous()
+                    ? Optional.empty()
+                    : new Narrowing(
+                                    demand,
+                                    some -> plan.at(now.toEpochMilli(), demand, some, null),
+                                    slot -> restraints.allow(job, slot, now))
+                            .among(hosts);
             if (found.isEmpty()) {
                 disallowed.put(job.line(), objection.get());
                 return false;
@@ -279,7 +280,7 @@ final class Pass {
             tooLong.clear();
         }
         holds.start(job, plan, stretch);
-        Start start = job.start(demand, Locality.carve(demand, slot.claims()), now);
+        Start start = job.start(demand, slot.claims(), Set.of(), now);
         site.occupy(job.id(), start);
         started.put(job.id(), start);
         backfilled += holds.countIn(job.lane()) > 0 ? 1 : 0;

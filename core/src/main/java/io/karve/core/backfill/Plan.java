@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.ToLongBiFunction;
 import org.jspecify.annotations.Nullable;
@@ -97,8 +98,13 @@ final class Plan {
 
     Optional<Slot> onNodes(long start, Demand demand, List<Host> hosts, @Nullable Slot before) {
         return moved(before, start, demand)
-                .or(() -> Gang.choose(demand, hosts, host -> room(host, demand, start))
+                .or(() -> choose(demand, hosts, host -> room(host, demand, start))
                         .map(claims -> new Slot(start, claims)));
+    }
+
+    /** The nodes that are given are only those of one partition, so a heterogeneous job looks at all of its own. */
+    private static Optional<List<Claim>> choose(Demand demand, List<Host> hosts, Function<Host, Room> roomOf) {
+        return demand.isHeterogeneous() ? demand.ensemble().choose(roomOf) : Gang.choose(demand, hosts, roomOf);
     }
 
     private Optional<Slot> moved(@Nullable Slot slot, long start, Demand demand) {
@@ -116,13 +122,10 @@ final class Plan {
             // If its last slot still serves, only an earlier one is of interest.
             Optional<Slot> kept =
                     before == null ? Optional.empty() : moved(before, Math.max(time, before.start()), demand);
-            return new Sweep(
-                            this,
-                            demand,
-                            demand.candidates(),
-                            time,
-                            kept.map(Slot::start).orElse(Profile.NEVER))
-                    .firstSlot(before)
+            long until = kept.map(Slot::start).orElse(Profile.NEVER);
+            return (demand.isHeterogeneous()
+                            ? new JointSweep(this, demand).firstSlot(time, until, before)
+                            : new Sweep(this, demand, demand.candidates(), time, until).firstSlot(before))
                     .or(() -> kept);
         });
     }

@@ -2,7 +2,6 @@ package io.karve.core.backfill;
 
 import io.karve.core.allocation.Claim;
 import io.karve.core.allocation.Host;
-import io.karve.core.allocation.Locality;
 import io.karve.core.allocation.Site;
 import io.karve.core.job.Start;
 import io.karve.core.preemption.Due;
@@ -124,10 +123,7 @@ final class Pledges {
                                             .allMatch(claim -> longer.mayStartOn(claim.host(), slot.start()))
                                     && restraints.allow(job.with(longer), slot, now)));
         }
-        Start start = job.start(
-                stretch.demand(),
-                Locality.carve(stretch.demand(), slot.claims(), pledge.way().lenders()),
-                now);
+        Start start = job.start(stretch.demand(), slot.claims(), pledge.way().lenders(), now);
         site.occupy(job.id(), start);
         restraints.started(job, start);
         return start;
@@ -161,8 +157,11 @@ final class Pledges {
         READY
     }
 
-    /** For a job that cannot start now. What it is pledged is taken from the plan. */
+    /** For a job that cannot start now. What it is pledged is taken from the plan. Nobody makes way for a heterogeneous job. */
     Outcome preemptFor(Waiting job, Holds holds) {
+        if (job.demand().isHeterogeneous()) {
+            return Outcome.NONE;
+        }
         Pledge pledge = best(job.id(), List.of(), holds.aheadOf(job)).orElse(null);
         if (pledge == null || (pledge.way().victims().isEmpty() && isReady(pledge))) {
             vainSearches++;

@@ -35,20 +35,25 @@ record Reservation(Slot slot, long since, long overtaken) {
     void enter(Plan plan, Waiting job, long now) {
         plan.take(job.id(), slot, job.demand());
         if (overtaken > 0 && !Horizon.isKnown(slot.start(), now)) {
-            spares(plan, job.demand(), Plan.hostsFor(job.demand()))
-                    .forEach(spare -> plan.takeNodes(spare, spare.end(job.id(), job.demand())));
+            for (Demand part : job.demand().parts()) {
+                List<Claim> own = slot.claims().stream()
+                        .filter(claim -> job.demand().partOf(claim).equals(part))
+                        .toList();
+                spares(plan, part, own, Plan.hostsFor(part))
+                        .forEach(spare -> plan.takeNodes(spare, spare.end(job.id(), job.demand())));
+            }
         }
     }
 
     /** Only on nodes where newer jobs alone are in its way, so a job that lacks GPUs holds no cores in vain. */
-    private List<Slot> spares(Plan plan, Demand demand, List<Host> hosts) {
+    private List<Slot> spares(Plan plan, Demand demand, List<Claim> own, List<Host> hosts) {
         long rounds = overtaken
                 / hosts.stream().mapToLong(host -> host.offered().cores()).sum();
         if (rounds == 0) {
             return List.of();
         }
-        long count = slot.claims().size() * ((1L << Math.min(rounds, Integer.SIZE)) - 1);
-        int units = slot.claims().stream().mapToInt(Claim::units).max().orElseThrow();
+        long count = own.size() * ((1L << Math.min(rounds, Integer.SIZE)) - 1);
+        int units = own.stream().mapToInt(Claim::units).max().orElseThrow();
         Set<Host> planned = slot.claims().stream().map(Claim::host).collect(Collectors.toSet());
         return hosts.stream()
                 .filter(host ->
@@ -62,7 +67,8 @@ record Reservation(Slot slot, long since, long overtaken) {
     /** Notes that a job behind this one has started with these claims, and has no limit. */
     Reservation overtakenBy(List<Claim> claims, Demand demand) {
         long cores = claims.stream()
-                .filter(claim -> demand.pool().contains(claim.host()) && demand.suits(claim.host()))
+                .filter(claim -> demand.parts().stream()
+                        .anyMatch(part -> part.pool().contains(claim.host()) && part.suits(claim.host())))
                 .mapToLong(claim -> claim.room().cores())
                 .sum();
         return new Reservation(slot, since, overtaken + cores);

@@ -56,7 +56,7 @@ final class Skyline {
     /** Empty if the job cannot be placed in this way. */
     Optional<Slot> next(Waiting job) {
         Demand demand = job.demand();
-        if (!demand.shape().nodeList().names().isEmpty()) {
+        if (!demand.shape().nodeList().names().isEmpty() || demand.isHeterogeneous()) {
             return Optional.empty();
         }
         int nodes = demand.need().nodes();

@@ -1,6 +1,8 @@
 package io.karve.core.backfill;
 
+import io.karve.core.allocation.Claim;
 import io.karve.core.allocation.Demand;
+import io.karve.core.allocation.Locality;
 import io.karve.core.allocation.Site;
 import io.karve.core.hardware.Allocation;
 import io.karve.core.job.Association;
@@ -16,6 +18,7 @@ import io.karve.jobspec.value.JobId;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A job in the queue of one partition. One that names several has an entry in each, whose request names only that one.
@@ -96,11 +99,14 @@ record Waiting(Job job, Line line, Demand demand, int tier, double points, int c
         return new Waiting(job, line, stretched, tier, points, choice, hasOthers);
     }
 
-    Start start(Demand given, Allocation allocation, Instant now) {
-        return new Start(now, partition(), given.timeLimit(), allocation)
+    /** The cores of the lenders count as free. */
+    Start start(Demand given, List<Claim> claims, Set<JobId> lenders, Instant now) {
+        Allocation allocation = Locality.carve(given, claims, lenders);
+        Start start = new Start(now, partition(), given.timeLimit(), allocation)
                 .withPrice(given.partition().billing().priceOf(Size.of(allocation)))
                 .withAssociation(association())
                 .withLicenses(given.shape().licenses());
+        return given.isHeterogeneous() ? start.withParts(given.ensemble().partsOf(claims)) : start;
     }
 
     @Override

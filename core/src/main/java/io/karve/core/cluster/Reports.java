@@ -5,6 +5,7 @@ import io.karve.core.allocation.Demand;
 import io.karve.core.allocation.Site;
 import io.karve.core.backfill.Scheduler;
 import io.karve.core.explain.PreemptionNotes;
+import io.karve.core.job.HetPart;
 import io.karve.core.job.Hold;
 import io.karve.core.job.Job;
 import io.karve.core.job.JobReport;
@@ -79,6 +80,16 @@ final class Reports {
     private Sized sizingOf(Job job) {
         JobRequest request = job.request();
         Demand demand = site.demand(request);
+        if (demand.isHeterogeneous()) {
+            List<HetPart> parts = demand.ensemble().least();
+            return new Sized(
+                    job,
+                    site.revision(),
+                    demand,
+                    HetPart.partitionsOf(parts),
+                    site.longestTime(request),
+                    HetPart.priceOf(parts));
+        }
         return new Sized(
                 job,
                 site.revision(),
@@ -104,17 +115,19 @@ final class Reports {
                         priority,
                         demand.leastSize(),
                         sized.price(),
-                        dependency)
+                        dependency,
+                        demand.isHeterogeneous() ? demand.ensemble().least() : List.of())
                 : new JobReport(
                         job,
                         status,
-                        start.partition(),
+                        start.parts().isEmpty() ? start.partition() : HetPart.partitionsOf(start.parts()),
                         start.association(),
                         start.timeLimit(),
                         priority,
                         Size.of(start.allocation()),
                         start.price(),
-                        dependency);
+                        dependency,
+                        start.parts());
     }
 
     private Priority priority(Job job, @Nullable Start start, Demand demand, Instant now) {

@@ -9,6 +9,7 @@ import io.karve.core.allocation.Shape;
 import io.karve.core.allocation.Site;
 import io.karve.core.backfill.Estimate;
 import io.karve.core.backfill.Scheduler;
+import io.karve.core.job.HetPart;
 import io.karve.core.job.JobReport;
 import io.karve.core.job.Reason;
 import io.karve.core.job.Why;
@@ -36,7 +37,14 @@ public final class WaitExplanation {
     private WaitExplanation(JobReport report, Demand demand) {
         this.report = report;
         this.demand = demand;
-        suitable = demand.pool().hosts().stream().filter(demand::suits).toList();
+        suitable = demand.parts().stream()
+                .flatMap(part -> suitableFor(part).stream())
+                .distinct()
+                .toList();
+    }
+
+    private static List<Host> suitableFor(Demand part) {
+        return part.pool().hosts().stream().filter(part::suits).toList();
     }
 
     public static List<String> of(
@@ -59,9 +67,12 @@ public final class WaitExplanation {
             lines.add(why.message());
         }
         lines.add("It needs " + Count.of(report.size().nodes(), "node")
-                + (demand.shape().exclusive() ? " to itself" : "") + " in partition " + report.partition() + ", with "
+                + (demand.shape().exclusive() && !demand.isHeterogeneous() ? " to itself" : "") + " in partition "
+                + report.partition() + ", with "
                 + Sentences.amount(report.size()) + " in all, "
-                + (demand.shape().gres().isEmpty() ? "" : demand.shape().gres() + " on each node, ")
+                + (demand.shape().gres().isEmpty() || demand.isHeterogeneous()
+                        ? ""
+                        : demand.shape().gres() + " on each node, ")
                 + (demand.shape().licenses().isEmpty()
                         ? ""
                         : "the licences " + demand.shape().licenses() + ", ")
@@ -85,18 +96,34 @@ public final class WaitExplanation {
             List<Host> open = suitable.stream()
                     .filter(host -> host.service() == Host.Service.OPEN && placement.allows(host))
                     .toList();
-            if (!open.isEmpty()) {
+            if (demand.isHeterogeneous()) {
+                tellOfParts(open);
+            } else if (!open.isEmpty()) {
                 tellWhatIsFree(open);
             }
             List<JobId> ahead = scheduler.ahead(id, now);
             lines.add(
                     ahead.isEmpty() ? "No waiting job is ahead of it." : "Ahead of it: " + Sentences.jobs(ahead) + ".");
             tellWhen(estimate, now);
-            if (Obstacles.whyWaiting(site, demand, now).isEmpty()) {
+            if (!demand.isHeterogeneous()
+                    && Obstacles.whyWaiting(site, demand, now).isEmpty()) {
                 lines.add(placement.advice(open).orElseGet(() -> advice(open, ahead.isEmpty())));
             }
         });
         return lines;
+    }
+
+    private void tellOfParts(List<Host> open) {
+        for (int at = 0; at < report.parts().size(); at++) {
+            HetPart part = report.parts().get(at);
+            Demand own = demand.parts().get(at);
+            boolean fits =
+                    Gang.fits(own, open.stream().filter(own.pool()::contains).toList(), Host::free);
+            lines.add("Part " + at + " needs " + Count.of(part.size().nodes(), "node") + " in partition "
+                    + part.partition() + ", with " + Sentences.amount(part.size()) + ". "
+                    + (fits ? "Alone it would fit now." : "There is no room for it now."));
+        }
+        lines.add("The parts start together, and share no node.");
     }
 
     private void tellWhatIsFree(List<Host> open) {

@@ -3,7 +3,7 @@ package io.karve.core.hardware;
 import java.util.List;
 import java.util.Optional;
 
-/** A gang: all shares of one attempt, in host list order. The script runs on the first. */
+/** A gang: all shares of one attempt, in host list order within each part of the job. The script runs on the first. */
 public record Allocation(List<Share> shares) {
     public Share first() {
         return shares.getFirst();

@@ -10,6 +10,7 @@ import java.util.List;
  * @param partition with the default filled in, as is the time limit; empty if there is no default
  * @param dependency what is not yet met of it, as squeue shows that
  * @param size what it holds or held, and before that the least it could start with
+ * @param parts none unless the job is heterogeneous
  */
 public record JobReport(
         Job job,
@@ -20,7 +21,8 @@ public record JobReport(
         long priority,
         Size size,
         Price price,
-        String dependency) {
+        String dependency,
+        List<HetPart> parts) {
     /** Those it holds or held. */
     public List<String> nodes() {
         Start start = status.start();

@@ -18,4 +18,18 @@ public record Size(int nodes, int tasks, int cpus, Memory memory, int gpus) {
                         .sum()),
                 shares.stream().mapToInt(share -> share.gpus().size()).sum());
     }
+
+    public Size plus(Size other) {
+        return new Size(
+                sum(nodes, other.nodes),
+                sum(tasks, other.tasks),
+                sum(cpus, other.cpus),
+                new Memory(memory.megabytes() + other.memory.megabytes()),
+                sum(gpus, other.gpus));
+    }
+
+    /** A job that can never run may ask for any number. */
+    private static int sum(int one, int other) {
+        return Math.clamp((long) one + other, 0, Integer.MAX_VALUE);
+    }
 }

@@ -5,10 +5,15 @@ import io.karve.jobspec.value.Licenses;
 import io.karve.jobspec.value.TimeLimit;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What an attempt was given, and when. The partition and time limit have their defaults filled in. */
+/**
+ * What an attempt was given, and when. The partition and time limit have their defaults filled in.
+ *
+ * @param parts none unless the job is heterogeneous; the partition is then the first part's
+ */
 public record Start(
         Instant at,
         String partition,
@@ -18,33 +23,61 @@ public record Start(
         Association association,
         Price price,
         Licenses licenses,
-        @Nullable Preemption preemption) {
+        @Nullable Preemption preemption,
+        List<HetPart> parts) {
     public Start(Instant at, String partition, TimeLimit timeLimit, Allocation allocation) {
-        this(at, partition, timeLimit, allocation, Pauses.NONE, Association.NONE, Price.NONE, Licenses.NONE, null);
+        this(
+                at,
+                partition,
+                timeLimit,
+                allocation,
+                Pauses.NONE,
+                Association.NONE,
+                Price.NONE,
+                Licenses.NONE,
+                null,
+                List.of());
     }
 
     public Start withTimeLimit(TimeLimit changed) {
-        return new Start(at, partition, changed, allocation, pauses, association, price, licenses, preemption);
+        return new Start(at, partition, changed, allocation, pauses, association, price, licenses, preemption, parts);
     }
 
     public Start withPauses(Pauses changed) {
-        return new Start(at, partition, timeLimit, allocation, changed, association, price, licenses, preemption);
+        return new Start(
+                at, partition, timeLimit, allocation, changed, association, price, licenses, preemption, parts);
     }
 
     public Start withPrice(Price changed) {
-        return new Start(at, partition, timeLimit, allocation, pauses, association, changed, licenses, preemption);
+        return new Start(
+                at, partition, timeLimit, allocation, pauses, association, changed, licenses, preemption, parts);
     }
 
     public Start withAssociation(Association changed) {
-        return new Start(at, partition, timeLimit, allocation, pauses, changed, price, licenses, preemption);
+        return new Start(at, partition, timeLimit, allocation, pauses, changed, price, licenses, preemption, parts);
     }
 
     public Start withLicenses(Licenses changed) {
-        return new Start(at, partition, timeLimit, allocation, pauses, association, price, changed, preemption);
+        return new Start(at, partition, timeLimit, allocation, pauses, association, price, changed, preemption, parts);
     }
 
     public Start withPreemption(@Nullable Preemption changed) {
-        return new Start(at, partition, timeLimit, allocation, pauses, association, price, licenses, changed);
+        return new Start(at, partition, timeLimit, allocation, pauses, association, price, licenses, changed, parts);
+    }
+
+    /** At the sum of their prices. */
+    public Start withParts(List<HetPart> all) {
+        return new Start(
+                at,
+                partition,
+                timeLimit,
+                allocation,
+                pauses,
+                association,
+                HetPart.priceOf(all),
+                licenses,
+                preemption,
+                all);
     }
 
     /** Whether it is suspended so that another job can use its cores. */

@@ -45,7 +45,9 @@ final class Books {
     /** What the job itself adds to the circle. */
     Amount partOf(JobId job, Circle circle) {
         Line line = lines.get(job);
-        return line != null && line.terms().circles.contains(circle) ? line.amount() : Amount.NONE;
+        return line != null && line.terms().circles.contains(circle)
+                ? line.amount().in(circle)
+                : Amount.NONE;
     }
 
     /** Replaces what the job counted for, and says whether that differs. */
@@ -71,14 +73,17 @@ final class Books {
         if (line == null) {
             return;
         }
-        line.terms().circles.forEach(circle -> held.put(circle, heldBy(circle).plus(line.amount(), sign)));
+        line.terms()
+                .circles
+                .forEach(circle ->
+                        held.put(circle, heldBy(circle).plus(line.amount().in(circle), sign)));
         if (line.amount().running() > 0) {
             line.terms()
                     .circles
                     .forEach(circle -> byEnd.computeIfAbsent(circle, _ -> new TreeMap<>())
                             .compute(line.end(), (_, before) -> {
                                 Amount after = Objects.requireNonNullElse(before, Amount.NONE)
-                                        .plus(line.amount(), sign);
+                                        .plus(line.amount().in(circle), sign);
                                 return after.running() == 0 ? null : after;
                             }));
         }

@@ -1,6 +1,5 @@
 package io.karve.core.limits;
 
-import io.karve.core.site.Measure;
 import io.karve.jobspec.value.JobId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,7 +34,7 @@ final class Earmarks {
     void await(JobId job, List<Limit> inTheWay, Amount amount, long span, Books books) {
         if (!awaited.containsAll(inTheWay)) {
             long from = inTheWay.stream()
-                    .mapToLong(limit -> books.whenAtMost(limit, limit.most() - amount.of(limit.measure())))
+                    .mapToLong(limit -> books.whenAtMost(limit, limit.most() - amount.of(limit)))
                     .max()
                     .orElseThrow();
             inTheWay.stream().filter(awaited::add).forEach(limit -> mark(job, limit, amount, from, from + span));
@@ -43,9 +42,9 @@ final class Earmarks {
     }
 
     private void mark(JobId job, Limit limit, Amount amount, long from, long until) {
-        if (amount.of(limit.measure()) > 0) {
+        if (amount.of(limit) > 0) {
             marks.computeIfAbsent(limit.circle(), _ -> new ArrayList<>())
-                    .add(new Mark(job, limit, amount.of(limit.measure()), from, until));
+                    .add(new Mark(job, limit, amount.of(limit), from, until));
         }
     }
 
@@ -56,9 +55,8 @@ final class Earmarks {
                     .filter(mark -> !mark.job.equals(job))
                     .toList();
             for (Mark mark : others) {
-                Measure measure = mark.limit.measure();
-                if (amount.of(measure) > 0 && mark.from < until) {
-                    long left = mark.limit.most() - amount.of(measure) - keptBeside(mark, others);
+                if (amount.of(mark.limit) > 0 && mark.from < until) {
+                    long left = mark.limit.most() - amount.of(mark.limit) - keptBeside(mark, others);
                     if (left < 0 || books.whenAtMost(mark.limit, left) > mark.from) {
                         return Optional.of(mark.limit);
                     }

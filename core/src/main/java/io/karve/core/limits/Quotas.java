@@ -76,7 +76,8 @@ public final class Quotas implements Restraint {
             enter(
                     job.id(),
                     rulebook.of(job, start),
-                    Amount.running(Size.of(start.allocation()), start.timeLimit()),
+                    Amount.running(Size.of(start.allocation()), start.timeLimit())
+                            .split(start.parts()),
                     site.endOf(job.id(), start));
         }
     }
@@ -84,8 +85,12 @@ public final class Quotas implements Restraint {
     /** It is being stopped, so it is no submitted job, and sets nothing aside of a budget. */
     public void countStray(Stake stake) {
         Size size = stake.size();
-        Terms terms = rulebook.of(stake.user(), stake.association(), stake.partition());
-        enter(stake.attempt().job(), terms, new Amount(1, 0, size.cpus(), size.gpus(), size.nodes(), 0), 0);
+        Terms terms = rulebook.of(stake.user(), stake.association(), stake.partition(), stake.parts());
+        enter(
+                stake.attempt().job(),
+                terms,
+                new Amount(1, 0, size.cpus(), size.gpus(), size.nodes(), 0).split(stake.parts()),
+                0);
     }
 
     public void forgetStray(JobId job) {
@@ -98,7 +103,8 @@ public final class Quotas implements Restraint {
     }
 
     private static Amount amountOf(Demand demand, List<Claim> claims) {
-        return Amount.running(demand.sizeOf(claims), demand.timeLimit());
+        Amount whole = Amount.running(demand.sizeOf(claims), demand.timeLimit());
+        return demand.isHeterogeneous() ? whole.split(demand.ensemble().partsOf(claims)) : whole;
     }
 
     @Override
@@ -188,7 +194,8 @@ public final class Quotas implements Restraint {
     }
 
     private static Amount least(Demand demand) {
-        return Amount.running(demand.floor(), demand.timeLimit());
+        Amount whole = Amount.running(demand.floor(), demand.timeLimit());
+        return demand.isHeterogeneous() ? whole.split(demand.ensemble().least()) : whole;
     }
 
     private Optional<Why> refusal(Terms terms, Amount amount) {
@@ -196,8 +203,8 @@ public final class Quotas implements Restraint {
             return terms.barred;
         }
         for (Limit limit : terms.limits) {
-            if (amount.of(limit.measure()) > limit.most()) {
-                return Optional.of(limit.refusal(amount.of(limit.measure())));
+            if (amount.of(limit) > limit.most()) {
+                return Optional.of(limit.refusal(amount.of(limit)));
             }
         }
         return shortfall(terms, amount, _ -> Hours.NOTHING);
@@ -242,14 +249,14 @@ public final class Quotas implements Restraint {
         }
         return inTheWay(terms, amount)
                 .findFirst()
-                .map(limit -> limit.waiting(amount.of(limit.measure())))
+                .map(limit -> limit.waiting(amount.of(limit)))
                 .or(() -> shortfall(terms, amount, this::promisedBy));
     }
 
     private Stream<Limit> inTheWay(Terms terms, Amount amount) {
         return terms.limits.stream()
                 .filter(limit -> limit.isOnRunningJobs()
-                        && amount.of(limit.measure())
+                        && amount.of(limit)
                                 > Math.max(
                                         0,
                                         limit.most()

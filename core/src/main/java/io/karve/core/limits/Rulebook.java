@@ -3,6 +3,7 @@ package io.karve.core.limits;
 import io.karve.core.allocation.Demand;
 import io.karve.core.allocation.Site;
 import io.karve.core.job.Association;
+import io.karve.core.job.HetPart;
 import io.karve.core.job.Job;
 import io.karve.core.job.Start;
 import io.karve.core.site.AccountConfig;
@@ -12,6 +13,7 @@ import io.karve.core.site.QosConfig;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The terms that the site sets each job, kept until the site changes. */
 final class Rulebook {
@@ -57,15 +59,28 @@ final class Rulebook {
     }
 
     Terms of(Job job, Demand demand) {
+        if (demand.isHeterogeneous()) {
+            return ofParts(demand.parts().stream().map(part -> of(job, part)));
+        }
         PartitionConfig partition = demand.partition();
         return of(new Payer(job.owner().name(), site.accounts().of(job), partition.name()), partition.terms());
     }
 
     Terms of(Job job, Start start) {
-        return of(job.owner().name(), start.association(), start.partition());
+        return of(job.owner().name(), start.association(), start.partition(), start.parts());
     }
 
-    Terms of(String user, Association association, String partition) {
+    Terms of(String user, Association association, String partition, List<HetPart> parts) {
+        return parts.isEmpty()
+                ? of(user, association, partition)
+                : ofParts(parts.stream().map(part -> of(user, association, part.partition())));
+    }
+
+    private Terms ofParts(Stream<Terms> each) {
+        return allOf(each.distinct().toList());
+    }
+
+    private Terms of(String user, Association association, String partition) {
         return of(
                 new Payer(user, orBuiltIn(association), partition),
                 site.partition(partition).terms());

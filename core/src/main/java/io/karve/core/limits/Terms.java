@@ -41,10 +41,11 @@ final class Terms {
         add(new Holder(Holder.Kind.PARTITION, payer.partition()), partition.limits(), new HashMap<>());
     }
 
-    /** The limits of a job that waits in several partitions, for counting it as submitted. */
+    /** Of a job with parts in several partitions, or of one that waits in several, for counting it as submitted. */
     Terms(List<Terms> each) {
         payer = each.getFirst().payer;
-        barred = Optional.empty();
+        barred = each.stream().flatMap(terms -> terms.barred.stream()).findFirst();
+        purses.addAll(each.getFirst().purses);
         each.stream().flatMap(terms -> terms.limits.stream()).distinct().forEach(limits::add);
         each.forEach(terms -> circles.addAll(terms.circles));
     }

@@ -134,6 +134,13 @@ public final class Tenants {
                         .filter(tenant -> tenant.lends()
                                 || terms.mode() != Preemption.Mode.SUSPEND
                                 || !tenant.start().pauses().isPaused())
+                        .filter(tenant -> tenant.start().parts().stream()
+                                .allMatch(part -> ranks.terms(
+                                                rank,
+                                                Rank.of(
+                                                        part.partition(),
+                                                        tenant.start().association()))
+                                        .isPresent()))
                         .forEach(tenant -> victims.add(Victim.of(tenant, terms, ranks.tier(theirs), now)))));
         victims.sort(Victim.CHEAPEST_FIRST);
         return victims;

@@ -32,6 +32,11 @@ public final class Obstacles {
         if (site.bookings().all().isEmpty()) {
             return Optional.empty();
         }
+        if (demand.isHeterogeneous()) {
+            return demand.parts().stream()
+                    .flatMap(part -> whyWaiting(site, part, now).stream())
+                    .findFirst();
+        }
         long time = now.toEpochMilli();
         Leeway leeway = demand.leeway();
         if (!leeway.isOnAt(time)) {

@@ -1,9 +1,11 @@
 package io.karve.core.simulation;
 
 import io.karve.core.job.Attempt;
+import io.karve.core.job.HetPart;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Phase;
 import io.karve.core.job.Preemption;
+import io.karve.core.job.Size;
 import io.karve.core.job.Start;
 import io.karve.core.node.Timing;
 import io.karve.core.site.Measure;
@@ -37,20 +39,33 @@ final class PolicyPromises {
                     "no licence is given twice",
                     job);
         }
-        List<Start> same = all.stream()
-                .filter(each -> each.partition().equals(start.partition()))
-                .toList();
-        Map<Measure, Long> limits =
-                partition(start.partition()).terms().limits().total();
+        for (HetPart own : byPartition(start)) {
+            List<HetPart> same = all.stream()
+                    .flatMap(each -> byPartition(each).stream())
+                    .filter(part -> part.partition().equals(own.partition()))
+                    .toList();
+            Map<Measure, Long> limits =
+                    partition(own.partition()).terms().limits().total();
+            Promises.require(
+                    same.size() <= limits.getOrDefault(Measure.RUNNING_JOBS, Long.MAX_VALUE)
+                            && same.stream()
+                                            .mapToInt(part -> part.size().nodes())
+                                            .sum()
+                                    <= limits.getOrDefault(Measure.NODES, Long.MAX_VALUE),
+                    "limits hold",
+                    job);
+        }
         Promises.require(
-                same.size() <= limits.getOrDefault(Measure.RUNNING_JOBS, Long.MAX_VALUE)
-                        && same.stream()
-                                        .mapToInt(each ->
-                                                each.allocation().shares().size())
-                                        .sum()
-                                <= limits.getOrDefault(Measure.NODES, Long.MAX_VALUE),
-                "limits hold",
+                start.allocation().nodes().stream().distinct().count()
+                        == start.allocation().shares().size(),
+                "a job has one share of a node",
                 job);
+    }
+
+    private static List<HetPart> byPartition(Start start) {
+        return start.parts().isEmpty()
+                ? List.of(new HetPart(start.partition(), Size.of(start.allocation()), start.price()))
+                : HetPart.byPartition(start.parts());
     }
 
     private PartitionConfig partition(String name) {
@@ -71,6 +86,8 @@ final class PolicyPromises {
                 store.row(start.preemption().by()).job.request().partition().orElse("main");
         Promises.require(
                 own.preemption() != null
+                        && start.parts().stream()
+                                .allMatch(part -> partition(part.partition()).preemption() != null)
                         && own.preemption().mode() == start.preemption().mode()
                         && Stream.of(winners.split(","))
                                 .anyMatch(name -> partition(name).priority() > own.priority()),

@@ -95,7 +95,13 @@ final class Promises {
         Start start = startOf(attempt);
         String user = store.row(attempt.job()).job.owner().name();
         return new Stake(
-                attempt, user, start.association(), start.partition(), Size.of(start.allocation()), start.licenses());
+                attempt,
+                user,
+                start.association(),
+                start.partition(),
+                Size.of(start.allocation()),
+                start.licenses(),
+                start.parts());
     }
 
     /** A new operator has given up waiting for the node, and so cannot know of the deleted jobs there. */

@@ -157,6 +157,17 @@ final class Workload {
                             .toString());
         }
 
+        if (!fields.containsKey("array")
+                && !fields.getOrDefault("partition", "").contains(",")
+                && nodes < store.nodes.size()
+                && timeline.chance(0.2)) {
+            fields.put(
+                    "furtherParts",
+                    "{tasks=%d&nodes=1&partition=%s}"
+                            .formatted(
+                                    timeline.between(1, 2),
+                                    timeline.oneOf(List.of("main", "top", onGpuNodes ? "urgent" : "gpu"))));
+        }
         Owner owner = (store.limited ? LimitedAccounts.adopt(fields, nodes, timeline) : Optional.<Owner>empty())
                 .orElseGet(() -> timeline.oneOf(OWNERS));
         var job = new Job(store.nextId(), owner, JobRequest.fromMap(fields), timeline.now(), timeline.chance(0.5));

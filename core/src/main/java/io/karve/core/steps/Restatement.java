@@ -6,12 +6,22 @@ import io.karve.jobspec.request.GpuNeeds;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.InvalidInputException;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Scripts often repeat their job's request to srun. An option that is about a whole job is met exactly where it asks
  * for what the job has.
  */
 public record Restatement(JobRequest job, String partition, Allocation allocation) {
+    Restatement without(Set<String> nodes) {
+        return new Restatement(
+                job,
+                partition,
+                new Allocation(allocation.shares().stream()
+                        .filter(share -> !nodes.contains(share.node()))
+                        .toList()));
+    }
+
     /** Throws an {@link InvalidInputException} that names the first option which the step would not get. */
     void check(JobRequest step) {
         step.partition()

@@ -18,29 +18,32 @@ import java.util.Set;
  * a later step passes a waiting one only on nodes that the latter would not take in an idle job.
  */
 public final class StepQueue {
-    public record Grant(String key, StepLayout layout) {}
+    /** What a step asks of one part of its job. In an ordinary job, several divide the nodes among them. */
+    public record Wish(int part, JobRequest request) {}
 
-    /** {@code idle} is the layout that it would have alone. */
-    private record Waiting(JobRequest request, Sharing sharing, Needs needs, StepLayout idle) {}
+    /** With a layout for each of the step's wishes. Each counts its ranks from 0. */
+    public record Grant(String key, List<StepLayout> layouts) {}
 
-    private final Restatement job;
-    private final Map<String, Vacancy> free = new LinkedHashMap<>();
+    private record Waiting(List<Piece> pieces, Sharing sharing) {}
+
+    private final List<Restatement> parts;
+    private final Map<String, Vacancy> free = new HashMap<>();
     private final Map<String, Waiting> waiting = new LinkedHashMap<>();
     private final Map<String, List<StepLayout.Place>> held = new HashMap<>();
 
-    public StepQueue(Restatement job) {
-        this.job = job;
-        job.allocation().shares().forEach(share -> free.put(share.node(), Vacancy.whole(share)));
+    public StepQueue(List<Restatement> parts) {
+        this.parts = parts;
+        parts.forEach(
+                part -> part.allocation().shares().forEach(share -> free.put(share.node(), Vacancy.whole(share))));
     }
 
     /** Returns the steps that may start now. Throws an {@link InvalidInputException} for one that never could. */
-    public List<Grant> add(String key, JobRequest step, Sharing sharing) {
-        job.check(step);
-        StepLayout idle = StepPlanner.plan(job.allocation(), job.job(), step, sharing);
+    public List<Grant> add(String key, List<Wish> wishes, Sharing sharing) {
+        List<Piece> pieces = Piece.allOf(parts, wishes, sharing);
         if (sharing.overlap()) {
-            return List.of(new Grant(key, idle));
+            return List.of(new Grant(key, pieces.stream().map(Piece::idle).toList()));
         }
-        waiting.put(key, new Waiting(step, sharing, new Needs(job.job(), step, sharing), idle));
+        waiting.put(key, new Waiting(pieces, sharing));
         return pass();
     }
 
@@ -60,33 +63,39 @@ public final class StepQueue {
         for (var line = waiting.entrySet().iterator(); line.hasNext() && !open.isEmpty(); ) {
             var next = line.next();
             Waiting step = next.getValue();
-            Optional<StepLayout> layout = fit(step, open);
-            if (layout.isPresent()) {
-                grants.add(new Grant(next.getKey(), layout.get()));
-                hold(next.getKey(), step, layout.get(), open);
+
+            List<StepLayout> layouts = step.pieces().stream()
+                    .flatMap(piece -> fit(piece, step.sharing(), open).stream())
+                    .toList();
+            if (layouts.size() == step.pieces().size()) {
+                grants.add(new Grant(next.getKey(), layouts));
+                for (int at = 0; at < layouts.size(); at++) {
+                    hold(next.getKey(), step.pieces().get(at), layouts.get(at), open);
+                }
                 line.remove();
             } else {
-                step.idle().places().forEach(place -> open.remove(place.node()));
+                step.pieces().forEach(piece -> piece.idle().places().forEach(place -> open.remove(place.node())));
             }
         }
         return grants;
     }
 
-    private Optional<StepLayout> fit(Waiting step, Set<String> open) {
-        List<Vacancy> nodes = free.values().stream()
+    private Optional<StepLayout> fit(Piece piece, Sharing sharing, Set<String> open) {
+        List<Vacancy> nodes = piece.job().allocation().shares().stream()
+                .map(share -> Objects.requireNonNull(free.get(share.node())))
                 .map(node -> open.contains(node.node()) ? node : node.closed())
                 .toList();
-        return StepPlanner.refit(nodes, job.job(), step.request(), step.sharing(), step.idle());
+        return StepPlanner.refit(nodes, piece.job().job(), piece.request(), sharing, piece.idle());
     }
 
-    private void hold(String key, Waiting step, StepLayout layout, Set<String> open) {
+    private void hold(String key, Piece piece, StepLayout layout, Set<String> open) {
         List<StepLayout.Place> places = layout.places().stream()
-                .map(place -> step.needs().namesGpus()
+                .map(place -> piece.needs().namesGpus()
                         ? place
                         : new StepLayout.Place(
                                 place.node(), place.ranks(), place.slots(), place.memory(), IndexSet.EMPTY))
                 .toList();
-        held.put(key, places);
+        held.computeIfAbsent(key, _ -> new ArrayList<>()).addAll(places);
         for (StepLayout.Place place : places) {
             Vacancy left = Objects.requireNonNull(free.get(place.node())).less(place);
             free.put(place.node(), left);

@@ -14,6 +14,8 @@ import io.karve.core.site.NodeConfig;
 import io.karve.core.site.PriorityConfig;
 import io.karve.core.site.Settings;
 import io.karve.core.site.Sites;
+import io.karve.jobspec.request.FurtherParts;
+import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.JobId;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,7 +26,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -70,6 +75,36 @@ class PlannerPropertyTest {
                     random.nextInt(8) == 0,
                     "n" + random.nextInt(1, 12),
                     random.nextInt(2, 12));
+        }
+
+        /** Two or three parts, with one time. */
+        List<ReferencePlan.Wish> parts() {
+            long seconds = random.nextInt(2, 12);
+            return Stream.generate(this::wish)
+                    .filter(wish -> wish.minNodes() < 3)
+                    .limit(random.nextInt(2, 4))
+                    .map(wish -> new ReferencePlan.Wish(
+                            wish.minNodes(),
+                            wish.maxNodes(),
+                            wish.tasks(),
+                            wish.cpusPerTask(),
+                            wish.megabytes(),
+                            wish.gpus(),
+                            wish.gpusPerTask(),
+                            wish.scratch(),
+                            wish.exclusive(),
+                            wish.excluded(),
+                            seconds))
+                    .toList();
+        }
+
+        static JobRequest requestOf(List<ReferencePlan.Wish> parts) {
+            return parts.getFirst()
+                    .request()
+                    .withFurtherParts(parts.stream()
+                            .skip(1)
+                            .map(part -> part.request().only(FurtherParts.OWN::contains))
+                            .toList());
         }
 
         /** Some shapes repeat, since the queue treats those together. */
@@ -153,6 +188,44 @@ class PlannerPropertyTest {
     }
 
     @Test
+    void aHeterogeneousJobIsPlannedAsEarlyAsAnySharingOutOfTheNodesAllows() {
+        int planned = 0;
+        for (int seed = 0; seed < SEEDS; seed++) {
+            var world = new World(seed, 8);
+            ReferencePlan reference = world.busy();
+            var plan = new Plan(world.site, 0);
+            for (int i = 0; i < 8; i++) {
+                List<ReferencePlan.Wish> parts = world.parts();
+                Demand demand = world.site.demand(World.requestOf(parts));
+                Optional<Slot> slot = plan.earliest(0, demand, null);
+
+                assertThat(slot.map(found -> found.start() / 1000).orElse(-1L))
+                        .as("seed %d, %s", seed, parts)
+                        .isEqualTo(reference.earliest(parts));
+                assertThat(world.site.standing(demand).isPresent())
+                        .as("refused just when it never fits")
+                        .isEqualTo(slot.isEmpty());
+                if (slot.isPresent()) {
+                    planned++;
+                    List<Claim> claims = slot.get().claims();
+                    assertThat(claims).extracting(Claim::host).doesNotHaveDuplicates();
+                    IntStream.range(0, parts.size())
+                            .forEach(part -> enter(
+                                    reference,
+                                    parts.get(part),
+                                    new Slot(
+                                            slot.get().start(),
+                                            claims.stream()
+                                                    .filter(claim -> claim.part() == part)
+                                                    .toList())));
+                    plan.take(new JobId(++world.lastId), slot.get(), demand);
+                }
+            }
+        }
+        assertThat(planned).isGreaterThan(SEEDS);
+    }
+
+    @Test
     void aPassStartsTheSameJobsAsLookingAtEveryJobInTurn() {
         for (int seed = 0; seed < SEEDS; seed++) {
             int reservations = 1 + seed % 3;
@@ -180,7 +253,7 @@ class PlannerPropertyTest {
                                         Instant.EPOCH,
                                         "main",
                                         demand.timeLimit(),
-                                        Locality.carve(demand, slot.claims())));
+                                        Locality.carve(demand, slot.claims(), Set.of())));
                         expected.add(job.getKey());
                     }
                 }
@@ -202,6 +275,10 @@ class PlannerPropertyTest {
                 ends.forEach((job, end) ->
                         world.site.hosts().stream().filter(_ -> end.equals(now)).forEach(host -> host.release(job)));
                 world.submit(second < 30 ? world.random.nextInt(3) : 0, now);
+                if (second < 30 && world.random.nextInt(4) == 0) {
+                    world.scheduler.add(
+                            new Job(new JobId(++world.lastId), Sites.ADA, World.requestOf(world.parts()), now, false));
+                }
                 world.pass(now).forEach((job, start) -> {
                     long most = start.timeLimit().seconds() + 1;
                     ends.put(job, now.plusSeconds(jobsEndEarly ? world.random.nextLong(1, most + 1) : most));

@@ -70,25 +70,37 @@ final class ReferencePlan {
 
     /** The first second at which the job fits, or -1. */
     long earliest(Wish wish) {
+        return earliest(List.of(wish));
+    }
+
+    /** The same for the parts of a heterogeneous job, which has the first one's time. */
+    long earliest(List<Wish> parts) {
         long last = uses.stream().mapToLong(Use::until).max().orElse(0);
         return LongStream.rangeClosed(0, last)
-                .filter(start -> fits(wish, start))
+                .filter(start -> fits(parts, start, parts.getFirst().seconds(), 0))
                 .findFirst()
                 .orElse(-1);
     }
 
-    private boolean fits(Wish wish, long start) {
+    /** With none of the nodes whose bits are taken. */
+    private boolean fits(List<Wish> parts, long start, long seconds, int taken) {
+        if (parts.isEmpty()) {
+            return true;
+        }
+        Wish wish = parts.getFirst();
         List<Integer> capacities = nodes.stream()
-                .map(node -> capacity(wish, node, free(node, start, start + wish.seconds())))
+                .map(node -> capacity(wish, node, free(node, start, start + seconds)))
                 .toList();
         for (int set = 1; set < 1 << nodes.size(); set++) {
             List<Integer> chosen = BitSet.valueOf(new long[] {set}).stream()
                     .mapToObj(capacities::get)
                     .toList();
-            if (chosen.size() >= wish.minNodes()
+            if ((set & taken) == 0
+                    && chosen.size() >= wish.minNodes()
                     && chosen.size() <= Math.min(wish.maxNodes(), wish.tasks())
                     && !chosen.contains(0)
-                    && chosen.stream().mapToInt(Integer::intValue).sum() >= wish.tasks()) {
+                    && chosen.stream().mapToInt(Integer::intValue).sum() >= wish.tasks()
+                    && fits(parts.subList(1, parts.size()), start, seconds, taken | set)) {
                 return true;
             }
         }

@@ -128,7 +128,8 @@ public final class Scenario {
                         start.association(),
                         start.partition(),
                         Size.of(start.allocation()),
-                        start.licenses()));
+                        start.licenses(),
+                        start.parts()));
     }
 
     public void removeNode(String node) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.karve.core.hardware.Allocation;
 import io.karve.core.hardware.Share;
 import io.karve.core.job.Sharing;
+import io.karve.core.site.Sites;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.request.JobCommand;
 import io.karve.jobspec.request.JobOption;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,7 +31,7 @@ class StepQueueTest {
         List<Share> shares = IntStream.rangeClosed(1, nodes)
                 .mapToObj(n -> new Share("n" + n, "", IndexSet.parse(cores), 4, new Memory(4096), IndexSet.of(2, 3), 4))
                 .toList();
-        return new StepQueue(new Restatement(JobRequest.EMPTY, "main", new Allocation(shares)));
+        return new StepQueue(List.of(new Restatement(JobRequest.EMPTY, "main", new Allocation(shares))));
     }
 
     private static StepQueue queue(int nodes) {
@@ -43,7 +45,7 @@ class StepQueueTest {
                 line.has(JobOption.EXACT.flag()),
                 line.has(JobOption.OVERLAP.flag()),
                 line.last(JobOption.RELATIVE.flag(), Integer::valueOf).orElse(0));
-        return queue.add(key, srun.request(line), sharing);
+        return queue.add(key, List.of(new StepQueue.Wish(0, srun.request(line))), sharing);
     }
 
     private String add(String key, String flags) {
@@ -52,7 +54,8 @@ class StepQueueTest {
 
     private static String shown(List<StepQueue.Grant> grants) {
         return grants.stream()
-                .flatMap(grant -> grant.layout().places().stream()
+                .flatMap(grant -> grant.layouts().stream()
+                        .flatMap(layout -> layout.places().stream())
                         .map(place -> grant.key() + "@" + place.node() + ":" + place.slots()))
                 .collect(Collectors.joining(" "));
     }
@@ -112,7 +115,7 @@ class StepQueueTest {
             })
     void ranksAreDealtAsAsked(String flags, String ranks) {
         queue = queue(3);
-        assertThat(grants("a", flags).getFirst().layout().places())
+        assertThat(grants("a", flags).getFirst().layouts().getFirst().places())
                 .map(place -> place.node() + ":" + place.ranks())
                 .containsExactly(ranks.split(" ", -1));
     }
@@ -148,7 +151,7 @@ class StepQueueTest {
                 ended++;
             }
             running.stream()
-                    .flatMap(grant -> grant.layout().places().stream())
+                    .flatMap(grant -> grant.layouts().getFirst().places().stream())
                     .collect(Collectors.groupingBy(StepLayout.Place::node))
                     .values()
                     .forEach(StepQueueTest::checkNode);
@@ -164,5 +167,40 @@ class StepQueueTest {
                         .mapToLong(place -> place.memory().megabytes())
                         .sum())
                 .isLessThanOrEqualTo(4096);
+    }
+
+    private String addParts(String key, String... parts) {
+        return shown(queue.add(
+                key,
+                Stream.of(parts)
+                        .map(part -> new StepQueue.Wish(part.charAt(0) - '0', Sites.request(part.substring(1))))
+                        .toList(),
+                Sharing.DEFAULT));
+    }
+
+    @Test
+    void aStepAcrossThePartsOfAJobWaitsForAllOfThem() {
+        queue = new StepQueue(Stream.of("n2", "n1")
+                .map(node -> new Restatement(
+                        JobRequest.EMPTY,
+                        "main",
+                        new Allocation(List.of(
+                                new Share(node, "", IndexSet.of(0, 1), 2, new Memory(100), IndexSet.EMPTY, 1)))))
+                .toList());
+        assertThat(addParts("a", "1")).isEqualTo("a@n1:0-1");
+        assertThat(addParts("both", "0", "1") + addParts("later", "0")).isEmpty();
+        assertThat(shown(queue.remove("a"))).isEqualTo("both@n2:0-1 both@n1:0-1");
+        assertThatThrownBy(() -> addParts("c", "2")).hasMessageContaining("has the parts 0 to 1");
+        assertThatThrownBy(() -> addParts("c", "0", "0")).hasMessageContaining("only once");
+        assertThatThrownBy(() -> addParts("c", "0", "1 tasks=3"))
+                .hasMessageStartingWith("part 1: the step asks for 3 tasks");
+    }
+
+    @Test
+    void inAnOrdinaryJobThePartsOfAStepTakeTheFewestNodesAndShareNone() {
+        queue = queue(4);
+        assertThat(addParts("a", "0 tasks=5", "1 nodeList=n1")).isEqualTo("a@n2:0-3 a@n3:0-3 a@n1:0-3");
+        assertThatThrownBy(() -> addParts("b", "0 nodes=4", "1")).hasMessageContaining("leave it none");
+        assertThatThrownBy(() -> addParts("b", "1")).hasMessageContaining("is not heterogeneous");
     }
 }

@@ -370,6 +370,12 @@ public record JobSpec(
         @JsonPropertyDescription("Where mail goes (--mail-user). Default: to the job's user.") @Nullable
         String mailUser,
 
+        @Size(max = 31)
+        @JsonPropertyDescription(
+                "Makes the job heterogeneous: the spec's own size is its part 0, and these are parts 1, 2 and so on. All start together, each on nodes of its own (#SBATCH hetjob).")
+        @Nullable
+        List<JobPart> furtherParts,
+
         @JsonPropertyDescription("While this is true the job does not start. One that has started runs on.") @Nullable
         Boolean suspend,
 
@@ -388,7 +394,7 @@ public record JobSpec(
 
     /** The spec of a command's job, from its request by field. */
     public static JobSpec submitted(
-            Map<String, String> request, byte[] script, List<String> args, JobSubmission submission) {
+            Map<String, ?> request, byte[] script, List<String> args, JobSubmission submission) {
         var fields = new HashMap<String, Object>(request);
         fields.keySet().removeAll(NOT_REQUEST);
         var text = new String(script, UTF_8);
@@ -404,10 +410,23 @@ public record JobSpec(
         return JSON.convertValue(fields, JobSpec.class);
     }
 
-    /** The request fields that are set, as text. */
+    /** The request fields that are set, as text, but for the further parts. */
     public Map<String, String> request() {
+        Map<String, String> request = textsOf(this);
+        request.remove("furtherParts");
+        return request;
+    }
+
+    /** The same of each further part. */
+    public List<Map<String, String>> furtherRequests() {
+        return requireNonNullElse(furtherParts, List.<JobPart>of()).stream()
+                .map(JobSpec::textsOf)
+                .toList();
+    }
+
+    private static Map<String, String> textsOf(Object spec) {
         var request = new LinkedHashMap<String, String>();
-        Map<?, ?> fields = JSON.convertValue(this, Map.class);
+        Map<?, ?> fields = JSON.convertValue(spec, Map.class);
         fields.forEach((field, value) -> request.put(String.valueOf(field), String.valueOf(value)));
         request.keySet().removeAll(NOT_REQUEST);
         return request;

@@ -42,7 +42,20 @@ public record JobStart(
         String licenses,
 
         @JsonPropertyDescription("Present once it must make way for another job.") @Nullable
-        Preempted preempted) {
+        Preempted preempted,
+
+        @JsonPropertyDescription("The parts of a heterogeneous job. Each has so many of the shares, in their order.")
+        @Nullable
+        List<Part> parts) {
+    public record Part(
+            @Required @JsonPropertyDescription("The part's partition.")
+            String partition,
+
+            @JsonPropertyDescription("How many nodes it has.")
+            int nodes,
+
+            @JsonPropertyDescription("What an hour of it costs.")
+            double pricePerHour) {}
 
     public record Preempted(
             @Required @JsonPropertyDescription("The id of the job that it makes way for.")

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.karve.jobspec.request.Field;
+import io.karve.jobspec.request.FurtherParts;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.util.HashMap;
@@ -59,6 +60,8 @@ class JobSpecTest {
         }
         // Only the operator sets it, on a task, which has no spec of its own.
         request.remove(Field.ARRAY_TASK.name());
+        request.remove(Field.PART_SIZES.name());
+        request.remove(Field.FURTHER_PARTS.name());
 
         assertThat(stored(JobSpec.submitted(request, new byte[] {'x'}, List.of(), SUBMISSION))
                         .request())
@@ -72,6 +75,7 @@ class JobSpecTest {
                         "args",
                         "env",
                         "envFrom",
+                        "furtherParts",
                         "suspend",
                         "ttlSecondsAfterFinished",
                         "submission");
@@ -93,5 +97,12 @@ class JobSpecTest {
                 "{\"script\": \"hostname\", \"nodes\": 2, \"timeLimit\": 90, \"env\": {\"A\": \"1\"}}", JobSpec.class);
 
         assertThat(spec.request()).isEqualTo(Map.of("nodes", "2", "timeLimit", "90"));
+    }
+
+    @Test
+    void aPartHasTheFieldsThatAreEachPartsOwn() {
+        assertThat(Stream.of(JobPart.class.getRecordComponents()).map(RecordComponent::getName))
+                .containsExactlyInAnyOrderElementsOf(
+                        FurtherParts.OWN.stream().map(Field::name).toList());
     }
 }

@@ -77,6 +77,12 @@ public final class Field<T> {
     /** No user sets this. A task's request has it in place of its array's indices. */
     public static final Field<ArrayTask> ARRAY_TASK = define("arrayTask", ArrayTask.class, ArrayTask::parse);
 
+    public static final Field<FurtherParts> FURTHER_PARTS =
+            define("furtherParts", FurtherParts.class, FurtherParts::parse);
+
+    /** No user sets this. It tells nodes and commands what each part of a heterogeneous job has. */
+    public static final Field<String> PART_SIZES = define("partSizes", String.class, text -> text);
+
     public static final Field<String> WORKING_DIR = define("workingDir", String.class, Field::path);
     public static final Field<String> INPUT = define("input", String.class, Field::path);
     public static final Field<String> OUTPUT = define("output", String.class, Field::path);

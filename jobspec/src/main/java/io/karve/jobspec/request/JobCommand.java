@@ -157,6 +157,17 @@ public final class JobCommand {
         return request;
     }
 
+    /** The same for a line of each part. */
+    public JobRequest request(List<CommandLine> parts) {
+        return parts.size() == 1
+                ? request(parts.getFirst())
+                : request(parts.getFirst())
+                        .withFurtherParts(parts.stream()
+                                .skip(1)
+                                .map(part -> request(PartLines.OF_JOB.own(part)))
+                                .toList());
+    }
+
     public JobRequest apply(JobRequest request, Given given) {
         JobOption option = Objects.requireNonNull(options.get(given.flag().name()));
         return given.parse(value -> OptionValues.apply(option, value, request));

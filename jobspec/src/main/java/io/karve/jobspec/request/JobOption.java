@@ -245,6 +245,12 @@ public enum JobOption {
     OVERLAP("--overlap", "", null, "SLURM_OVERLAP", "Run beside other steps, on the same CPUs"),
     EXTERNAL_LAUNCHER("--external-launcher", "", null, "", "Start a launcher's daemons: --overlap, and no binding"),
     RELATIVE("-r, --relative=N", "", null, "", "Leave out the job's first N nodes"),
+    HET_GROUP(
+            "--het-group=LIST",
+            "",
+            null,
+            "",
+            "The parts of a heterogeneous job to run in, as in 0,2-3; 0 if not given"),
     MULTI_PROG("--multi-prog", "", null, "", "The program is a file that gives each rank its command"),
     TREE_WIDTH(
             "--treewidth=N",

@@ -17,12 +17,14 @@ import io.karve.jobspec.value.Resources;
 import io.karve.jobspec.value.TimeLimit;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a job or step asks for. It holds only what was said: defaults are the scheduler's and the node's to apply. */
@@ -49,6 +51,9 @@ public final class JobRequest {
             bits |= field.bit;
         }
         present = bits;
+        if (values.get(Field.FURTHER_PARTS) instanceof FurtherParts further) {
+            further.requireFitting(this);
+        }
     }
 
     /** Reads the form that travels, and that a Job's spec has: text by field name. */
@@ -71,7 +76,13 @@ public final class JobRequest {
     public Map<String, Object> toSpec() {
         var fields = new TreeMap<String, Object>();
         values.forEach((field, value) -> fields.put(
-                field.name(), value instanceof Integer || value instanceof Boolean ? value : value.toString()));
+                field.name(),
+                switch (value) {
+                    case Integer _, Boolean _ -> value;
+                    case FurtherParts further ->
+                        further.said().stream().map(JobRequest::toSpec).toList();
+                    default -> value.toString();
+                }));
         return fields;
     }
 
@@ -84,6 +95,13 @@ public final class JobRequest {
             }
         }
         merged.putAll(values);
+        if (isHeterogeneous() && weaker.isHeterogeneous()) {
+            merged.put(
+                    Field.FURTHER_PARTS,
+                    get(Field.FURTHER_PARTS)
+                            .orElseThrow()
+                            .over(weaker.get(Field.FURTHER_PARTS).orElseThrow()));
+        }
         return new JobRequest(merged);
     }
 
@@ -92,6 +110,37 @@ public final class JobRequest {
         var changed = new HashMap<>(values);
         changed.put(field, field.parse(text));
         return new JobRequest(changed);
+    }
+
+    /** This request with only some of its fields. */
+    public JobRequest only(Predicate<Field<?>> wanted) {
+        var kept = new HashMap<>(values);
+        kept.keySet().removeIf(wanted.negate());
+        return new JobRequest(kept);
+    }
+
+    /** With these as its parts after the first, in place of any that it had. */
+    public JobRequest withFurtherParts(List<JobRequest> said) {
+        var changed = new HashMap<>(values);
+        changed.compute(Field.FURTHER_PARTS, (_, _) -> said.isEmpty() ? null : new FurtherParts(said));
+        return new JobRequest(changed);
+    }
+
+    public boolean isHeterogeneous() {
+        return get(Field.FURTHER_PARTS).isPresent();
+    }
+
+    /** Each as the request of an ordinary job, with the whole job's fields too. An ordinary job is its own one part. */
+    public List<JobRequest> parts() {
+        if (!isHeterogeneous()) {
+            return List.of(this);
+        }
+        var parts = new ArrayList<>(List.of(only(field -> field != Field.FURTHER_PARTS && field != Field.PART_SIZES)));
+        for (JobRequest said : get(Field.FURTHER_PARTS).orElseThrow().said()) {
+            parts.add(said.over(parts.getLast()
+                    .only(field -> !FurtherParts.OWN.contains(field) || FurtherParts.CARRIED.contains(field))));
+        }
+        return parts;
     }
 
     public <T> Optional<T> get(Field<T> field) {

@@ -66,7 +66,6 @@ final class Unsupported {
             "--compress[=X]",
             "--send-libs[=X]"
         },
-        {"there are no heterogeneous jobs; use --multi-prog, or a job for each part", "--het-group=X"},
         {
             "srun reconnects by itself, and --treewidth says how many nodes it speaks to",
             "--msg-timeout=X",

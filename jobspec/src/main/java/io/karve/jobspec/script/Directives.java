@@ -3,7 +3,11 @@ package io.karve.jobspec.script;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.CommandLine.Given;
 import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.request.FurtherParts;
+import io.karve.jobspec.request.OptionValues;
+import io.karve.jobspec.request.PartLines;
 import io.karve.jobspec.request.Translation;
+import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Spelling;
 import java.util.ArrayList;
@@ -12,6 +16,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Gathers one dialect's directives from a script, and warnings about lines that only look like one. */
 final class Directives {
@@ -19,9 +26,12 @@ final class Directives {
     /** Each is read, and a short value such as a range of a million takes milliseconds. */
     private static final int MAX_REPEATS = 64;
 
+    private static final Pattern NEXT_PART = Pattern.compile("(?is)\\h++(?:het|pack)job(?!\\S)\\h*+(.*)");
+
     private final String name;
     private final Translation translation;
     private final String mark;
+    private final List<CommandLine> earlierParts = new ArrayList<>();
     private final List<Given> flags = new ArrayList<>();
     private final Map<Flag, Integer> repeats = new HashMap<>();
     private final List<String> warnings = new ArrayList<>();
@@ -45,10 +55,29 @@ final class Directives {
         } else if (line.isIndented() && !translation.readsIndented()) {
             warn(place, "#" + mark + " is indented");
         } else {
-            for (Given given : InvalidInputException.at(place, () -> flagsOf(line.rest()))) {
+            for (Given given : InvalidInputException.at(
+                    place, () -> beginsPart(line.rest()) ? List.<Given>of() : flagsOf(line.rest()))) {
+                if (!earlierParts.isEmpty() && OptionValues.namesHostFile(given)) {
+                    throw new InvalidInputException(
+                            place + ": after hetjob, name the nodes, or give their file on the command line");
+                }
                 flags.add(new Given(given.flag(), given.value(), place));
             }
         }
+    }
+
+    private boolean beginsPart(String directive) {
+        Matcher next = NEXT_PART.matcher(directive);
+        if (translation.dialect() != Dialect.SLURM || !next.matches()) {
+            return false;
+        }
+        if (!DirectiveWords.split(next.group(1), translation).isEmpty()) {
+            throw new InvalidInputException("hetjob must stand alone; put the part's options on the next line");
+        }
+        earlierParts.add(new CommandLine(List.copyOf(flags), List.of()));
+        flags.clear();
+        FurtherParts.requireFew(earlierParts.size() + 1);
+        return true;
     }
 
     private boolean isMisspelt(String word) {
@@ -89,8 +118,17 @@ final class Directives {
         }
     }
 
+    /** Those of the whole job and of its first part. */
     CommandLine flags() {
-        return new CommandLine(List.copyOf(flags), List.of());
+        return parts().getFirst();
+    }
+
+    List<CommandLine> parts() {
+        var last = new CommandLine(List.copyOf(flags), List.of());
+        return earlierParts.isEmpty()
+                ? List.of(last)
+                : PartLines.OF_JOB.gathered(
+                        Stream.concat(earlierParts.stream(), Stream.of(last)).toList());
     }
 
     List<String> warnings() {

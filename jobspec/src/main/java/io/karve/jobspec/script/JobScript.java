@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.request.Export;
+import io.karve.jobspec.request.JobCommand;
 import io.karve.jobspec.request.JobOption;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.request.Translation;
@@ -20,7 +21,7 @@ import java.util.regex.Pattern;
  * A script that is fit to run, and what its directives ask for. Reading its bytes again gives the same bytes and request.
  *
  * @param bytes as submitted, less a byte-order mark, CRLF line ends and blanks before the {@code #!}
- * @param directives all their flags, with those that set no field, such as --export and --wait
+ * @param directives all their flags but those of a heterogeneous job's later parts, with those that set no field, such as --export and --wait
  * @param warnings about lines that look like directives and are not; the command prints them itself
  */
 public record JobScript(
@@ -73,9 +74,12 @@ public record JobScript(
     private static JobScript of(String name, byte[] bytes, List<MarkedLine> lines, Translation translation) {
         var directives = new Directives(name, translation);
         lines.forEach(directives::read);
-        CommandLine flags = directives.flags();
-        return new JobScript(
-                new Bytes(bytes), translation.request(flags), flags, translation.export(flags), directives.warnings());
+        List<CommandLine> parts = directives.parts();
+        CommandLine flags = parts.getFirst();
+        JobRequest request = parts.size() == 1
+                ? translation.request(flags)
+                : JobCommand.sbatch().request(parts);
+        return new JobScript(new Bytes(bytes), request, flags, translation.export(flags), directives.warnings());
     }
 
     /** Those whose directives stand before the script's first command, or else Grid Engine, whose may stand anywhere. */

@@ -135,10 +135,17 @@ final class Rehearsal {
                 List.of(new StepIo.Printed(0, false, Bytes.EMPTY), new StepIo.Exited(0, Exit.SUCCESS, false));
         carry(
                 new KeeperCall.Queue<>(
-                        ATTEMPT, new StepTurn.PlaceStep(ATTEMPT.job(), "", OPTIONS, Sharing.DEFAULT, Duration.ZERO)),
+                        ATTEMPT,
+                        new StepTurn.PlaceStep(
+                                ATTEMPT.job(),
+                                "",
+                                List.of(new StepTurn.Wish(0, OPTIONS)),
+                                Sharing.DEFAULT,
+                                Duration.ZERO)),
                 new StepTurn.Placement(layout));
         carry(
-                new StepCall.StartStep("", layout, program, TaskOptions.NONE, IndexSet.EMPTY, null, null, null),
+                new StepCall.StartStep(
+                        "", layout, program, TaskOptions.NONE, IndexSet.EMPTY, null, null, null, List.of()),
                 new Call.Done());
         carry(new KeeperCall.SpawnStep(id, "", 1, KeeperCall.Bounds.NONE, program, List.of(task), null));
         carry(new PeerCall<>(0, new StepIo.ReadStep("", id, 0)), new StepIo.Events(events, true));

@@ -82,7 +82,12 @@ final class Rehearsal implements Receiver {
         link.send(hold);
         link.call(new KeeperCall.Queue<>(
                 attempt,
-                new StepTurn.PlaceStep(attempt.job(), "", Map.of("name", "echo"), Sharing.DEFAULT, Duration.ZERO)));
+                new StepTurn.PlaceStep(
+                        attempt.job(),
+                        "",
+                        List.of(new StepTurn.Wish(0, Map.of("name", "echo"))),
+                        Sharing.DEFAULT,
+                        Duration.ZERO)));
         link.call(new KeeperCall.SpawnStep(
                 step,
                 "",

@@ -307,7 +307,7 @@ class AgentTest {
                     CallException.Kind.UNAVAILABLE,
                     "128 MB",
                     () -> command.call(new StepCall.StartStep(
-                            "n1", layout, program, TaskOptions.NONE, IndexSet.EMPTY, null, null, null)));
+                            "n1", layout, program, TaskOptions.NONE, IndexSet.EMPTY, null, null, null, List.of())));
         }
     }
 

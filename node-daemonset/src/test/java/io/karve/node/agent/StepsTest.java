@@ -77,7 +77,8 @@ class StepsTest {
                 site.dir.toString(),
                 false,
                 ProcessLimits.DEFAULT);
-        return new StepCall.StartStep(node, layout, program, TaskOptions.NONE, IndexSet.of(0, 1), null, output, null);
+        return new StepCall.StartStep(
+                node, layout, program, TaskOptions.NONE, IndexSet.of(0, 1), null, output, null, List.of());
     }
 
     private static Layout launch(Link srun, Launch job, Map<String, String> options, String script) {

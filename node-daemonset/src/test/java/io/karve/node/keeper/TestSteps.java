@@ -4,6 +4,7 @@ import io.karve.core.job.Sharing;
 import io.karve.jobspec.value.JobId;
 import io.karve.protocol.step.StepTurn;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 
 /** Calls for tests of agents and keepers alike. */
@@ -12,6 +13,7 @@ public final class TestSteps {
 
     /** For a step that waits for no other. */
     public static StepTurn.PlaceStep place(JobId job, String key, Map<String, String> options) {
-        return new StepTurn.PlaceStep(job, key, options, new Sharing(false, true, 0), Duration.ZERO);
+        return new StepTurn.PlaceStep(
+                job, key, List.of(new StepTurn.Wish(0, options)), new Sharing(false, true, 0), Duration.ZERO);
     }
 }

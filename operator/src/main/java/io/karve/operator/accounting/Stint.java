@@ -1,5 +1,6 @@
 package io.karve.operator.accounting;
 
+import io.karve.core.job.HetPart;
 import io.karve.core.job.Usage;
 import io.karve.jobspec.request.Field;
 import io.karve.protocol.gateway.Amounts;
@@ -35,16 +36,37 @@ record Stint(Run run, long from, long until, UsageReport.Payer payer, Amounts he
         if (ArrayViews.isWhole(job)) {
             return List.of();
         }
+        List<HetPart> parts = HetPart.byPartition(HetPart.in(job.options()));
+        if (parts.isEmpty()) {
+            return of(job, job.partition(), Amounts.of(job.size()), usage, now);
+        }
+        // Only the whole was measured.
+        return parts.stream()
+                .flatMap(part -> of(
+                        job,
+                        part.partition(),
+                        Amounts.of(
+                                part.size().cpus(),
+                                part.size().memory(),
+                                part.size().gpus(),
+                                part.size().nodes(),
+                                part.price()),
+                        part.equals(parts.getFirst()) ? usage : Usage.UNKNOWN,
+                        now)
+                        .stream())
+                .toList();
+    }
+
+    private static List<Stint> of(JobView job, String partition, Amounts size, Usage usage, Instant now) {
         String account = job.options().getOrDefault(Field.ACCOUNT.name(), "");
         var payer = new UsageReport.Payer(
                 job.owner().name(),
                 account.substring(0, Math.min(account.length(), LONGEST_NAME)),
                 job.options().getOrDefault(Field.QOS.name(), ""),
-                job.partition(),
+                partition,
                 !job.phase().isCharged());
         long seconds = Math.max(1, Charge.secondsRun(job.times(), now));
-        Amounts held = Amounts.of(job.size())
-                .drawing(Math.round((double) usage.millijoules().orElse(0L) / seconds));
+        Amounts held = size.drawing(Math.round((double) usage.millijoules().orElse(0L) / seconds));
         var stints = new ArrayList<Stint>();
         for (Charge.Span span : Charge.spans(job.times(), now)) {
             for (long from = span.from(); from < span.until(); from = dayOf(from) + DAY) {

@@ -12,6 +12,7 @@ import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobRecord;
 import io.karve.protocol.gateway.JobView;
+import io.karve.protocol.gateway.PartViews;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -89,7 +90,8 @@ record Histories(Loop loop, JobTable table, Archive archive) {
                 || job.nodes().isEmpty()) {
             return List.of();
         }
-        int cpus = job.size().cpus() / job.size().nodes();
+        JobView.Size first = PartViews.unfolded(job).findFirst().orElseThrow().size();
+        int cpus = first.cpus() / first.nodes();
         return List.of(new JobRecord.Step(
                 "batch",
                 "batch",

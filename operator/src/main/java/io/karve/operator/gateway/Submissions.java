@@ -8,6 +8,7 @@ import io.karve.core.job.Job;
 import io.karve.core.job.Owner;
 import io.karve.core.job.Timetable;
 import io.karve.crds.job.KarveJob;
+import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.script.JobScript;
 import io.karve.jobspec.value.Dependency;
@@ -148,8 +149,10 @@ public record Submissions(
     private JobRequest check(Caller caller, Owner owner, Submission submission) {
         site.policy().requireMayRunJobs(owner);
         JobRequest request = JobRequest.fromMap(submission.options());
-        if (request.arrayTask().isPresent()) {
-            throw new InvalidInputException("arrayTask: a job has no such field");
+        for (Field<?> field : List.of(Field.ARRAY_TASK, Field.PART_SIZES)) {
+            if (request.get(field).isPresent()) {
+                throw new InvalidInputException(field + ": a job has no such field");
+            }
         }
         if (!caller.admin()) {
             Policy.requireOrdinaryPriority(request);

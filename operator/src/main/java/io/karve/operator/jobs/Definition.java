@@ -69,7 +69,21 @@ public record Definition(
                 batch.limits().others().isEmpty() ? null : batch.limits().others(),
                 batch.loginEnvironment(),
                 pack(batch.environment()));
-        return JobSpec.submitted(request.toMap(), batch.script().array(), batch.args(), claims);
+        return JobSpec.submitted(
+                request.isHeterogeneous() ? request.toSpec() : request.toMap(),
+                batch.script().array(),
+                batch.args(),
+                claims);
+    }
+
+    /** What its fields alone ask for. */
+    static JobRequest requestOf(JobSpec spec) {
+        JobRequest first = JobRequest.fromMap(spec.request());
+        return spec.furtherParts() == null
+                ? first
+                : first.withFurtherParts(spec.furtherRequests().stream()
+                        .map(part -> InvalidInputException.at("furtherParts", () -> JobRequest.fromMap(part)))
+                        .toList());
     }
 
     /** An applied Job's fields, over its script's directives. Refuses all that would fail at launch. */
@@ -95,7 +109,7 @@ public record Definition(
             throw new InvalidInputException("script: a Job cannot read its nodes from a file; name them");
         }
         requireArguments(appliedBatch(spec, script, Environment.EMPTY).args());
-        JobRequest asked = JobRequest.fromMap(spec.request()).over(script.request());
+        JobRequest asked = requestOf(spec).over(script.request());
         JobRequest request = asked.interactive() ? asked : translation.completed(asked, HOME);
         requireKind(request, script.bytes().length() > 0);
         return request;

@@ -3,6 +3,7 @@ package io.karve.operator.jobs;
 import io.karve.core.cluster.Effect;
 import io.karve.core.hardware.Allocation;
 import io.karve.core.job.Attempt;
+import io.karve.core.job.HetPart;
 import io.karve.core.job.JobReport;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Start;
@@ -96,7 +97,8 @@ public record Dispatcher(JobTable table, Site site, Nodes nodes, Agents agents) 
                 definition.name(),
                 start.partition(),
                 site.spec().name(),
-                Views.withAssociation(definition.job().request().toMap(), start.association()),
+                HetPart.addTo(
+                        Views.withAssociation(definition.job().request().toMap(), start.association()), start.parts()),
                 shown.allocation(),
                 shown.agents(),
                 start.timeLimit(),

@@ -4,6 +4,7 @@ import io.karve.core.hardware.Allocation;
 import io.karve.core.hardware.Share;
 import io.karve.core.job.Association;
 import io.karve.core.job.Exit;
+import io.karve.core.job.HetPart;
 import io.karve.core.job.Hold;
 import io.karve.core.job.Job;
 import io.karve.core.job.JobStatus;
@@ -14,6 +15,7 @@ import io.karve.core.job.Phase;
 import io.karve.core.job.Preemption;
 import io.karve.core.job.Price;
 import io.karve.core.job.Reason;
+import io.karve.core.job.Size;
 import io.karve.core.job.Start;
 import io.karve.core.job.Why;
 import io.karve.crds.StatusCondition;
@@ -212,7 +214,28 @@ final class JobForms {
                                 preemption.by().value(),
                                 PreemptionSpec.Mode.valueOf(preemption.mode().name()),
                                 preemption.at(),
-                                preemption.due()));
+                                preemption.due()),
+                start.parts().isEmpty()
+                        ? null
+                        : start.parts().stream()
+                                .map(part -> new JobStart.Part(
+                                        part.partition(),
+                                        part.size().nodes(),
+                                        part.price().perHour().doubleValue()))
+                                .toList());
+    }
+
+    private static List<HetPart> restored(List<JobStart.Part> stored, List<Share> shares) {
+        var parts = new ArrayList<HetPart>();
+        int from = 0;
+        for (JobStart.Part part : stored) {
+            parts.add(new HetPart(
+                    part.partition(),
+                    Size.of(new Allocation(shares.subList(from, from + part.nodes()))),
+                    Price.of(part.pricePerHour())));
+            from += part.nodes();
+        }
+        return parts;
     }
 
     private static Start restored(JobStart start) {
@@ -248,7 +271,8 @@ final class JobForms {
                                 new JobId(stored.by()),
                                 Preemption.Mode.valueOf(stored.mode().name()),
                                 stored.time(),
-                                stored.due()));
+                                stored.due()),
+                start.parts() == null ? List.of() : restored(start.parts(), shares));
     }
 
     private static Phase phase(@Nullable String name) {

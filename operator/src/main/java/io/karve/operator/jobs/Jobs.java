@@ -129,7 +129,7 @@ public final class Jobs {
         JobSubmission claims = entry.spec.submission();
         if (claims != null && site.jobsNamespace().equals(resource.getMetadata().getNamespace())) {
             var _ = Definition.unpack(claims.environment());
-            var request = JobRequest.fromMap(entry.spec.request());
+            var request = Definition.requestOf(entry.spec);
             define(
                     entry,
                     new Job(

@@ -4,6 +4,7 @@ import io.karve.core.array.ArrayStatus;
 import io.karve.core.backfill.Estimate;
 import io.karve.core.job.Association;
 import io.karve.core.job.Exit;
+import io.karve.core.job.HetPart;
 import io.karve.core.job.Job;
 import io.karve.core.job.JobReport;
 import io.karve.core.job.JobStatus;
@@ -48,7 +49,7 @@ public final class Views {
                 status.why().reason().word(),
                 status.why().message(),
                 report.priority(),
-                options(report),
+                HetPart.addTo(options(report), report.parts()),
                 new JobView.Size(size.nodes(), size.tasks(), size.cpus(), size.memory(), size.gpus(), report.price()),
                 report.timeLimit(),
                 new JobView.Times(
@@ -69,10 +70,12 @@ public final class Views {
                 definition.submitHost());
     }
 
-    /** Absent unless the job waits and is no array. */
+    /** Absent unless the job waits, and is neither an array nor heterogeneous. */
     static BriefJobs.@Nullable Row brief(JobEntry entry, JobReport report) {
         Job job = report.job();
-        if (report.status().phase() != Phase.PENDING || entry.tasks != null) {
+        if (report.status().phase() != Phase.PENDING
+                || entry.tasks != null
+                || !report.parts().isEmpty()) {
             return null;
         }
         return new BriefJobs.Row(

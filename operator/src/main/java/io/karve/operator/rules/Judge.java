@@ -1,6 +1,7 @@
 package io.karve.operator.rules;
 
 import io.karve.core.job.Owner;
+import io.karve.jobspec.request.FurtherParts;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.operator.loop.Loop;
@@ -31,6 +32,9 @@ public final class Judge {
         if (rules.isEmpty()) {
             return new Ruling(asked, List.of());
         }
+        if (asked.isHeterogeneous()) {
+            return ruleParts(owner, asked, origin);
+        }
         Set<String> own = groups.get(owner);
         if (own == null && rules.stream().anyMatch(Rule::readsGroups)) {
             throw new InvalidInputException("the groups of " + owner.name() + " are not known yet; try again");
@@ -50,5 +54,23 @@ public final class Judge {
             request = after;
         }
         return new Ruling(request, overrides);
+    }
+
+    /** Each part is judged as a job. What the rules make of the whole job's fields for one part is what the next has. */
+    private Ruling ruleParts(Owner owner, JobRequest asked, Origin origin) {
+        var own = new ArrayList<JobRequest>();
+        var overrides = new ArrayList<String>();
+        JobRequest shared =
+                asked.only(field -> !FurtherParts.OWN.contains(field)).withFurtherParts(List.of());
+        for (JobRequest part : asked.parts()) {
+            JobRequest request = part.only(FurtherParts.OWN::contains).over(shared);
+            Ruling ruling = InvalidInputException.at("part " + own.size(), () -> rule(owner, request, origin));
+            own.add(ruling.request().only(FurtherParts.OWN::contains));
+            shared = ruling.request().only(field -> !FurtherParts.OWN.contains(field));
+            overrides.addAll(ruling.overrides());
+        }
+        return new Ruling(
+                own.getFirst().over(shared).withFurtherParts(own.subList(1, own.size())),
+                overrides.stream().distinct().toList());
     }
 }

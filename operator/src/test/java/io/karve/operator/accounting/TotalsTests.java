@@ -3,10 +3,12 @@ package io.karve.operator.accounting;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.karve.core.charges.Unknown;
+import io.karve.core.job.HetPart;
 import io.karve.core.job.Owner;
 import io.karve.core.job.Pause;
 import io.karve.core.job.Phase;
 import io.karve.core.job.Price;
+import io.karve.core.job.Size;
 import io.karve.core.job.Usage;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.Memory;
@@ -114,6 +116,44 @@ interface TotalsTests {
 
         store(job);
         assertThat(reported(0, 2 * MIDNIGHT, List.of())).isEqualTo(once);
+    }
+
+    @Test
+    default void eachPartOfAHeterogeneousJobCountsInItsPartitionAndOnlyOnce() {
+        JobView plain = attempt(new Random(5), 1, true);
+        var options = HetPart.addTo(
+                plain.options(),
+                Stream.of("cpu", "gpu", "cpu")
+                        .map(name -> new HetPart(name, new Size(1, 1, 4, Memory.NONE, 0), Price.of(4)))
+                        .toList());
+        var job = new JobView(
+                plain.id(),
+                "",
+                "",
+                plain.owner(),
+                "cpu,gpu",
+                Phase.COMPLETED,
+                "",
+                "",
+                0,
+                options,
+                plain.size(),
+                plain.timeLimit(),
+                new JobView.Times(Instant.EPOCH, Instant.ofEpochSecond(MIDNIGHT), Instant.ofEpochSecond(MIDNIGHT + 10)),
+                List.of(),
+                null,
+                null,
+                null,
+                0,
+                plain.files(),
+                "");
+        store(List.of(job));
+        store(List.of(job));
+
+        assertThat(reported(0, 2 * MIDNIGHT, List.of()).entrySet())
+                .extracting(
+                        use -> use.getKey().partition() + " " + use.getValue().cpus())
+                .containsExactlyInAnyOrder("cpu 80", "gpu 40");
     }
 
     @Test

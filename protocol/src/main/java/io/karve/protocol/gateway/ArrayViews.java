@@ -44,12 +44,17 @@ public final class ArrayViews {
                 .or(() -> taskOf(job).map(task -> Integer.toString(task.index())));
     }
 
-    /** As in {@code 12}, {@code 12_3} or {@code 12_[4-9%2]}. */
+    /** As in {@code 12}, {@code 12+1}, {@code 12_3} or {@code 12_[4-9%2]}. */
     public static String nameOf(JobView job) {
         String tasks = job.options().get(TASKS);
         return tasks != null
                 ? arrayOf(job) + "_[" + tasks + "]"
-                : taskOf(job).map(ArrayTask::name).orElse(job.id().toString());
+                : taskOf(job)
+                        .map(ArrayTask::name)
+                        .orElseGet(() -> job.id()
+                                + PartViews.offsetOf(job)
+                                        .map(offset -> "+" + offset)
+                                        .orElse(""));
     }
 
     /** The number that Slurm shows, which for a fold is its array's. */

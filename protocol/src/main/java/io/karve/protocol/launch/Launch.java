@@ -1,12 +1,15 @@
 package io.karve.protocol.launch;
 
 import io.karve.core.hardware.Allocation;
+import io.karve.core.hardware.Share;
 import io.karve.core.job.Association;
 import io.karve.core.job.Attempt;
+import io.karve.core.job.HetPart;
 import io.karve.core.job.Owner;
 import io.karve.core.job.Size;
 import io.karve.core.node.Stake;
 import io.karve.jobspec.request.Field;
+import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.ArrayTask;
 import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.Licenses;
@@ -15,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * What every node of an attempt is told. It holds no script and no environment.
@@ -89,6 +93,36 @@ public record Launch(
                         options.getOrDefault(Field.ACCOUNT.name(), ""), options.getOrDefault(Field.QOS.name(), "")),
                 partition,
                 Size.of(allocation),
-                licenses == null ? Licenses.NONE : Licenses.parse(licenses));
+                licenses == null ? Licenses.NONE : Licenses.parse(licenses),
+                HetPart.in(options));
+    }
+
+    /** Each part of a heterogeneous job, as if it were a job of its own. An ordinary job is its own one part. */
+    public List<Launch> parts() {
+        List<HetPart> parts = HetPart.in(options);
+        if (parts.isEmpty()) {
+            return List.of(this);
+        }
+        List<JobRequest> requests = JobRequest.fromMap(options).parts();
+        List<List<Share>> shares = HetPart.cut(allocation.shares(), parts);
+        return IntStream.range(0, parts.size())
+                .mapToObj(at -> new Launch(
+                        attempt,
+                        owner,
+                        requests.get(at).name().orElse(name),
+                        parts.get(at).partition(),
+                        cluster,
+                        requests.get(at).toMap(),
+                        new Allocation(shares.get(at)),
+                        agents,
+                        timeLimit,
+                        killGrace,
+                        maxProcesses,
+                        restarts,
+                        files,
+                        submitHost,
+                        submitDir,
+                        switches))
+                .toList();
     }
 }

@@ -1,6 +1,7 @@
 package io.karve.protocol.step;
 
 import io.karve.jobspec.value.IndexSet;
+import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.Memory;
 import io.karve.protocol.link.Call;
@@ -14,7 +15,17 @@ public sealed interface StepCall<R> extends Call<R> permits StepTurn, StepTree, 
     JobId job();
 
     /** The options are those of the step, with what it takes over from the job. */
-    record Layout(StepId step, Map<String, String> options, List<Part> parts) {}
+    record Layout(StepId step, Map<String, String> options, List<Part> parts, List<Section> further) {
+        public Layout(StepId step, Map<String, String> options, List<Part> parts) {
+            this(step, options, parts, List.of());
+        }
+    }
+
+    /** A later piece of a heterogeneous step, which has the layout's nodes from this place on, until the next one's. */
+    record Section(int from, Map<String, String> options) {}
+
+    /** What the tasks of such a piece run. */
+    record Cast(StepProgram program, TaskOptions tasks) {}
 
     /**
      * What the step may use on one node.
@@ -34,6 +45,7 @@ public sealed interface StepCall<R> extends Call<R> permits StepTurn, StepTree, 
      *
      * @param fed the ranks that read what srun writes
      * @param input a file name pattern, as are output and error; absent where srun carries the stream
+     * @param further one for each of the layout's sections
      */
     record StartStep(
             String node,
@@ -43,8 +55,34 @@ public sealed interface StepCall<R> extends Call<R> permits StepTurn, StepTree, 
             IndexSet fed,
             @Nullable String input,
             @Nullable String output,
-            @Nullable String error)
+            @Nullable String error,
+            List<Cast> further)
             implements StepCall<Call.Done> {
+        /** As it is for one node: with the options and program of that node's piece of a heterogeneous step. */
+        public StartStep on(String own) {
+            int place = layout.parts().stream().map(Part::node).toList().indexOf(own);
+            int piece = (int) layout.further().stream()
+                    .filter(section -> section.from() <= place)
+                    .count();
+            if (piece == 0) {
+                return this;
+            }
+            if (further.size() != layout.further().size()) {
+                throw new InvalidInputException("each piece of a step's layout must have a program");
+            }
+            return new StartStep(
+                    node,
+                    new Layout(
+                            layout.step(), layout.further().get(piece - 1).options(), layout.parts(), layout.further()),
+                    further.get(piece - 1).program(),
+                    further.get(piece - 1).tasks(),
+                    fed,
+                    input,
+                    output,
+                    error,
+                    further);
+        }
+
         @Override
         public JobId job() {
             return layout.step().attempt().job();

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 public final class JobEnvironment {
     /** What describes a job or step, and so is stale in another. Settings such as SLURM_TIME_FORMAT are the user's. */
     private static final Predicate<String> DESCRIBES_A_JOB = Pattern.compile(
-                    "SLURM_((JOB|STEP|ARRAY|MEM_PER|CPUS|GPUS|GPU_BIND|NTASKS|TOPOLOGY|SRUN_COMM).*|DISTRIBUTION|DIST_PLANESIZE|OVERCOMMIT|THREADS_PER_CORE|NODELIST|NODEID|NNODES|NPROCS|PROCID|LOCALID|GTIDS|TASKS_PER_NODE|TASK_PID|RESTART_COUNT)"
+                    "SLURM_((JOB|STEP|ARRAY|MEM_PER|CPUS|GPUS|GPU_BIND|NTASKS|TOPOLOGY|SRUN_COMM).*|DISTRIBUTION|DIST_PLANESIZE|OVERCOMMIT|THREADS_PER_CORE|NODELIST|NODEID|NNODES|NPROCS|PROCID|LOCALID|GTIDS|TASKS_PER_NODE|TASK_PID|RESTART_COUNT|HET_SIZE|.*_HET_GROUP_.*)"
                             + "|PMI_(FD|PORT|ID|RANK|SIZE|JOBID)|PMIX_(SERVER_URI.*|NAMESPACE|RANK|HOSTNAME|SECURITY_MODE|GDS_MODULE|BFROP_BUFFER_TYPE)"
                             + "|(CUDA|ROCR|HIP)_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL|KARVE_DEVICES")
             .asMatchPredicate();
@@ -34,14 +34,14 @@ public final class JobEnvironment {
     }
 
     public Environment forScript(HeldJob job, Environment submitted) {
-        return onNode(job, job.share().gpus(), submitted).with(Environment.of(SlurmVariables.ofScript(job)));
+        return onNode(job, job.share().gpus(), submitted).with(Environment.of(SlurmVariables.ofScript(job.ownPart())));
     }
 
     /** For prologs and epilogs, which are outside the job's cgroup and so see every GPU. */
     public Environment forAdmin(Launch launch, Share share) {
         var job = new HeldJob(launch, share, false);
         return Environment.of(SlurmVariables.ofJob(job))
-                .with(Environment.of(SlurmVariables.ofAdminScript(launch)))
+                .with(Environment.of(SlurmVariables.ofAdminScript(job.ownPart().launch())))
                 .with(Environment.of(new GpuVariables(hardware.get(), job).showing(share.gpus())));
     }
 

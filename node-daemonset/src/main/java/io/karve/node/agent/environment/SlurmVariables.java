@@ -17,8 +17,11 @@ import io.karve.protocol.step.StepCall;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The variables by which Slurm describes a job, a step and a task. Scripts and MPI launchers read them. */
 final class SlurmVariables {
@@ -34,11 +37,31 @@ final class SlurmVariables {
             Map.entry(Field.THREADS_PER_CORE, "SLURM_THREADS_PER_CORE"),
             Map.entry(Field.DEPENDENCY, "SLURM_JOB_DEPENDENCY"));
 
+    private static final Predicate<String> OF_EACH_PART = Pattern.compile(
+                    "SLURM_(JOB_(ID|NAME|PARTITION|ACCOUNT|QOS|RESERVATION|NODELIST|NUM_NODES|CPUS_PER_NODE)|JOBID|NODELIST|NNODES|NPROCS|NTASKS|GPUS|DISTRIBUTION|\\w+_PER_\\w+)")
+            .asMatchPredicate();
+
     private final Map<String, String> variables = new LinkedHashMap<>();
 
     private SlurmVariables() {}
 
+    /** In a heterogeneous job they describe the node's own part, and each part has some under a name of its own. */
     static Map<String, String> ofJob(HeldJob job) {
+        Map<String, String> all = ofPart(job.ownPart());
+        List<Launch> parts = job.launch().parts();
+        for (int at = 0; parts.size() > 1 && at < parts.size(); at++) {
+            var part = new HeldJob(parts.get(at), parts.get(at).allocation().first(), job.enforced());
+            String suffix = "_HET_GROUP_" + at;
+            Stream.of(ofPart(part), ofScript(part))
+                    .flatMap(some -> some.entrySet().stream())
+                    .filter(variable -> OF_EACH_PART.test(variable.getKey()))
+                    .forEach(variable -> all.put(variable.getKey() + suffix, variable.getValue()));
+            all.put("SLURM_HET_SIZE", Integer.toString(parts.size()));
+        }
+        return all;
+    }
+
+    private static Map<String, String> ofPart(HeldJob job) {
         Launch launch = job.launch();
         List<Share> shares = launch.allocation().shares();
         var all = new SlurmVariables()
@@ -167,6 +190,11 @@ final class SlurmVariables {
                 .set(parts.get(index).cpus(), "SLURM_CPUS_ON_NODE")
                 .set(listed(parts.get(index).ranks().stream()), "SLURM_GTIDS")
                 .set(index, "SLURM_NODEID");
+        if (!layout.further().isEmpty() && job.launch().parts().size() > 1) {
+            // As in Slurm, to a step across parts the job is all of the step's nodes.
+            all.set(new HostList(parts.stream().map(StepCall.Part::node).toList()), "SLURM_JOB_NODELIST")
+                    .set(parts.size(), "SLURM_JOB_NUM_NODES");
+        }
         JobRequest request = JobRequest.fromMap(layout.options());
         request.tasksPerNode().ifPresent(count -> all.set(count, "SLURM_NTASKS_PER_NODE"));
         request.cpusPerTask().ifPresent(cpus -> all.set(cpus, "SLURM_CPUS_PER_TASK"));

@@ -49,7 +49,8 @@ public final class LocalSteps {
         };
     }
 
-    private KeeperCall.SpawnStep spawn(HeldJob job, StepCall.StartStep start) {
+    private KeeperCall.SpawnStep spawn(HeldJob job, StepCall.StartStep whole) {
+        StepCall.StartStep start = whole.on(job.share().node());
         StepCall.Layout layout = start.layout();
         int index = ownPart(job, layout);
         StepCall.Part part = layout.parts().get(index);
@@ -57,7 +58,7 @@ public final class LocalSteps {
         ArrayTask task = JobRequest.fromMap(job.launch().options()).arrayTask().orElse(null);
         GpuBind gpuBind = GpuBinding.of(
                 JobRequest.fromMap(layout.options()),
-                JobRequest.fromMap(job.launch().options()));
+                JobRequest.fromMap(job.ownPart().launch().options()));
         var tasks = new ArrayList<KeeperCall.Task>();
         for (int rank : part.ranks().stream().toArray()) {
             var names = new FileNames(
@@ -91,7 +92,7 @@ public final class LocalSteps {
                 setups.bounds(),
                 program,
                 tasks,
-                MpiWorld.of(layout, index, start.tasks()));
+                MpiWorld.of(layout, index, whole.tasks()));
     }
 
     /** The layout has been through the user's hands, so it is held to the share again. */

@@ -3,7 +3,9 @@ package io.karve.node.keeper.steps;
 import io.karve.core.steps.Restatement;
 import io.karve.core.steps.StepLayout;
 import io.karve.core.steps.StepQueue;
+import io.karve.jobspec.request.FurtherParts;
 import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.node.keeper.journal.Entry;
 import io.karve.node.keeper.journal.History;
@@ -19,6 +21,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -112,7 +115,15 @@ public final class Placements {
         if (tickets.size() >= MOST_AT_ONCE) {
             throw new InvalidInputException("a job may have " + MOST_AT_ONCE + " steps that run or wait");
         }
-        List<StepQueue.Grant> grants = queue().add(key, JobRequest.fromMap(call.options()), call.sharing());
+        if (call.wishes().isEmpty() || call.wishes().size() > FurtherParts.MOST) {
+            throw new InvalidInputException("a step has 1 to " + FurtherParts.MOST + " parts");
+        }
+        List<StepQueue.Grant> grants = queue().add(
+                        key,
+                        call.wishes().stream()
+                                .map(wish -> new StepQueue.Wish(wish.part(), JobRequest.fromMap(wish.options())))
+                                .toList(),
+                        call.sharing());
         var ticket = new Ticket();
         tickets.put(key, ticket);
         Thread.startVirtualThread(() -> {
@@ -126,8 +137,10 @@ public final class Placements {
 
     private StepQueue queue() {
         if (queue == null) {
-            queue = new StepQueue(
-                    new Restatement(JobRequest.fromMap(launch.options()), launch.partition(), launch.allocation()));
+            queue = new StepQueue(launch.parts().stream()
+                    .map(part ->
+                            new Restatement(JobRequest.fromMap(part.options()), part.partition(), part.allocation()))
+                    .toList());
         }
         return queue;
     }
@@ -137,7 +150,7 @@ public final class Placements {
             StepQueue.Grant grant = grants.remove();
             Ticket ticket = Objects.requireNonNull(tickets.get(grant.key()));
             try {
-                ticket.layout.complete(record(grant.key(), grant.layout()));
+                ticket.layout.complete(record(grant.key(), grant.layouts()));
             } catch (IOException | InvalidInputException e) {
                 ticket.layout.completeExceptionally(e);
                 forget(grant.key());
@@ -146,26 +159,37 @@ public final class Placements {
         }
     }
 
-    private StepCall.Layout record(String key, StepLayout layout) throws IOException {
+    private StepCall.Layout record(String key, List<StepLayout> layouts) throws IOException {
         if (!numbers.containsKey(key)) {
             checkMayBegin.accept(numbers.size());
             journal.write(new Entry.StepNumbered(key));
             numbers.put(key, numbers.size());
         }
         var id = new StepId(launch.attempt(), numbers.get(key));
-        List<StepCall.Part> parts = layout.places().stream()
-                .map(place ->
-                        new StepCall.Part(place.node(), place.ranks(), place.slots(), place.memory(), place.gpus()))
-                .toList();
+        var parts = new ArrayList<StepCall.Part>();
+        var sections = new ArrayList<StepCall.Section>();
+        int tasks = 0;
+        for (StepLayout layout : layouts) {
+            sections.add(new StepCall.Section(parts.size(), layout.request().toMap()));
+            int before = tasks;
+            layout.places()
+                    .forEach(place -> parts.add(new StepCall.Part(
+                            place.node(),
+                            IndexSet.of(place.ranks().stream().map(rank -> before + rank)),
+                            place.slots(),
+                            place.memory(),
+                            place.gpus())));
+            tasks += layout.tasks();
+        }
         var step = new RunningStep(
                 id,
-                layout.request().name().orElse(launch.name()),
+                layouts.getFirst().request().name().orElse(launch.name()),
                 parts.stream().map(StepCall.Part::node).toList(),
-                layout.tasks(),
+                tasks,
                 parts.stream().mapToInt(StepCall.Part::cpus).sum(),
                 Instant.now());
         placed.put(id.number(), new Placed(key, step));
-        return new StepCall.Layout(id, layout.request().toMap(), parts);
+        return new StepCall.Layout(id, sections.removeFirst().options(), parts, sections);
     }
 
     private synchronized Optional<String> keyOf(StepId step) {
