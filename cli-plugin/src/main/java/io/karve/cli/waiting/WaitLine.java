@@ -83,7 +83,8 @@ public final class WaitLine implements AutoCloseable {
     private synchronized void draw(String text) {
         if (closed.getCount() > 0) {
             drawn = true;
-            print(ERASE + NO_WRAP + Controls.masked(text) + WRAP);
+            // Back to the margin, since the echo of a Ctrl-C at the far end would begin another line.
+            print(ERASE + NO_WRAP + Controls.masked(text) + WRAP + "\r");
         }
     }
 

@@ -81,6 +81,17 @@ class WatchingTest extends LabTest {
     }
 
     @Test
+    @Tag("accept")
+    void lineIsErasedAfterAnInterrupt() {
+        pane.resize(40, 50);
+        pane.type("srun -H true; echo status $?");
+        pane.awaitText("has waited 0:");
+        pane.press("C-c");
+        pane.awaitText("status 1");
+        assertThat(pane.text()).doesNotContain("has waited");
+    }
+
+    @Test
     void waitIsSilentInAFileAndInTheBackground() {
         pane.type("sbatch -W --wrap 'sleep 2.5' & sbatch -W --wrap 'sleep 2.5' 2>errors; wait; echo status $?");
         pane.awaitText("status 0");
@@ -92,10 +103,10 @@ class WatchingTest extends LabTest {
     void kubectlShowsAUsersTextAsText() {
         sh.write(
                 "job.yaml",
-                "{apiVersion: karve.io/v1, kind: Job, metadata: {name: odd}, spec: {script: hostname, partition: \"no\\u202ene\"}}");
+                "---\n{apiVersion: karve.io/v1, kind: Job, metadata: {name: odd}, spec: {script: hostname, partition: \"no\\u202ene\"}}");
         Ran applied = sh.run("kubectl apply -f job.yaml");
         assertThat(applied.status()).as(applied.err()).isZero();
-        sh.awaitOutput("kubectl get kjob odd -o wide | grep -c 'no?ne'", "1");
+        sh.awaitOutput("kubectl get kjob odd -o wide | grep -o 'no?ne' | wc -l", "2");
         sh.out("kubectl delete kjob odd");
     }
 }

@@ -62,7 +62,7 @@ final class JobForms {
                 observed == null ? 0 : observed.generation(),
                 job.id().value(),
                 stored(job.owner()),
-                absentIfEmpty(partition),
+                absentIfEmpty(Controls.masked(partition)),
                 status.phase().resourceName(),
                 why.reason().word(),
                 absentIfEmpty(brief(why.message())),
