@@ -21,7 +21,9 @@ import java.util.concurrent.Executors;
 
 /** Serves the dashboard on loopback until the command is ended. */
 public final class Dashboard extends PlainCommand {
-    private static final Flag PORT = Flag.of("-p, --port=PORT", "the port to listen on; any free one by default");
+    private static final Flag PORT = Flag.of(
+            "-p, --port=PORT",
+            "the port to listen on; by default a new one each time, which is safer on a shared machine");
     private static final Flag NO_BROWSER = Flag.of("--no-browser", "only print the address");
     private static final Options OPTIONS = new Options("karve dashboard [OPTION...]", Map.of(), PORT, NO_BROWSER);
     private static final String LOOPBACK = "127.0.0.1";

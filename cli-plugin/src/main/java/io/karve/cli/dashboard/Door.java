@@ -15,8 +15,11 @@ import java.util.regex.Pattern;
 
 /** Passes on the requests of the caller's own page, and nobody else's. */
 record Door(String key, long uid, Gateway gateway) implements HttpHandler {
-    /** Any other name may be a site's that has been pointed at loopback. The port is free, since ssh -L may change it. */
-    private static final Pattern OWN_HOST = Pattern.compile("(127\\.0\\.0\\.1|localhost|\\[::1])(:\\d+)?");
+    /**
+     * A name may be a site's that has been pointed at loopback. Even localhost also means ::1, where a stranger can serve
+     * a page on the same port. The port is free, since ssh -L may change it.
+     */
+    private static final Pattern OWN_HOST = Pattern.compile("127\\.0\\.0\\.1(:\\d+)?");
 
     @Override
     public void handle(HttpExchange exchange) throws IOException {
@@ -33,7 +36,7 @@ record Door(String key, long uid, Gateway gateway) implements HttpHandler {
             return Answer.text(403, "This dashboard is another user's. Start your own with: karve dashboard");
         }
         if (!OWN_HOST.matcher(header(exchange, "Host")).matches()) {
-            return Answer.text(403, "Open the address that karve dashboard printed.");
+            return Answer.text(403, "Open the address that karve dashboard printed, with 127.0.0.1 and not a name.");
         }
         String path = exchange.getRequestURI().getRawPath();
         if (exchange.getRequestMethod().equals("GET")) {

@@ -30,7 +30,7 @@ final class Chromium {
                             "--disable-background-networking",
                             "--disable-component-update",
                             "--disable-sync",
-                            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"));
+                            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"));
             // It ends with this JVM, whose pipe it reads.
             shared = Playwright.create(new Playwright.CreateOptions().setEnv(variables))
                     .chromium()

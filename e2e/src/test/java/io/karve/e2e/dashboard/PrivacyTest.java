@@ -7,10 +7,13 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import io.karve.e2e.Shell;
 import io.karve.e2e.TestLab;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Whom {@code karve dashboard} serves on a machine that many share, and what it shows them. */
 class PrivacyTest {
+    private static final String HOST = "Host: 127.0.0.1";
+
     private final TestLab lab = TestLab.shared();
 
     /** The whole response to a request from that shell's user. */
@@ -22,7 +25,7 @@ class PrivacyTest {
     }
 
     private static String call(Shell from, Served served, String name, String body) {
-        return ask(from, served, "POST /api/" + name, body, "Host: localhost", "Karve-Key: " + served.key());
+        return ask(from, served, "POST /api/" + name, body, HOST, "Karve-Key: " + served.key());
     }
 
     @Test
@@ -34,19 +37,20 @@ class PrivacyTest {
         try (served) {
             String key = "Karve-Key: " + served.key();
             assertThat(call(sh, served, "WhoAmI", "{}")).contains(" 200 ", "\"admin\":true");
-            assertThat(ask(sh, served, "GET /", "", "Host: localhost"))
+            assertThat(ask(sh, served, "GET /", "", HOST))
                     .contains("default-src 'none'", "<title>")
                     .doesNotContainIgnoringCase("cookie");
-            assertThat(ask(sh, served, "POST /api/WhoAmI", "{}", "Host: localhost"))
+            assertThat(ask(sh, served, "POST /api/WhoAmI", "{}", HOST)).contains(" 401 ");
+            assertThat(ask(sh, served, "POST /api/WhoAmI", "{}", HOST, key + "0"))
                     .contains(" 401 ");
-            assertThat(ask(sh, served, "POST /api/WhoAmI", "{}", "Host: localhost", key + "0"))
-                    .contains(" 401 ");
-            assertThat(ask(sh, served, "POST /api/WhoAmI", "{}", "Host: localhost.example.org", key))
-                    .contains(" 403 ");
-            assertThat(ask(sh, served, "OPTIONS /api/WhoAmI", "", "Host: localhost", "Origin: http://localhost:1"))
+            for (String name : List.of("127.0.0.1.example.org", "localhost:" + served.port())) {
+                assertThat(ask(sh, served, "POST /api/WhoAmI", "{}", "Host: " + name, key))
+                        .contains(" 403 ");
+            }
+            assertThat(ask(sh, served, "OPTIONS /api/WhoAmI", "", HOST, "Origin: http://localhost:1"))
                     .contains(" 405 ")
                     .doesNotContainIgnoringCase("access-control");
-            assertThat(ask(sh, served, "GET /../application.properties", "", "Host: localhost"))
+            assertThat(ask(sh, served, "GET /../application.properties", "", HOST))
                     .contains(" 404 ");
 
             sh.awaitFile("opened");
@@ -62,7 +66,7 @@ class PrivacyTest {
         assumeTrue(TestLab.AS_ROOT);
         Shell owner = lab.shell(TestLab.USER);
         Shell other = lab.shell(TestLab.OTHER_USER);
-        String id = owner.submit("--wrap 'echo confidential; sleep 600'");
+        String id = owner.submit("--export=ALL,TOKEN=confidential --wrap 'echo confidential; sleep 600'");
         try (var served = Served.by(other, "karve dashboard");
                 var tunnel = served.tunnelled();
                 var tab = Tab.at(tunnel.address())) {
@@ -74,16 +78,21 @@ class PrivacyTest {
 
             assertThat(call(other, served, "ReadScript", "{\"id\":" + id + "}")).contains(" 403 ", "permission denied");
             assertThat(call(other, served, "ReadOutput", "{\"id\":" + id + "}")).contains(" 403 ", "permission denied");
+            String filter = """
+                    "filter": {"ids": [%s], "users": [], "names": [], "partitions": [], "accounts": [], "phases": [],
+                    "nodes": [], "tasks": [], "qos": [], "reservations": []}""".formatted(id);
+            assertThat(call(other, served, "History", "{" + filter + "}"))
+                    .contains(TestLab.USER)
+                    .doesNotContain("confidential");
             String cancel = """
-                    {"key": "%s", "change": "CANCEL", "fields": {}, "filter": {"ids": [%s], "users": [], "names": [], "partitions": [],
-                    "accounts": [], "phases": [], "nodes": [], "tasks": [], "qos": [], "reservations": []}}""".formatted("0".repeat(32), id);
+                    {"key": "%s", "change": "CANCEL", "fields": {}, %s}""".formatted("0".repeat(32), filter);
             assertThat(call(other, served, "ChangeJobs", cancel)).contains("FORBIDDEN");
             owner.awaitState(id, "RUNNING");
 
             assertThat(call(owner, served, "WhoAmI", "{}"))
                     .as("a key that has leaked")
                     .contains(" 403 ", "another user's");
-            assertThat(ask(owner, served, "GET /", "", "Host: localhost")).contains(" 403 ");
+            assertThat(ask(owner, served, "GET /", "", HOST)).contains(" 403 ");
         } finally {
             owner.out("scancel " + id);
         }

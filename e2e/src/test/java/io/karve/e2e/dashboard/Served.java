@@ -26,7 +26,7 @@ public record Served(Shell shell, long pid, String address) implements AutoClose
         String relay = shell.out("socat TCP-LISTEN:%d,bind=127.0.0.1,fork TCP:127.0.0.1:%d &>/dev/null & echo $!"
                 .formatted(port, port()));
         shell.awaitOutput(": 3<>/dev/tcp/127.0.0.1/" + port + " && echo open", "open");
-        return new Served(shell, Long.parseLong(relay), "http://localhost:" + port + "/#key=" + key());
+        return new Served(shell, Long.parseLong(relay), "http://127.0.0.1:" + port + "/#key=" + key());
     }
 
     static int freePort() {

@@ -37,7 +37,7 @@ public final class Tab implements AutoCloseable {
             }
         });
         page.onRequest(request -> {
-            if (!request.url().matches("(http://(127\\.0\\.0\\.1|localhost):|file:).*")) {
+            if (!request.url().matches("http://127\\.0\\.0\\.1:.*")) {
                 faults.add("asked " + request.url());
             }
         });
