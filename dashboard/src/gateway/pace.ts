@@ -10,11 +10,12 @@ export function pause(ms: number, signal: AbortSignal): Promise<void> {
   });
 }
 
-/** Resolves when somebody can see the page. */
-export async function whenVisible(signal: AbortSignal): Promise<void> {
+/** Waits until somebody can see the page, and says whether the work should go on. */
+export async function isWanted(signal: AbortSignal): Promise<boolean> {
   while (document.hidden) {
     await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true, signal }));
   }
+  return !signal.aborted;
 }
 
 /** The pause after so many failures in a row. */

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { type Arguments, call, CallError, type CallName, type Reply } from "./call";
-import { backOff, pause, whenVisible } from "./pace";
+import { backOff, isWanted, pause } from "./pace";
 
 /** Neither is there while it loads. With both, the data is from before the error. */
 export interface Query<T> {
@@ -40,7 +40,7 @@ export function useCall<N extends CallName>(
       setOutcome((last) => ({ question, data: last?.question === question ? last.data : undefined, ...next }));
     };
     void (async () => {
-      for (let failures = 0; !signal.aborted; await whenVisible(signal)) {
+      for (let failures = 0; await isWanted(signal);) {
         const began = performance.now();
         try {
           settle({ data: await call(name, args, signal) });

@@ -1,6 +1,7 @@
 import type { JobView } from "#calls";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useCall } from "../gateway/useCall";
+import { Choice } from "../parts/Controls";
 import { LIVE } from "../parts/jobs";
 import { Empty, Loaded } from "../parts/Loaded";
 import { Card } from "../parts/Page";
@@ -24,18 +25,14 @@ export function Files({ job, allowed }: { job: JobView; allowed: boolean }) {
     );
   }
   const { output, error, script } = job.files;
-  const choices: Shown[] = error === output ? ["Output", "Script"] : ["Output", "Errors", "Script"];
+  const choices = { Output: "Output", ...(error !== output && { Errors: "Errors" }), Script: "Script" };
   return (
     <Card
       title={shown}
       status={
         <code class="muted wraps">{visible({ Output: output, Errors: error, Script: script ?? "" }[shown])}</code>
       }
-      actions={choices.map((choice) => (
-        <button key={choice} class="quiet" aria-pressed={choice === shown} onClick={() => setShown(choice)}>
-          {choice}
-        </button>
-      ))}
+      actions={<Choice<Shown> label="File" of={choices} value={shown} onChange={setShown} />}
     >
       {shown === "Script" ? <Script id={job.id} /> : <Output key={shown} job={job} stderr={shown === "Errors"} />}
     </Card>

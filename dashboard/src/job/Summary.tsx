@@ -1,7 +1,7 @@
 import type { Exit, JobView } from "#calls";
 import { useEffect, useRef } from "preact/hooks";
 import { useCall } from "../gateway/useCall";
-import { bytes, duration, hostList, MEBIBYTE, moment, plural } from "../parts/format";
+import { bytes, duration, hostList, MEBIBYTE, moment, plural, timeLimit } from "../parts/format";
 import { taskOf } from "../parts/jobs";
 import { Loaded } from "../parts/Loaded";
 import { Facts } from "../parts/Page";
@@ -45,7 +45,7 @@ export function Summary({ job, now }: { job: JobView; now: number }) {
         Array: array && <a href={`#/jobs/${array}`}>{array}</a>,
         Request: held.join(", "),
         Nodes: job.nodes.length > 0 ? hostList(job.nodes) : size.nodes,
-        "Time limit": job.timeLimit > 0 ? duration(1000 * job.timeLimit) : "None",
+        "Time limit": timeLimit(job.timeLimit),
         "Run time": times.started && duration(runTime(job, times.started, now)),
         Submitted: moment(times.submitted),
         Started: times.started && moment(times.started),

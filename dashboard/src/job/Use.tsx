@@ -4,6 +4,7 @@ import { bytes, count, percent } from "../parts/format";
 import { LIVE } from "../parts/jobs";
 import { Empty, Loaded } from "../parts/Loaded";
 import { Card } from "../parts/Page";
+import { rate } from "../parts/samples";
 import { type Line, TimeChart, timesOf } from "../parts/TimeChart";
 
 interface Curve {
@@ -12,8 +13,6 @@ interface Curve {
   lines: [Metric, string][];
   format: (value: number) => string;
 }
-
-const rate = (value: number) => `${bytes(value)}/s`;
 
 const CURVES: Curve[] = [
   { title: "CPUs", lines: [["CPU", "Busy"]], format: count },

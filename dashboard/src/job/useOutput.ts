@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { call, CallError } from "../gateway/call";
-import { backOff, pause, whenVisible } from "../gateway/pace";
+import { backOff, isWanted, pause } from "../gateway/pace";
 import { LIVE } from "../parts/jobs";
 
 /** The most that one call gives. */
@@ -32,7 +32,7 @@ export function useOutput(id: number, stderr: boolean, attempt: number): { data?
     void (async () => {
       const decoder = new TextDecoder();
       let data: Tail | undefined;
-      for (let offset = 0, failures = 0; !signal.aborted && !data?.done; await whenVisible(signal)) {
+      for (let offset = 0, failures = 0; !data?.done && (await isWanted(signal));) {
         try {
           const { bytes, phase } = await read(offset, data !== undefined);
           if (bytes.length >= PIECE) {
@@ -51,7 +51,7 @@ export function useOutput(id: number, stderr: boolean, attempt: number): { data?
           setState({ data });
           await pause(BETWEEN_READS_MS, signal);
         } catch (thrown) {
-          if (stop.signal.aborted) return;
+          if (signal.aborted) return;
           const error = CallError.of(thrown);
           setState({ data, error });
           if (error.kind !== "UNAVAILABLE") return;

@@ -54,7 +54,7 @@ export function Resources({ sums: { offered, allocated } }: { sums: NodeSums }) 
       >
         {stored !== undefined && (shared ? "Of shared file systems" : "Of the nodes' own disks")}
       </Tile>
-      <Tile title="Network" value={traffic === undefined ? undefined : rate(traffic)} unit="received">
+      <Tile title="Network" value={traffic === undefined ? undefined : rate(traffic)} unit="in">
         {traffic !== undefined && (
           <>
             Ethernet: {ethernet === undefined ? "not measured" : rate(ethernet)}

@@ -1,11 +1,12 @@
 import "./controls.css";
+import { useEffect, useState } from "preact/hooks";
 import { count } from "./format";
 import { visible } from "./text";
 
 interface Choosing<T extends string> {
   label: string;
   /** What each value is called. */
-  of: Record<T, string>;
+  of: Partial<Record<T, string>>;
   value: T;
   onChange: (value: T) => void;
 }
@@ -71,5 +72,27 @@ export function Pager({ noun, skip, size, total, onChange }: Paging) {
       {button("Previous", Math.min(last, Math.max(0, skip - size)))}
       {button("Next", Math.min(last, skip + size))}
     </div>
+  );
+}
+
+const TYPING_PAUSE = 200;
+
+export function Search({ hint, value, onChange }: { hint: string; value: string; onChange: (words: string) => void }) {
+  const [typed, setTyped] = useState(value);
+  useEffect(() => setTyped(value), [value]);
+  useEffect(() => {
+    const timer = typed === value ? undefined : setTimeout(() => onChange(typed), TYPING_PAUSE);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  return (
+    <input
+      class="search"
+      type="search"
+      aria-label="Search"
+      placeholder={hint}
+      maxLength={200}
+      value={typed}
+      onInput={(event) => setTyped(event.currentTarget.value)}
+    />
   );
 }

@@ -1,7 +1,7 @@
 import type { Series } from "#calls";
 import { useEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
-import { MISSING, moment } from "./format";
+import { clock, MISSING } from "./format";
 import { colour, useTheme } from "./theme";
 
 export interface Line {
@@ -76,7 +76,16 @@ export function TimeChart(props: Props) {
     event.preventDefault();
     chart.setCursor({ left: chart.valToPos(time, "x"), top: 0 });
   };
-  return <div class="chart" ref={host} role="group" aria-label={props.summary} tabIndex={0} onKeyDown={step} />;
+  return (
+    <div
+      class={props.barsOf ? "chart bars" : "chart"}
+      ref={host}
+      role="group"
+      aria-label={props.summary}
+      tabIndex={0}
+      onKeyDown={step}
+    />
+  );
 }
 
 function options({ lines, format, binary, height = 170, ceiling, barsOf }: Props, width: number): uPlot.Options {
@@ -93,6 +102,11 @@ function options({ lines, format, binary, height = 170, ceiling, barsOf }: Props
     height,
     ms: 1,
     padding: [8, 16, 0, 0],
+    legend: {
+      markers: {
+        dash: (chart, series) => (chart.series[series]?.dash?.length ? "dashed" : "solid"),
+      },
+    },
     cursor: { y: false, drag: { x: false } },
     scales: {
       ...(barsOf && { x: { time: false, range: (_, first, last) => [first - 0.5, last + 0.5] } }),
@@ -119,7 +133,7 @@ function options({ lines, format, binary, height = 170, ceiling, barsOf }: Props
       },
     ],
     series: [
-      { label: barsOf ? "In" : "At", value: legend(barsOf ?? moment) },
+      { label: barsOf ? "Period" : "At", value: legend(barsOf ?? ((time) => clock(time, Date.now()))) },
       ...lines.map((line, index) => {
         const stroke = colour(line.limit ? "--muted" : `--series-${(index % DASHES.length) + 1}`);
         return {

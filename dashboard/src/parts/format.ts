@@ -63,10 +63,14 @@ export function hostList(nodes: string[], most = 6): string {
 const TIME_OF_DAY = new Intl.DateTimeFormat("en-GB", { timeStyle: "short" });
 const DATE = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short" });
 
+export function day(ms: number): string {
+  return DATE.format(ms);
+}
+
 /** To the minute, and with its date unless that is today. */
 export function clock(ms: number, now: number): string {
   const today = new Date(ms).toDateString() === new Date(now).toDateString();
-  return today ? TIME_OF_DAY.format(ms) : `${DATE.format(ms)} ${TIME_OF_DAY.format(ms)}`;
+  return today ? TIME_OF_DAY.format(ms) : `${day(ms)} ${TIME_OF_DAY.format(ms)}`;
 }
 
 export function timeLimit(seconds: number): string {

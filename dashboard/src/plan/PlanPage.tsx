@@ -49,14 +49,19 @@ export function PlanPage() {
                 <Gaps plan={data} />
                 <Starts plan={data} />
               </div>
-              <Card title="Timeline" actions={<Legend />}>
-                <Pager
-                  noun="Nodes"
-                  skip={skip}
-                  size={LANES}
-                  total={data.nodes}
-                  onChange={(value) => settings.change({ skip: value })}
-                />
+              <Card
+                title="Timeline"
+                status={<Legend />}
+                actions={
+                  <Pager
+                    noun="Nodes"
+                    skip={skip}
+                    size={LANES}
+                    total={data.nodes}
+                    onChange={(value) => settings.change({ skip: value })}
+                  />
+                }
+              >
                 <Timeline plan={data} />
               </Card>
             </>
@@ -96,7 +101,7 @@ function Gaps({ plan }: { plan: PlanView }) {
 }
 
 function GapLine({ gap, plan }: { gap: Gap; plan: PlanView }) {
-  const length = gap.longest === 0 ? "of any length" : `of up to ${duration(1000 * gap.longest)}`;
+  const length = gap.longest === 0 ? "any length" : `up to ${duration(1000 * gap.longest)}`;
   const spread =
     gap.nodes > 1 ? `On ${count(gap.nodes)} nodes, at most ${count(gap.mostOnOneNode)} on one` : "On one node";
   return (
@@ -106,7 +111,7 @@ function GapLine({ gap, plan }: { gap: Gap; plan: PlanView }) {
           {plural(gap.cpus, "CPU")} {gap.cpus === 1 ? "is" : "are"} free
           {gap.until !== undefined && ` until ${clock(gap.until, plan.now)}`}:
         </strong>{" "}
-        a job that fits, {length}, starts now.
+        a job of {length} fits.
       </p>
       <p class="muted note">
         <code>

@@ -1,7 +1,7 @@
 import type { Lane, Level, PlannedJob, PlanView } from "#calls";
 import { nodeLink } from "../nodes/conditions";
 import { cssShare } from "../parts/Figures";
-import { clock, count, plural } from "../parts/format";
+import { clock, count, day, plural } from "../parts/format";
 import { Picture } from "../parts/Picture";
 import { stop } from "../parts/roving";
 import { visible } from "../parts/text";
@@ -9,7 +9,7 @@ import { along, stretch, ticks } from "./scale";
 import { type Block, stack } from "./stacking";
 
 /** In pixels: what all lanes share, and the bounds of one. */
-const LANES = { height: 330, least: 22, most: 96 };
+const LANES = { height: 264, least: 22, most: 96 };
 const TEXT_HEIGHT = 15;
 
 export const MARKS = {
@@ -35,7 +35,7 @@ export function Timeline({ plan }: { plan: PlanView }) {
           <span>Now</span>
           {times.map((time) => (
             <span key={time} class="tick" style={{ left: cssShare(along(plan, time)) }}>
-              {clock(time, plan.now)}
+              {new Date(time).setHours(0, 0, 0, 0) === time ? day(time) : clock(time, plan.now)}
             </span>
           ))}
         </div>

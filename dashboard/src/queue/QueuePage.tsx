@@ -1,12 +1,11 @@
 import "./queue.css";
 import type { Phase, QueuePage as Lines } from "#calls";
-import { useEffect, useState } from "preact/hooks";
 import { jobFilter } from "../gateway/call";
 import { useIdentity } from "../gateway/identity";
 import { useCall } from "../gateway/useCall";
 import { useSteady } from "../gateway/useSteady";
 import { PHASES } from "../parts/Badge";
-import { Choice, Pager, Pick } from "../parts/Controls";
+import { Choice, Pager, Pick, Search } from "../parts/Controls";
 import { count } from "../parts/format";
 import { LIVE } from "../parts/jobs";
 import { Empty, Loaded } from "../parts/Loaded";
@@ -17,7 +16,6 @@ import { jobsIn, question, reasonsOf } from "./question";
 import { ORDERS, QueueTable } from "./QueueTable";
 
 const LINES = 50;
-const TYPING_PAUSE = 200;
 const STATES = {
   live: { word: "All", phases: LIVE },
   running: { word: "Running", phases: LIVE.filter((phase) => phase !== "PENDING") },
@@ -77,7 +75,7 @@ export function QueuePage() {
     >
       <section class="card" aria-label="Jobs">
         <div class="heading">
-          <Search value={words} onChange={(value) => change({ words: value })} />
+          <Search hint="Id, name, user or account" value={words} onChange={(value) => change({ words: value })} />
           <Pick
             label="Partition"
             all="All partitions"
@@ -126,25 +124,5 @@ export function QueuePage() {
         </Loaded>
       </section>
     </Page>
-  );
-}
-
-function Search({ value, onChange }: { value: string; onChange: (words: string) => void }) {
-  const [typed, setTyped] = useState(value);
-  useEffect(() => setTyped(value), [value]);
-  useEffect(() => {
-    const timer = typed === value ? undefined : setTimeout(() => onChange(typed), TYPING_PAUSE);
-    return () => clearTimeout(timer);
-  }, [typed]);
-  return (
-    <input
-      class="search"
-      type="search"
-      aria-label="Search"
-      placeholder="Id, name, user or account"
-      maxLength={200}
-      value={typed}
-      onInput={(event) => setTyped(event.currentTarget.value)}
-    />
   );
 }

@@ -37,7 +37,7 @@ export function Shell() {
         </span>
         <nav aria-label="Pages">
           {PAGES.filter((page) => page.label).map((page) => (
-            <a key={page.path} href={`#${page.path}`} aria-current={page.path === path ? "page" : undefined}>
+            <a key={page.path} href={`#${page.path}`} aria-current={standing(page.path, path)}>
               {page.label}
             </a>
           ))}
@@ -78,6 +78,11 @@ function Routed({ path }: { path: string }) {
       </Page>
     )
   );
+}
+
+/** A page's link is also marked on the pages beneath it. */
+function standing(link: string, path: string) {
+  return link === path ? "page" : path.startsWith(`${link}/`) || undefined;
 }
 
 function ThemeSwitch() {

@@ -131,7 +131,7 @@ function Help() {
         As with <code>sbatch</code>, options go on <code>#SBATCH</code> lines at the top. The job starts in your home
         folder, with your login environment; <code>--chdir</code> picks another folder.
       </p>
-      <Loaded of={useCall("DescribeCluster", {})}>
+      <Loaded of={useCall("SummariseCluster", {})}>
         {({ partitions }) => (
           <table>
             <thead>

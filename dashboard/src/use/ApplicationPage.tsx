@@ -38,7 +38,7 @@ const KEYS = Object.keys(PARTS) as (keyof Wish)[];
 export function ApplicationPage() {
   const name = useSettings().text("name");
   const { period, chooser } = usePeriod();
-  const list = useSteady(useCall("ProfileApplications", { period }, 60_000));
+  const list = useSteady(useCall("ProfileApplications", { period, named: name }, 60_000));
   const found = list.data?.applications.find((application) => application.name === name);
   return (
     <Page
@@ -59,7 +59,7 @@ export function ApplicationPage() {
           ) : (
             <Card title="No profile">
               <Empty>
-                It is not among the applications that have used most in this time. <a href="#/use">See those</a>
+                None of its jobs has ended in this time. <a href="#/use">See the applications</a>
               </Empty>
             </Card>
           )
@@ -87,7 +87,7 @@ function Profile({ of: { footprint, gpuSeconds, advice, partition, ends } }: { o
           {footprint.memoryUsed !== undefined && `Peaks are ${percent(footprint.memoryUsed)} of the request`}
         </Tile>
         <Tile title="Network" value={shown(footprint.network, rate)} unit="a node">
-          Of jobs that had whole nodes
+          Of jobs that were alone on their nodes
         </Tile>
         <Tile title="I/O" value={shown(footprint.disk, rate)} unit="a node">
           Read and written

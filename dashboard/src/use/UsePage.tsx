@@ -3,22 +3,24 @@ import type { ApplicationList, ApplicationProfile, Consumer, Lookback } from "#c
 import { useState } from "preact/hooks";
 import { useCall } from "../gateway/useCall";
 import { useSteady } from "../gateway/useSteady";
-import { Pager } from "../parts/Controls";
+import { Pager, Search } from "../parts/Controls";
 import { Meter, Missing, shareOf } from "../parts/Figures";
 import { count, moment, percent } from "../parts/format";
 import { Empty, Loaded } from "../parts/Loaded";
 import { Card, Page } from "../parts/Page";
 import { rate } from "../parts/samples";
 import { visible } from "../parts/text";
-import { linkTo } from "../shell/settings";
+import { linkTo, useSettings } from "../shell/settings";
 import { hours, usePeriod } from "./period";
 
 const LINES = 8;
 
 export function UsePage() {
   const { period, chooser } = usePeriod();
+  const settings = useSettings();
+  const named = settings.text("named");
   const use = useSteady(useCall("SummariseUse", { period }, 60_000));
-  const applications = useSteady(useCall("ProfileApplications", { period }, 60_000));
+  const applications = useSteady(useCall("ProfileApplications", { period, named }, 60_000));
   return (
     <Page
       title="Use"
@@ -42,6 +44,9 @@ export function UsePage() {
       <Card
         title="Applications"
         actions={
+          <Search hint="An application's name" value={named} onChange={(value) => settings.change({ named: value })} />
+        }
+        status={
           applications.data?.cutShort && (
             <span class="muted note">Of the jobs that ended since {moment(applications.data.since)}</span>
           )
@@ -101,7 +106,7 @@ export function jobsOf({ ends }: ApplicationProfile): number {
 }
 
 function Applications({ list, period }: { list: ApplicationList; period: Lookback }) {
-  if (list.applications.length === 0) return <Empty>Applications appear here once their jobs have ended.</Empty>;
+  if (list.applications.length === 0) return <Empty>No such job has ended in this time.</Empty>;
   const cell = (value: number | undefined, format: (value: number) => string) => (
     <td class="number">{value === undefined ? <Missing /> : format(value)}</td>
   );

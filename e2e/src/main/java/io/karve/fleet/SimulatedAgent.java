@@ -20,6 +20,7 @@ import io.karve.protocol.agent.ToAgent;
 import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.keeper.HostCall;
+import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
 import io.karve.protocol.link.Notice;
@@ -149,6 +150,14 @@ final class SimulatedAgent implements Receiver, AutoCloseable {
                 apply(link, new NodeEvent.OperatorSaid(instruct.message()));
             }
         }
+    }
+
+    /** Its jobs write nothing. */
+    @Override
+    public Object answer(Link link, Call<?> call) throws IOException, InterruptedException {
+        return call instanceof HostCall.ReadFile
+                ? new HostCall.Content(Bytes.of(""))
+                : Receiver.super.answer(link, call);
     }
 
     private synchronized void apply(Link link, NodeEvent first) {

@@ -58,7 +58,7 @@ public final class Overviews {
             case GatewayCall.ReadPlan read -> plans.read(read);
             case GatewayCall.ReadUtilisation read -> past.utilisation(read.byMonth());
             case GatewayCall.SummariseUse summarise -> past.summary(summarise.period());
-            case GatewayCall.ProfileApplications profile -> past.applications(profile.period());
+            case GatewayCall.ProfileApplications profile -> past.applications(profile);
             case GatewayCall.CountEnds _ -> past.ends();
         };
     }

@@ -23,6 +23,7 @@ import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -41,12 +42,16 @@ final class UseReports {
     private static final int MOST_APPLICATIONS = 50;
     private static final int MOST_JOBS_PROFILED = 50_000;
 
+    private record Ended(EndedJobs.Latest latest, boolean cutShort) {}
+
     private final Loop loop;
     private final Ledger ledger;
     private final Supplier<List<JobView>> running;
     private final Shared<Boolean, Utilisation> utilisations = new Shared<>(this::readUtilisation);
     private final Shared<Lookback, UseSummary> summaries = new Shared<>(this::readSummary);
-    private final Shared<Lookback, ApplicationList> applications = new Shared<>(this::readApplications);
+    private final Shared<Lookback, Ended> ended = new Shared<>(this::readEnded);
+    private final Shared<GatewayCall.ProfileApplications, ApplicationList> applications =
+            new Shared<>(this::readApplications);
     private final Supplier<GatewayCall.EndCounts> ends = Shared.one(this::readEnds);
 
     UseReports(Loop loop, Ledger ledger, Supplier<List<JobView>> running) {
@@ -63,8 +68,8 @@ final class UseReports {
         return summaries.get(period);
     }
 
-    ApplicationList applications(Lookback period) {
-        return applications.get(period);
+    ApplicationList applications(GatewayCall.ProfileApplications call) {
+        return applications.get(call);
     }
 
     GatewayCall.EndCounts ends() {
@@ -139,17 +144,27 @@ final class UseReports {
                 ledger.read(records -> new EndedJobs(records).countSince(Lookback.DAY.before(Loop.now()))));
     }
 
-    private ApplicationList readApplications(Lookback period) {
+    private Ended readEnded(Lookback period) {
         Instant from = period.before(Loop.now());
         EndedJobs.Latest latest = ledger.read(records -> new EndedJobs(records).latest(from, MOST_JOBS_PROFILED));
+        return new Ended(latest, latest.since().isAfter(from));
+    }
+
+    private ApplicationList readApplications(GatewayCall.ProfileApplications call) {
+        Ended read = ended.get(call.period());
+        EndedJobs.Latest latest = read.latest();
+        String named = call.named().toLowerCase(Locale.ROOT);
+        Comparator<String> exactFirst = Comparator.comparing(name -> !name.equals(named));
         Map<String, Long> cpuSeconds = new HashMap<>();
         latest.byApplication().forEach((name, jobs) -> cpuSeconds.put(name, seconds(jobs, Size::cpus)));
         return new ApplicationList(
                 latest.since(),
-                latest.since().isAfter(from),
+                read.cutShort(),
                 cpuSeconds.values().stream().mapToLong(Long::longValue).sum(),
                 latest.byApplication().entrySet().stream()
-                        .sorted(Comparator.comparingLong(own -> -cpuSeconds.getOrDefault(own.getKey(), 0L)))
+                        .filter(own -> own.getKey().contains(named))
+                        .sorted(Map.Entry.comparingByKey(
+                                exactFirst.thenComparingLong(name -> -cpuSeconds.getOrDefault(name, 0L))))
                         .limit(MOST_APPLICATIONS)
                         .map(own -> profile(own.getKey(), own.getValue()))
                         .toList());

@@ -361,7 +361,8 @@ public sealed interface GatewayCall<R> extends Call<R> {
 
     record SummariseUse(Lookback period) implements AboutOverview<UseSummary> {}
 
-    record ProfileApplications(Lookback period) implements AboutOverview<ApplicationList> {}
+    /** Of those whose name contains the text, and first of the one that is called just that. */
+    record ProfileApplications(Lookback period, String named) implements AboutOverview<ApplicationList> {}
 
     /** Of the last day. */
     record CountEnds() implements AboutOverview<EndCounts> {}
