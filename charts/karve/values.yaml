@@ -72,7 +72,9 @@ agent:
   priorityClassName: system-node-critical
   # How many agents an upgrade replaces at a time. Their jobs run on.
   maxUnavailable: 10%
-  # Variables for every job, such as TMPDIR.
+  # Where each job gets its TMPDIR: a folder on a local disk of the host.
+  scratchDir: /tmp
+  # Variables for every job.
   jobEnv: {}
   # The host port on which agents reach each other.
   peerPort: 6818

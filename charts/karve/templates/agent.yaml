@@ -72,6 +72,7 @@ spec:
             - {name: KARVE_JOB_ENV, value: /etc/karve/job.env}
             - {name: KARVE_PEER_ADDRESS, value: "$(HOST_IP):{{ .Values.agent.peerPort }}"}
             - {name: KARVE_STATE_DIR, value: {{ quote .Values.agent.stateDir }}}
+            - {name: KARVE_SCRATCH_DIR, value: {{ quote .Values.agent.scratchDir }}}
             - {name: KARVE_ON_HOST, value: "true"}
             - {name: KARVE_SAMPLE_SECONDS, value: {{ int .Values.agent.sampleSeconds | quote }}}
             {{- with .Values.agent.warmUid }}

@@ -85,11 +85,14 @@ record LabNode(Layout lab, Settings settings, String name) {
         return new StandInHost(lab.node(name).resolve("host"), settings.cores(), settings.gpus());
     }
 
+    private Path scratch() {
+        return lab.node(name).resolve("tmp");
+    }
+
     void prepare(Release release) throws IOException, InterruptedException {
         host().generate();
-        Path tmp = lab.node(name).resolve("tmp");
-        Ran.of("install", "-d", "-m", "1777", tmp.toString()).orFail();
-        var lines = new ArrayList<>(List.of("TMPDIR=" + tmp, "KARVE_LAB_GPUS=" + host().devices()));
+        Ran.of("install", "-d", "-m", "1777", scratch().toString()).orFail();
+        var lines = new ArrayList<>(List.of("KARVE_LAB_GPUS=" + host().devices()));
         MPI.forEach((variable, value) -> lines.add(variable + "=" + value));
         Files.write(jobEnvironment(), lines);
         Files.writeString(token(), release.agentToken(name));
@@ -123,6 +126,7 @@ record LabNode(Layout lab, Settings settings, String name) {
                                 Map.entry("KARVE_SAMPLE_SECONDS", System.getProperty(SAMPLE_SECONDS, "2")),
                                 Map.entry("KARVE_FOLD_CPUS", "true"),
                                 Map.entry("KARVE_WARM_UID", warmUid()),
+                                Map.entry("KARVE_SCRATCH_DIR", scratch().toString()),
                                 Map.entry("KARVE_JOB_ENV", jobEnvironment().toString()),
                                 Map.entry("KARVE_COMMANDS_DIR", lab.commands().toString()),
                                 Map.entry(

@@ -25,7 +25,8 @@ import java.util.Optional;
 
 /** The agent's variables, each read once. */
 record AgentSettings(Map<String, String> variables) {
-    private static final List<String> FOR_KEEPER = List.of("KARVE_CGROUP", "KARVE_ALLOW_UNENFORCED", "KARVE_HOST_ROOT");
+    private static final List<String> FOR_KEEPER =
+            List.of("KARVE_CGROUP", "KARVE_SCRATCH_DIR", "KARVE_ALLOW_UNENFORCED", "KARVE_HOST_ROOT");
 
     private static final Duration GPU_PERIOD = Duration.ofSeconds(5);
 
@@ -92,7 +93,12 @@ record AgentSettings(Map<String, String> variables) {
 
     Environment siteVariables() throws IOException {
         Optional<String> file = optional("KARVE_JOB_ENV");
-        return file.isEmpty() ? Environment.EMPTY : SiteVariables.read(Path.of(file.get()));
+        Environment site = file.isEmpty() ? Environment.EMPTY : SiteVariables.read(Path.of(file.get()));
+        if (site.get("TMPDIR").isPresent()) {
+            throw new InvalidInputException(
+                    "each job gets a TMPDIR of its own; say where with the chart's agent.scratchDir, not in agent.jobEnv");
+        }
+        return site;
     }
 
     HostAccess host() {
@@ -104,6 +110,12 @@ record AgentSettings(Map<String, String> variables) {
         var passed = new HashMap<>(Map.of("LC_ALL", "C.UTF-8"));
         FOR_KEEPER.forEach(name -> optional(name).ifPresent(value -> passed.put(name, value)));
         commands().ifPresent(folder -> passed.put("KARVE_COMMANDS_DIR", folder.toString()));
+        passed.computeIfPresent("KARVE_SCRATCH_DIR", (name, folder) -> {
+            if (!folder.startsWith("/")) {
+                throw new InvalidInputException(name + " is \"" + folder + "\"; give a whole path, such as /tmp");
+            }
+            return folder;
+        });
         return new Release(stateDir(), programs().orElse(null), passed);
     }
 

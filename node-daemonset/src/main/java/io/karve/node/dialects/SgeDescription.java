@@ -29,7 +29,6 @@ final class SgeDescription implements JobDescription {
             "QUEUE",
             "RESTARTED",
             "PE_HOSTFILE",
-            "TMPDIR",
             "SGE_ACCOUNT",
             "SGE_TASK_ID",
             "SGE_TASK_FIRST");

@@ -8,6 +8,7 @@ import io.karve.node.keeper.jobs.Jobs;
 import io.karve.node.keeper.journal.Journal;
 import io.karve.node.keeper.launch.BatchLauncher;
 import io.karve.node.keeper.launch.CommandPath;
+import io.karve.node.keeper.launch.Scratch;
 import io.karve.node.keeper.linux.ThisProcess;
 import io.karve.node.keeper.linux.Trees;
 import io.karve.node.keeper.pmi.StepPmi;
@@ -106,6 +107,7 @@ public final class Keeper {
                 Boolean.parseBoolean(setting("KARVE_ALLOW_UNENFORCED", "false")),
                 new BatchLauncher(scripts, commands),
                 new JobMounts(scripts, commands),
+                new Scratch(Path.of(setting("KARVE_SCRATCH_DIR", "/tmp"))),
                 new Steps.Site(
                         commands,
                         STEP_PATIENCE,

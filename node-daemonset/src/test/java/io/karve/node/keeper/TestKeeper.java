@@ -76,6 +76,8 @@ final class TestKeeper implements Receiver, AutoCloseable {
         settings.put("KARVE_STATE_DIR", state.toString());
         settings.put("KARVE_CGROUP", root.getFileName().toString());
         settings.put("KARVE_COMMANDS_DIR", "/opt/karve/bin");
+        Path scratch = Files.setAttribute(Files.createDirectory(root.resolve("tmp")), "unix:mode", 01777);
+        settings.put("KARVE_SCRATCH_DIR", scratch.toString());
         settings.put("POD_SECRET", "token");
     }
 

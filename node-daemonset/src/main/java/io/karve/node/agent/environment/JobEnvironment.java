@@ -9,7 +9,6 @@ import io.karve.node.dialects.JobDescriptions;
 import io.karve.protocol.launch.Launch;
 import io.karve.protocol.step.StepCall;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -57,9 +56,7 @@ public final class JobEnvironment {
     }
 
     private Environment onNode(HeldJob job, IndexSet gpus, Environment users) {
-        // With no TMPDIR, a script's "$TMPDIR/work" would be at the root of the file system.
-        return Environment.of(Map.of("TMPDIR", "/tmp"))
-                .with(JobDescriptions.applyTo(users.without(DESCRIBES_A_JOB), job.launch(), job.share()))
+        return JobDescriptions.applyTo(users.without(DESCRIBES_A_JOB), job.launch(), job.share())
                 .with(site)
                 .with(Environment.of(SlurmVariables.ofJob(job)))
                 .with(Environment.of(new GpuVariables(hardware.get(), job).showing(gpus)))

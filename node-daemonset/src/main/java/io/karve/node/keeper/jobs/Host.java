@@ -7,6 +7,7 @@ import io.karve.node.keeper.cgroup.Group;
 import io.karve.node.keeper.journal.Journal;
 import io.karve.node.keeper.launch.BatchLauncher;
 import io.karve.node.keeper.launch.Enclosure;
+import io.karve.node.keeper.launch.Scratch;
 import io.karve.node.keeper.launch.Users;
 import io.karve.node.keeper.linux.Device;
 import io.karve.node.keeper.steps.Steps;
@@ -29,6 +30,7 @@ public record Host(
         boolean allowUnenforced,
         BatchLauncher launcher,
         JobMounts mounts,
+        Scratch scratch,
         Steps.Site site,
         Sensors sensors) {
 
@@ -65,7 +67,9 @@ public record Host(
 
     /** Those of a job's variables that only the keeper knows. */
     Environment variables(Launch launch, Instant held) {
-        return Times.of(launch, held).with(launcher.nodeFiles().variables(launch));
+        return Times.of(launch, held)
+                .with(launcher.nodeFiles().variables(launch))
+                .with(scratch.variables(launch));
     }
 
     LoginPasses passes() {
@@ -74,7 +78,7 @@ public record Host(
 
     /** The same host, with another folder of journals. */
     public Host withJournals(Path folder) {
-        return new Host(bootId, folder, cgroups, allowUnenforced, launcher, mounts, site, sensors);
+        return new Host(bootId, folder, cgroups, allowUnenforced, launcher, mounts, scratch, site, sensors);
     }
 
     /** For an attempt in which nothing is to start. */

@@ -20,6 +20,7 @@ import io.karve.node.keeper.usage.Gauges;
 import io.karve.protocol.launch.Batch;
 import io.karve.protocol.launch.Launch;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -36,6 +37,9 @@ final class Job {
     final CompletableFuture<Batch> run = new CompletableFuture<>();
     /** Empty if the attempt ended before it could have steps, or under an earlier keeper. */
     final CompletableFuture<Optional<Steps>> steps = new CompletableFuture<>();
+
+    /** Until then its journal stays, so that the next keeper would take the work up again. */
+    final CompletableFuture<Boolean> tidied = new CompletableFuture<>();
 
     final Timer timer;
     final Tunnels tunnels;
@@ -55,6 +59,7 @@ final class Job {
     private final HeadStart headStart;
     private volatile boolean shuttingDown;
     private volatile @Nullable Instant killed;
+    private volatile CompletableFuture<?> preparing = CompletableFuture.completedFuture(true);
     private volatile Enclosure enclosure;
     private volatile @Nullable Script script;
 
@@ -164,10 +169,19 @@ final class Job {
     }
 
     void cleanUp() throws IOException {
+        var _ = preparing
+                .handle((_, _) -> launch)
+                .thenCompose(host.scratch()::remove)
+                .whenComplete((_, failure) -> {
+                    if (failure != null) {
+                        System.getLogger(Job.class.getName())
+                                .log(Level.WARNING, "job " + launch.attempt() + " has left files behind: " + failure);
+                    }
+                    tidied.complete(true);
+                });
         headStart.close();
         enclosure.remove();
         host.launcher().discard(launch.attempt());
-        host.launcher().scratch().remove(launch);
         // A dropped end is in accounting, and its journal is about to go.
         if (reports.has(launch.attempt())) {
             journal.force();
@@ -201,6 +215,9 @@ final class Job {
             if (ready.isEmpty()) {
                 enclosure = host.enclose(held.order(), inUse);
             }
+            if (!inUse && !shuttingDown) {
+                prepare(host.scratch().make(launch));
+            }
         } catch (IOException | RuntimeException e) {
             if (!inUse) {
                 steps.complete(Optional.empty());
@@ -222,6 +239,15 @@ final class Job {
             announce(Stage.HELD);
         }
         return Optional.empty();
+    }
+
+    /** Waits for work that may hang, unless the job is stopped. */
+    private void prepare(CompletableFuture<?> work) throws IOException {
+        preparing = work;
+        Waits.forAny(Waits.NEVER, work, stop);
+        if (work.isDone()) {
+            var _ = Waits.outcome(work);
+        }
     }
 
     /** Waits for the script's end, a stop or the time limit. */

@@ -158,6 +158,7 @@ public final class Jobs {
         foretold.values().forEach(HeadStart::giveUp);
         Instant deadline = Instant.now().plus(SHUTDOWN_PATIENCE);
         all.forEach(kept -> Waits.forAny(deadline, kept.ended()));
+        all.forEach(kept -> Waits.forAny(deadline, kept.job().tidied));
         Waits.forAny(deadline.plus(SHUTDOWN_PATIENCE), janitor.later(() -> {}));
     }
 
@@ -187,7 +188,9 @@ public final class Jobs {
             Kept kept = Objects.requireNonNull(attempts.remove(attempt));
             var _ = kept.ended().thenRun(() -> {
                 kept.job().steps.join().ifPresent(Steps::closeAll);
-                var _ = janitor.later(Journal.of(host.journals(), attempt)::delete);
+                var _ = kept.job().tidied.thenRun(() -> {
+                    var _ = janitor.later(Journal.of(host.journals(), attempt)::delete);
+                });
             });
         }
     }

@@ -44,13 +44,11 @@ public final class BatchLauncher {
     private final Path scripts;
     private final CommandPath commands;
     private final NodeFiles nodeFiles;
-    private final Scratch scratch;
 
     public BatchLauncher(Path scripts, CommandPath commands) throws IOException {
         this.scripts = Files.createDirectories(scripts);
         this.commands = commands;
         nodeFiles = new NodeFiles(scripts);
-        scratch = new Scratch(scripts);
         Files.setPosixFilePermissions(scripts, PosixFilePermissions.fromString("rwx--x--x"));
     }
 
@@ -111,10 +109,6 @@ public final class BatchLauncher {
         return nodeFiles;
     }
 
-    public Scratch scratch() {
-        return scratch;
-    }
-
     public void discard(Attempt attempt) throws IOException {
         nodeFiles.discard(attempt);
         Files.deleteIfExists(copyOf(attempt));
@@ -159,7 +153,6 @@ public final class BatchLauncher {
                         "the script's interpreter \"" + interpreter + "\" is not a program on this node; correct its "
                                 + (named.isEmpty() && shell != null ? "shell (-S)" : "#! line"))
                 .line("check_input %s", input);
-        environment = scratch.prepare(launch, environment, checked);
         return checked.limits(batch.limits())
                 .prepareOutputs(List.of(output, error), files.append())
                 .line("exec 4>&2 <%s >>%s 2>>%s", input, output, error)

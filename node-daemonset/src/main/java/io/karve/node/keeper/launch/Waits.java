@@ -1,11 +1,15 @@
 package io.karve.node.keeper.launch;
 
+import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
@@ -17,6 +21,8 @@ public final class Waits {
 
     private static final long FIRST_PAUSE_NANOS = 200_000;
     private static final long LONGEST_PAUSE_NANOS = 100_000_000;
+    private static final Executor OWN_THREADS = Executors.newCachedThreadPool(
+            Thread.ofPlatform().daemon().name("files").factory());
 
     private Waits() {}
 
@@ -32,6 +38,31 @@ public final class Waits {
             }
         });
         return result;
+    }
+
+    /** For calls into a file system that may hang, which would take a carrier from all virtual threads. */
+    public static <T> CompletableFuture<T> onOwnThread(Callable<T> work) {
+        var result = new CompletableFuture<T>();
+        OWN_THREADS.execute(() -> {
+            try {
+                result.complete(work.call());
+            } catch (Exception e) {
+                result.completeExceptionally(e);
+            }
+        });
+        return result;
+    }
+
+    /** Waits for the work, and throws what it threw. */
+    public static <T> T outcome(CompletableFuture<T> work) throws IOException {
+        try {
+            return work.join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof RuntimeException unchecked) {
+                throw unchecked;
+            }
+            throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
+        }
     }
 
     /** Whether one of these was done by the deadline. */

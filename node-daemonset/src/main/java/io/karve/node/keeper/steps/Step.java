@@ -3,6 +3,7 @@ package io.karve.node.keeper.steps;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Owner;
 import io.karve.jobspec.value.Bytes;
+import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.Signal;
 import io.karve.node.keeper.launch.Enclosure;
@@ -17,6 +18,7 @@ import io.karve.protocol.keeper.KeeperCall;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.step.Glimpse;
+import io.karve.protocol.step.MpiWorld;
 import io.karve.protocol.step.StepIo;
 import io.karve.protocol.step.Visit;
 import io.karve.protocol.step.Window;
@@ -65,9 +67,9 @@ final class Step {
 
     /** Null where the step is to have none. */
     @Nullable
-    StepPmi servePmi(KeeperCall.SpawnStep call, Owner user, StepPmi.Site site) {
-        if (call.world() != null) {
-            pmi = new StepPmi(call.world(), enclosure, user, call.program().environment(), site, event -> {
+    StepPmi servePmi(@Nullable MpiWorld world, Environment environment, Owner user, StepPmi.Site site) {
+        if (world != null) {
+            pmi = new StepPmi(world, enclosure, user, environment, site, event -> {
                 events.awaitRoom();
                 events.add(new StepIo.Mpi(event));
             });
