@@ -74,6 +74,10 @@ agent:
   maxUnavailable: 10%
   # Where each job gets its TMPDIR: a folder on a local disk of the host.
   scratchDir: /tmp
+  # The host's containerd, through which jobs' images are pulled. With "" no job runs from an image.
+  containerdSocket: /run/containerd/containerd.sock
+  # The path of runc or crun on the host, where neither is in the system's folders.
+  ociRuntime: ""
   # Variables for every job.
   jobEnv: {}
   # The host port on which agents reach each other.

@@ -103,8 +103,13 @@ need_clients() { conda_install clients dask-jobqueue submitit parsl pytorch-ligh
 need_node_tools() {
   need_conda kube-controller-manager:kubernetes-server=1.34 kubelet:kubernetes-node=1.34
   need_debian runc:runc /usr/lib/cni/bridge:containernetworking-plugins ip:iproute2 iptables:iptables socat:socat || return
-  PATH=$PATH:$KARVE_TOOLS/containerd/usr/bin
-  have containerd || unpack_debian containerd
+  need_registry
+}
+
+need_registry() {
+  PATH=$PATH:$KARVE_TOOLS/containerd/usr/bin:$KARVE_TOOLS/docker-registry/usr/bin
+  have containerd || unpack_debian containerd || return
+  have docker-registry || unpack_debian docker-registry
 }
 
 need_sshd() {

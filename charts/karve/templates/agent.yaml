@@ -73,6 +73,12 @@ spec:
             - {name: KARVE_PEER_ADDRESS, value: "$(HOST_IP):{{ .Values.agent.peerPort }}"}
             - {name: KARVE_STATE_DIR, value: {{ quote .Values.agent.stateDir }}}
             - {name: KARVE_SCRATCH_DIR, value: {{ quote .Values.agent.scratchDir }}}
+            {{- with .Values.agent.containerdSocket }}
+            - {name: KARVE_CONTAINERD, value: {{ quote . }}}
+            {{- end }}
+            {{- with .Values.agent.ociRuntime }}
+            - {name: KARVE_OCI_RUNTIME, value: {{ quote . }}}
+            {{- end }}
             - {name: KARVE_ON_HOST, value: "true"}
             - {name: KARVE_SAMPLE_SECONDS, value: {{ int .Values.agent.sampleSeconds | quote }}}
             {{- with .Values.agent.warmUid }}

@@ -137,7 +137,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: karve-operator}
 subjects:
   - {kind: ServiceAccount, name: karve-operator, namespace: {{ .Release.Namespace | quote }}}
 ---
-# For envFrom. Bind it to the operator in each namespace whose Jobs may use that.
+# For envFrom and pull secrets. Bind it to the operator in each namespace whose Jobs may use those.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -146,6 +146,10 @@ metadata:
 rules:
   - apiGroups: [""]
     resources: [secrets, configmaps]
+    verbs: [get]
+  - apiGroups: [""]
+    resources: [serviceaccounts]
+    resourceNames: [default]
     verbs: [get]
 ---
 # The gateway reads there how to tell the API server from any other caller.

@@ -30,7 +30,14 @@ record Daemon(Layout lab, String name, Path pidFile) {
                 Stream.concat(Stream.of("setsid"), command.stream()).toList());
         builder.environment()
                 .keySet()
-                .retainAll(Set.of("PATH", "HOME", "TZ", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"));
+                .retainAll(Set.of(
+                        "PATH",
+                        "HOME",
+                        "TZ",
+                        "XDG_RUNTIME_DIR",
+                        "DBUS_SESSION_BUS_ADDRESS",
+                        "KARVE_CONTAINERD",
+                        "KARVE_OCI_RUNTIME"));
         builder.environment().put("LANG", "C.UTF-8");
         builder.environment().putAll(variables);
         Process process = builder.directory(lab.secrets().toFile())

@@ -46,7 +46,9 @@ class BordersTest {
                 Arguments.of("core", "io.karve.jobspec.."),
                 Arguments.of("protocol", DATA + " com.fasterxml.jackson.."),
                 Arguments.of("crds", "io.fabric8.. com.fasterxml.jackson.."),
-                Arguments.of("node", "io.karve.jobspec.. io.karve.core.. io.karve.protocol.. jdk.net.."),
+                Arguments.of(
+                        "node",
+                        "io.karve.jobspec.. io.karve.core.. io.karve.protocol.. jdk.net.. io.grpc.. com.google.. com.fasterxml.jackson.."),
                 Arguments.of(
                         "cli",
                         DATA

@@ -15,6 +15,7 @@ import io.karve.crds.partition.KarvePartition;
 import io.karve.crds.reservation.KarveReservation;
 import io.karve.operator.election.Tenure;
 import io.karve.operator.https.AggregatedApi;
+import io.karve.operator.images.PullSecrets;
 import io.karve.operator.portal.Portal;
 import io.karve.operator.reconcilers.AccountReconciler;
 import io.karve.operator.reconcilers.ClusterReconciler;
@@ -121,6 +122,8 @@ final class ControlPlane implements Closeable {
                 parts.gateway,
                 parts.steps,
                 parts.samples,
+                parts.table,
+                new PullSecrets(client, options.namespace()),
                 tenure.term());
         listener = new AgentListener(options.agents(), authority.serverContext(), registrar);
         https = new AggregatedApi(vertx, options.gateway(), authority, frontProxy, parts.gateway, parts.steps);

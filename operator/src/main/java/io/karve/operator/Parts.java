@@ -96,7 +96,7 @@ final class Parts implements AutoCloseable {
     private final Retention retention;
     private final Mailer mailer;
     private final Poster poster;
-    private final JobTable table;
+    final JobTable table;
     private final Vitals vitals;
     private final CapacityWatch capacity;
 

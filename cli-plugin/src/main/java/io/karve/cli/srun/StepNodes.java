@@ -1,6 +1,7 @@
 package io.karve.cli.srun;
 
 import io.karve.cli.command.Gateway;
+import io.karve.jobspec.request.Field;
 import io.karve.jobspec.value.Bytes;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
@@ -76,7 +77,13 @@ final class StepNodes {
 
     /** Starts the tasks on every node, or leaves none running. */
     void start(Function<String, StepCall.StartStep> call) {
+        String image = layout.options().get(Field.IMAGE.name());
         try {
+            if (image != null) {
+                Together.map(
+                        branches,
+                        branch -> gateway.callStep(forAll(branch, new StepIo.PullImage(branch.head(), step(), image))));
+            }
             Together.map(branches, branch -> gateway.callStep(forAll(branch, call.apply(branch.head()))));
         } catch (CallException e) {
             Together.map(branches, this::close);

@@ -162,7 +162,14 @@ final class Reports {
         if (silent.isEmpty()
                 && status.outcome() == null
                 && entry.run.parts().stream().anyMatch(part -> part.stage == Holding.Stage.PREPARING)) {
-            return new Why(Reason.PROLOG, "It begins once the site's prolog has passed on each of its nodes.");
+            return new Why(
+                    Reason.PROLOG,
+                    entry.job
+                            .request()
+                            .get(Field.IMAGE)
+                            .map(image -> "It begins once each of its nodes has pulled " + image
+                                    + ", after any prolog of the site's.")
+                            .orElse("It begins once the site's prolog has passed on each of its nodes."));
         }
         if (silent.isEmpty()) {
             boolean undisturbed = status.outcome() == null && entry.run.start.preemption() == null;

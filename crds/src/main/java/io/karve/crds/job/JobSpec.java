@@ -259,6 +259,32 @@ public record JobSpec(
         @JsonPropertyDescription("The folder that the script starts in (--chdir). Default: the user's home.") @Nullable
         String workingDir,
 
+        @Size(max = 512)
+        @JsonPropertyDescription(
+                "The container image that the script and its steps run in, such as registry.example.org/team/solver:1.2 (--container-image). Default: none, and they run on the host.")
+        @Nullable
+        String image,
+
+        @JsonPropertyDescription(
+                "The host's files and folders to show in the container, such as /data:/data:ro,/projects/x:/work (--container-mounts).")
+        @Nullable
+        String containerMounts,
+
+        @JsonPropertyDescription(
+                "The folder in the container that the script starts in (--container-workdir). Default: workingDir.")
+        @Nullable
+        String containerWorkdir,
+
+        @JsonPropertyDescription(
+                "Whether the user's home is mounted in the container (--no-container-mount-home). Default: true.")
+        @Nullable
+        Boolean containerMountHome,
+
+        @JsonPropertyDescription(
+                "Variables whose exported values win over the image's, such as PATH,LANG (--container-env). Those of env always do.")
+        @Nullable
+        String containerEnv,
+
         @JsonPropertyDescription("The file that the script reads as standard input (--input). Default: /dev/null.")
         @Nullable
         String input,

@@ -147,6 +147,44 @@ class InstallTest {
 
     @Test
     @Order(2)
+    void aJobFromAPrivateImageRunsAsItsUserUnderItsLimitsOnceItsNamespaceHasTheSecret() {
+        String image = "127.0.0.1:5002/private:1";
+        node.admin("""
+                sleep infinity 2>&1 | %s /run/registries 5001 5002 /run/containerd/containerd.sock &>registries.log &
+                disown""".formatted(Layout.checkout().resolve("e2e/scripts/registries")));
+        node.await("grep -x ready registries.log");
+        node.admin("""
+                kubectl create secret docker-registry pull --docker-server=127.0.0.1:5002 --docker-username=ada --docker-password=open-sesame
+                kubectl patch serviceaccount default --patch='{"imagePullSecrets": [{"name": "pull"}]}'""");
+        String srun = "kubectl karve srun --mem=100M --container-image=127.0.0.1:5002#private:1 ";
+
+        String refusal = node.ada(srun + "true 2>&1 || true");
+        assertThat(refusal).contains("cannot pull " + image, "401 Unauthorized");
+        node.admin(refusal.substring(refusal.indexOf("kubectl create rolebinding"))
+                .lines()
+                .findFirst()
+                .orElseThrow());
+        node.await("kubectl karve srun --container-image=" + image + " true");
+
+        node.ada("sed 's,image: .*,image: %s\\n  overcommit: true,' %s | kubectl apply -f -"
+                .formatted(image, Layout.checkout().resolve("samples/image.yaml")));
+        assertThat(awaitEnd("image")).as(() -> node.ada("cat image.out")).isEqualTo("Completed 0");
+        assertThat(node.ada("cat image.out").lines())
+                .startsWith("ada runs " + image)
+                .contains("0: input", "1: input");
+        assertThat(node.ada(srun + "-c1 bash -c 'cat /etc/image; nproc; head -c 300M /dev/zero | tail' 2>&1 || true"))
+                .contains("private:1\n1\n")
+                .containsIgnoringCase("memory");
+
+        node.admin("kubectl delete secret pull");
+        node.await("kubectl karve srun --container-image=" + image
+                + " true 2>&1 | grep 'no docker-registry Secrets: pull'");
+        node.await("! ctr --namespace k8s.io leases list | grep karve-");
+        node.admin("kubectl patch serviceaccount default --patch='{\"imagePullSecrets\": null}'");
+    }
+
+    @Test
+    @Order(2)
     void helmTestRunsAJob() {
         assertThat(node.admin("helm test karve --namespace karve-system --logs"))
                 .contains("The job completed.");

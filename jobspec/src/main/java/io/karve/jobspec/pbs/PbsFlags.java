@@ -74,7 +74,7 @@ public final class PbsFlags {
             VERSION,
             Flag.refused("-b=SECONDS", "every command tries for a while to reach the cluster; leave it out"),
             Flag.refused("-C=PREFIX", "directives start with #PBS"),
-            Flag.refused("-D=DIR", "a job has the node's root folder; run a container with apptainer"),
+            Flag.refused("-D=DIR", "a job has the node's root folder; for an image, use sbatch --container-image"),
             Flag.refused("-G", "it is for Windows"),
             Flag.refused("-K=SECONDS", "the Cluster sets the time from SIGTERM to SIGKILL"),
             Flag.refused("-L=TASKS", "ask for CPUs with -l nodes=N:ppn=M or -l select"),

@@ -2,6 +2,7 @@ package io.karve.jobspec.request;
 
 import io.karve.jobspec.value.ArraySpec;
 import io.karve.jobspec.value.ArrayTask;
+import io.karve.jobspec.value.BindMounts;
 import io.karve.jobspec.value.Constraint;
 import io.karve.jobspec.value.Dependency;
 import io.karve.jobspec.value.Dialect;
@@ -10,6 +11,7 @@ import io.karve.jobspec.value.GpuBind;
 import io.karve.jobspec.value.GpuRequest;
 import io.karve.jobspec.value.Hint;
 import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.ImageName;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Licenses;
 import io.karve.jobspec.value.MailTypes;
@@ -92,6 +94,13 @@ public final class Field<T> {
     public static final Field<Constraint> CONSTRAINT = define("constraint", Constraint.class, Constraint::parse);
     public static final Field<HostList> NODE_LIST = define("nodeList", HostList.class, HostList::parse);
     public static final Field<HostList> EXCLUDE = define("exclude", HostList.class, HostList::parse);
+    public static final Field<ImageName> IMAGE = define("image", ImageName.class, ImageName::parse);
+    public static final Field<BindMounts> CONTAINER_MOUNTS =
+            define("containerMounts", BindMounts.class, text -> BindMounts.parse(plain(text, MAX_PATH_LENGTH)));
+    public static final Field<String> CONTAINER_WORKDIR = define("containerWorkdir", String.class, Field::wholePath);
+    public static final Field<Boolean> CONTAINER_MOUNT_HOME = define("containerMountHome", Boolean.class, Field::truth);
+    public static final Field<String> CONTAINER_ENV = define("containerEnv", String.class, Field::variableNames);
+
     public static final Field<Dialect> DIALECT = define("dialect", Dialect.class, Dialect::parse);
 
     /** Runs a script that has no #! line, in place of the user's login shell. Under Grid Engine it runs any script. */
@@ -204,6 +213,21 @@ public final class Field<T> {
             throw new InvalidInputException("the path is not UTF-8; rename it, or reach it by a link");
         }
         return plain(notEmpty(text), MAX_PATH_LENGTH);
+    }
+
+    private static String wholePath(String text) {
+        if (!text.startsWith("/")) {
+            throw new InvalidInputException("expected a whole path, such as /work");
+        }
+        return path(text);
+    }
+
+    private static String variableNames(String text) {
+        if (!word(text).matches("[\\w,]+")) {
+            throw new InvalidInputException(
+                    "expected names of variables, such as PATH,LANG; give values with --export");
+        }
+        return text;
     }
 
     private static String word(String text) {

@@ -178,6 +178,21 @@ public enum JobOption {
             "Signal the steps, or with B: the script, before the time limit"),
     MAIL_TYPE("--mail-type=EVENTS", "mailType", "", null, "Send mail at BEGIN, END, FAIL, REQUEUE, ALL, TIME_LIMIT..."),
     MAIL_USER("--mail-user=ADDRESS", "mailUser", "", null, "Where mail goes, if not to the job's user"),
+    CONTAINER_IMAGE("--container-image=[REGISTRY#]IMAGE[:TAG]", "image", "", "", "Run in a container of this image"),
+    CONTAINER_MOUNTS(
+            "--container-mounts=SRC:DST[:ro],...",
+            "containerMounts",
+            "",
+            "",
+            "The host's files and folders to show in it"),
+    CONTAINER_WORKDIR("--container-workdir=DIR", "containerWorkdir", "", "", "Working folder in the container"),
+    CONTAINER_ENV("--container-env=NAMES", "containerEnv", "", "", "Exported variables that win over the image's"),
+    CONTAINER_MOUNT_HOME(
+            "--container-mount-home", "containerMountHome", "", "", "Mount your home folder, as by default"),
+    NO_CONTAINER_MOUNT_HOME("--no-container-mount-home", "containerMountHome", "", "", "Do not mount it"),
+    CONTAINER_READONLY("--container-readonly", "", "", "", "The image is read-only, as always"),
+    NO_CONTAINER_REMAP_ROOT("--no-container-remap-root", "", "", "", "Be yourself in the container, as always"),
+    NO_CONTAINER_ENTRYPOINT("--no-container-entrypoint", "", "", "", "Do not run the image's entrypoint, as always"),
     EXPORT(
             "--export=VARIABLES",
             "",

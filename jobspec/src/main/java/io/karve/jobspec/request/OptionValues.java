@@ -78,8 +78,8 @@ public final class OptionValues {
 
     private static String textOf(JobOption option, String value) {
         return switch (option) {
-            case HOLD, REQUEUE, OVERCOMMIT, USE_MIN_NODES, SPREAD -> "true";
-            case NO_REQUEUE, OVERSUBSCRIBE -> "false";
+            case HOLD, REQUEUE, OVERCOMMIT, USE_MIN_NODES, SPREAD, CONTAINER_MOUNT_HOME -> "true";
+            case NO_REQUEUE, OVERSUBSCRIBE, NO_CONTAINER_MOUNT_HOME -> "false";
             // Whole nodes keep other users off too. A variable may say yes or 1.
             case EXCLUSIVE ->
                 String.valueOf(
@@ -88,6 +88,12 @@ public final class OptionValues {
             case NO_KILL ->
                 String.valueOf(!only(value, "|off|no|set|yes|true|\\d+", "expected no value, or off")
                         .matches("(?i)off|no"));
+            // A directive that lost the rest of its line to a comment would otherwise pull from the wrong registry.
+            case CONTAINER_IMAGE ->
+                only(
+                        value,
+                        "(?s)(?![\\w-]+\\.[a-z0-9.-]*[a-z](:\\d+)?$).*|.*\\.(sqsh|sif)",
+                        "that is only a registry; in a directive # starts a comment, so write REGISTRY/IMAGE:TAG");
             case NICE -> value.isEmpty() ? DEFAULT_NICE : value;
             case WAIT_ALL_NODES -> only(value, "[01]", "expected 0 or 1");
             case MEM_BIND -> only(value, "no(ne)?", "only none is supported; bind memory with numactl in the task");

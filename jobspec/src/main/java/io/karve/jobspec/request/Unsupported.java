@@ -37,10 +37,18 @@ final class Unsupported {
             "--profile=X"
         },
         {"there are no burst buffers; stage files in the script, or with sbcast", "--bb=X", "--bbf=X"},
+        {"OCI bundles are not run; name an image with --container-image", "--container=X", "--container-id=X"},
         {
-            "jobs run on the host; start a container in the script, as with apptainer exec",
-            "--container=X",
-            "--container-id=X"
+            "an image is read-only and its container goes with the job; write to a mount or to TMPDIR",
+            "--container-writable",
+            "--container-save=X"
+        },
+        {"give the image to the job, whose steps then share one container on each node", "--container-name=X"},
+        {"a job is its own user in a container too", "--container-remap-root"},
+        {
+            "an image's entrypoint is not run; name it as the command",
+            "--container-entrypoint",
+            "--container-entrypoint-log"
         },
         {"Karve sets no frequency or power cap; leave it out", "--cpu-freq=X", "--gpu-freq=X", "--power=X"},
         {"a job cannot have nodes rebooted; an admin can, with scontrol reboot", "--reboot", "--delay-boot=X"},

@@ -25,8 +25,13 @@ import java.util.Optional;
 
 /** The agent's variables, each read once. */
 record AgentSettings(Map<String, String> variables) {
-    private static final List<String> FOR_KEEPER =
-            List.of("KARVE_CGROUP", "KARVE_SCRATCH_DIR", "KARVE_ALLOW_UNENFORCED", "KARVE_HOST_ROOT");
+    private static final List<String> FOR_KEEPER = List.of(
+            "KARVE_CGROUP",
+            "KARVE_SCRATCH_DIR",
+            "KARVE_CONTAINERD",
+            "KARVE_OCI_RUNTIME",
+            "KARVE_ALLOW_UNENFORCED",
+            "KARVE_HOST_ROOT");
 
     private static final Duration GPU_PERIOD = Duration.ofSeconds(5);
 
@@ -110,6 +115,7 @@ record AgentSettings(Map<String, String> variables) {
         var passed = new HashMap<>(Map.of("LC_ALL", "C.UTF-8"));
         FOR_KEEPER.forEach(name -> optional(name).ifPresent(value -> passed.put(name, value)));
         commands().ifPresent(folder -> passed.put("KARVE_COMMANDS_DIR", folder.toString()));
+        passed.put("KARVE_SOCKET", socket().toString());
         passed.computeIfPresent("KARVE_SCRATCH_DIR", (name, folder) -> {
             if (!folder.startsWith("/")) {
                 throw new InvalidInputException(name + " is \"" + folder + "\"; give a whole path, such as /tmp");

@@ -46,6 +46,7 @@ final class Desk implements Receiver {
         // Held while the link opens, so that no order is obeyed before the inventory is sent.
         synchronized (jobs) {
             agent = Link.open(streams, Link.Limits.TRUSTED, this);
+            jobs.host().containers().images().askThrough(agent);
             jobs.reports().sendTo(agent::send);
         }
     }

@@ -2,6 +2,8 @@ package io.karve.node.keeper;
 
 import io.karve.node.energy.Rapl;
 import io.karve.node.keeper.cgroup.Cgroups;
+import io.karve.node.keeper.container.Containers;
+import io.karve.node.keeper.image.Images;
 import io.karve.node.keeper.jobs.Host;
 import io.karve.node.keeper.jobs.JobMounts;
 import io.karve.node.keeper.jobs.Jobs;
@@ -36,6 +38,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The keeper's program. It takes no arguments, and reads its settings from the environment. */
 public final class Keeper {
@@ -100,6 +103,7 @@ public final class Keeper {
     private Host host(Cgroups cgroups) throws IOException, InterruptedException {
         Path scripts = stateDir.resolve("scripts");
         var commands = new CommandPath(System.getenv("KARVE_COMMANDS_DIR"));
+        var scratch = new Scratch(Path.of(setting("KARVE_SCRATCH_DIR", "/tmp")));
         return new Host(
                 Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip(),
                 stateDir.resolve("attempts"),
@@ -107,13 +111,34 @@ public final class Keeper {
                 Boolean.parseBoolean(setting("KARVE_ALLOW_UNENFORCED", "false")),
                 new BatchLauncher(scripts, commands),
                 new JobMounts(scripts, commands),
-                new Scratch(Path.of(setting("KARVE_SCRATCH_DIR", "/tmp"))),
+                scratch,
+                containers(scripts, commands, scratch),
                 new Steps.Site(
                         commands,
                         STEP_PATIENCE,
                         new Backlog(Runtime.getRuntime().maxMemory() / 8),
                         StepPmi.Site.of(scripts, Runtime.getRuntime().maxMemory() / 4)),
                 new Sensors(Rapl.of(Path.of(setting("KARVE_HOST_ROOT", "/"))).watched()));
+    }
+
+    private Containers.Site containers(Path scripts, CommandPath commands, Scratch scratch) throws IOException {
+        // With Karve's commands, their Java runtime and their socket, srun works in a container.
+        Stream<Path> forCommands = Stream.concat(
+                Stream.of(commands.folder(), System.getenv("KARVE_SOCKET"))
+                        .flatMap(Stream::ofNullable)
+                        .map(path -> Path.of(path).getParent()),
+                Stream.of(Path.of(System.getProperty("java.home"))));
+        Stream<Path> forJob = Stream.of(scripts, Path.of("/etc/hosts"), Path.of("/etc/resolv.conf"));
+        String socket = System.getenv("KARVE_CONTAINERD");
+        return new Containers.Site(
+                new Images(socket == null ? null : Path.of(socket), stateDir),
+                System.getenv("KARVE_OCI_RUNTIME"),
+                Files.createDirectories(stateDir.resolve("container")),
+                Stream.of("etc/cdi", "var/run/cdi")
+                        .map(Path.of(setting("KARVE_HOST_ROOT", "/"))::resolve)
+                        .toList(),
+                Stream.concat(forJob, forCommands).map(String::valueOf).toList(),
+                scratch);
     }
 
     private static Path emptied(Path journals) throws IOException {

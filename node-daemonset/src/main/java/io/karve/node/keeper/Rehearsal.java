@@ -115,7 +115,7 @@ final class Rehearsal implements Receiver {
                 "",
                 "",
                 "",
-                Map.of("", ""),
+                Map.of("name", "rehearsal"),
                 new Allocation(List.of(share)),
                 Map.of(),
                 new TimeLimit(PATIENCE.toSeconds()),

@@ -7,13 +7,18 @@ import io.karve.core.job.Attempt;
 import io.karve.core.job.Owner;
 import io.karve.core.node.End;
 import io.karve.jobspec.value.Environment;
+import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.TimeLimit;
 import io.karve.node.energy.Rapl;
 import io.karve.node.keeper.cgroup.Cgroups;
+import io.karve.node.keeper.container.Containers;
+import io.karve.node.keeper.image.Images;
+import io.karve.node.keeper.journal.History;
 import io.karve.node.keeper.journal.Journal;
 import io.karve.node.keeper.launch.CommandPath;
 import io.karve.node.keeper.launch.Enclosure;
+import io.karve.node.keeper.launch.Scratch;
 import io.karve.node.keeper.launch.Users;
 import io.karve.node.keeper.linux.ThisProcess;
 import io.karve.node.keeper.pmi.StepPmi;
@@ -22,6 +27,7 @@ import io.karve.node.keeper.steps.Steps;
 import io.karve.node.keeper.usage.Gauges;
 import io.karve.node.keeper.usage.Sensors;
 import io.karve.protocol.keeper.KeeperCall;
+import io.karve.protocol.keeper.ToKeeper;
 import io.karve.protocol.launch.JobFiles;
 import io.karve.protocol.launch.Launch;
 import io.karve.protocol.launch.ProcessLimits;
@@ -76,7 +82,16 @@ class AbandonedStepTest {
                         Duration.ofMillis(200),
                         new Backlog(1 << 20),
                         StepPmi.Site.of(folder, 1 << 20)),
-                Environment.EMPTY);
+                Environment.EMPTY,
+                new Containers(
+                        new Containers.Site(
+                                new Images(null, folder), null, folder, List.of(), List.of(), new Scratch(folder)),
+                        new ToKeeper.Hold(
+                                launch,
+                                launch.allocation().first(),
+                                new ToKeeper.Confinement(IndexSet.EMPTY, List.of(), 1)),
+                        Journal.of(folder, attempt),
+                        History.NONE));
         var program = StepProgram.plain(List.of("sleep", "100"), Environment.EMPTY, "/", false, ProcessLimits.DEFAULT);
 
         steps.spawn(new KeeperCall.SpawnStep(

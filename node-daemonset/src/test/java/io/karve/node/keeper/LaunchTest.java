@@ -64,7 +64,7 @@ class LaunchTest {
         job.environment = Environment.fromBytes(sent);
         assertThat(job.run()).isEqualTo("loaded\n");
         assertThat(Environment.fromBytes(Files.readAllBytes(job.folder.resolve("environ")))
-                        .without(name -> name.startsWith("SLURM_"))
+                        .without(name -> name.startsWith("SLURM_") || name.endsWith("TMPDIR"))
                         .toBytes())
                 .isEqualTo(sent);
     }

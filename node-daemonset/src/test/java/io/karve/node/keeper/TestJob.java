@@ -27,6 +27,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -56,6 +57,7 @@ final class TestJob {
     int processes = 200;
     List<String> denied = List.of();
     Map<String, String> agents = Map.of();
+    Map<String, String> options = new HashMap<>();
     long seconds;
     JobScripts scripts;
     Duration grace = Duration.ofMinutes(10);
@@ -99,7 +101,7 @@ final class TestJob {
                 "test",
                 "main",
                 "karve",
-                Map.of(),
+                options,
                 new Allocation(List.of(share)),
                 agents,
                 new TimeLimit(seconds),

@@ -8,7 +8,10 @@ import io.karve.core.job.Attempt;
 import io.karve.core.job.Owner;
 import io.karve.core.node.Holding;
 import io.karve.node.keeper.linux.ThisProcess;
+import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.keeper.FromKeeper;
+import io.karve.protocol.launch.RegistryLogins;
+import io.karve.protocol.link.Call;
 import io.karve.protocol.link.Link;
 import io.karve.protocol.link.Notice;
 import io.karve.protocol.link.Receiver;
@@ -29,6 +32,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -56,6 +60,9 @@ final class TestKeeper implements Receiver, AutoCloseable {
 
     List<String> wrapper = List.of();
     String classPath = System.getProperty("java.class.path");
+    /** What the operator would say to a pull. */
+    volatile Supplier<List<RegistryLogins.Login>> logins = List::of;
+
     Process process;
     Link link;
 
@@ -193,7 +200,12 @@ final class TestKeeper implements Receiver, AutoCloseable {
 
     @Override
     public Vocabulary vocabulary() {
-        return new Vocabulary(FromKeeper.class);
+        return new Vocabulary(FromKeeper.class, ToOperator.FindLogins.class);
+    }
+
+    @Override
+    public Object answer(Link from, Call<?> call) {
+        return new RegistryLogins(logins.get(), "Ask an admin.");
     }
 
     @Override

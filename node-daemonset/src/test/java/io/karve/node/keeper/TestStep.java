@@ -7,6 +7,7 @@ import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.Environment;
 import io.karve.protocol.keeper.KeeperCall;
 import io.karve.protocol.launch.ProcessLimits;
+import io.karve.protocol.step.MpiWorld;
 import io.karve.protocol.step.StepId;
 import io.karve.protocol.step.StepIo;
 import io.karve.protocol.step.StepProgram;
@@ -26,6 +27,8 @@ final class TestStep {
     String workingDir;
     KeeperCall.Bounds bounds = KeeperCall.Bounds.NONE;
     Window terminal;
+    Map<String, String> container = Map.of();
+    MpiWorld world;
 
     private final TestKeeper keeper;
 
@@ -64,7 +67,7 @@ final class TestStep {
                 ProcessLimits.DEFAULT,
                 false,
                 terminal);
-        keeper.link.call(new KeeperCall.SpawnStep(id, "name", tasks.size(), bounds, program, tasks, null));
+        keeper.link.call(new KeeperCall.SpawnStep(id, "name", tasks.size(), bounds, program, tasks, world, container));
         return this;
     }
 

@@ -6,6 +6,7 @@ import io.karve.crds.job.JobSpec;
 import io.karve.crds.job.JobSubmission;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.AllocationOptions;
+import io.karve.jobspec.request.ContainerWish;
 import io.karve.jobspec.request.Export;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.request.OptionValues;
@@ -120,6 +121,7 @@ public record Definition(
         if (request.interactive() == hasScript || (request.attached() && hasScript)) {
             throw new InvalidInputException("a job must either have a script or be interactive");
         }
+        var _ = ContainerWish.of(request);
         if (request.interactive()) {
             AllocationOptions.refuseThoseOfScripts(request);
         }

@@ -43,6 +43,9 @@ final class AgentStream implements Receiver {
         if (call instanceof ToOperator.FindJob find && name != null) {
             return registrar.find(name, find.job());
         }
+        if (call instanceof ToOperator.FindLogins find && name != null) {
+            return registrar.logins(name, find);
+        }
         if (call instanceof ToOperator.CheckVoucher check && name != null) {
             registrar.gateway().callers().requireVoucher(check.node(), check.user());
             return new Call.Done();

@@ -4,8 +4,11 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.karve.crds.node.KarveNode;
 import io.karve.crds.node.NodeSpec;
+import io.karve.jobspec.value.ImageName;
 import io.karve.jobspec.value.JobId;
 import io.karve.operator.gateway.Gateway;
+import io.karve.operator.images.PullSecrets;
+import io.karve.operator.jobs.JobTable;
 import io.karve.operator.loop.Loop;
 import io.karve.operator.relay.StepRelay;
 import io.karve.operator.samples.Samples;
@@ -13,9 +16,11 @@ import io.karve.operator.site.Nodes;
 import io.karve.operator.store.ResourceApi;
 import io.karve.operator.tls.Authority;
 import io.karve.protocol.agent.ToOperator;
+import io.karve.protocol.launch.RegistryLogins;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
 import java.util.List;
+import java.util.Optional;
 
 /** Makes a stream a node's own, and holds what the stream then talks to. */
 public record Registrar(
@@ -27,6 +32,8 @@ public record Registrar(
         Gateway gateway,
         StepRelay steps,
         Samples samples,
+        JobTable jobs,
+        PullSecrets pullSecrets,
         long term) {
     ToOperator.Registered register(Link link, ToOperator.Register agent) {
         try {
@@ -50,6 +57,17 @@ public record Registrar(
         }
         String first = all.getFirst();
         return new ToOperator.FirstNode(first, loop.ask(() -> nodes.address(first)));
+    }
+
+    RegistryLogins logins(String asker, ToOperator.FindLogins call) {
+        Optional<String> namespace = steps.nodesOf(call.job()).contains(asker)
+                ? loop.ask(() -> jobs.definition(call.job()))
+                        .map(job -> job.ref().namespace())
+                : Optional.empty();
+        return pullSecrets.find(
+                namespace.orElseThrow(() -> new CallException(
+                        CallException.Kind.FORBIDDEN, "job " + call.job() + " does not run on " + asker)),
+                ImageName.parse(call.image()));
     }
 
     private static KarveNode newNode(String name) {

@@ -6,6 +6,7 @@ import io.karve.core.node.FromNode;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.launch.RegistryLogins;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.Message;
 import io.karve.protocol.link.Notice;
@@ -51,6 +52,9 @@ public sealed interface ToOperator extends Message {
     record FindJob(JobId job) implements ToOperator, Call<FirstNode> {}
 
     record FirstNode(String node, String address) {}
+
+    /** A keeper's question, which its agent passes on. Only a node of the job gets an answer. */
+    record FindLogins(JobId job, String image) implements ToOperator, Call<RegistryLogins> {}
 
     /** Fails unless that node's word counts for this user, as it would for a relayed call. */
     record CheckVoucher(String node, Owner user) implements ToOperator, Call<Call.Done> {}

@@ -10,6 +10,7 @@ import io.karve.protocol.step.StepId;
 import io.karve.protocol.step.StepProgram;
 import io.karve.protocol.step.StepTurn;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What an agent asks of its keeper, beside the {@link io.karve.protocol.step.StepIo} that it passes on. */
@@ -30,8 +31,21 @@ public sealed interface KeeperCall<R> extends Call<R> {
             Bounds bounds,
             StepProgram program,
             List<Task> tasks,
-            @Nullable MpiWorld world)
-            implements KeeperCall<Call.Done> {}
+            @Nullable MpiWorld world,
+            Map<String, String> container)
+            implements KeeperCall<Call.Done> {
+        /** With no fields of its own about a container. */
+        public SpawnStep(
+                StepId step,
+                String name,
+                int cpus,
+                Bounds bounds,
+                StepProgram program,
+                List<Task> tasks,
+                @Nullable MpiWorld world) {
+            this(step, name, cpus, bounds, program, tasks, world, Map.of());
+        }
+    }
 
     /**
      * One task. Its variables go on top of the program's environment. Where it has no file it has a pipe, for input

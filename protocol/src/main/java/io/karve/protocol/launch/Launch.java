@@ -59,6 +59,10 @@ public record Launch(
         return Optional.ofNullable(options.get(Field.ARRAY_TASK.name())).map(ArrayTask::parse);
     }
 
+    public boolean hasImage() {
+        return options.containsKey(Field.IMAGE.name());
+    }
+
     public Dialect dialect() {
         String named = options.get(Field.DIALECT.name());
         return named == null ? Dialect.SLURM : Dialect.parse(named);

@@ -57,6 +57,9 @@ public sealed interface StepIo<R> extends StepCall<R> {
     /** Sets the size of the terminal that rank 0 runs on. */
     record ResizeStep(String node, StepId step, Window window) implements StepIo<Call.Done> {}
 
+    /** Comes before the start of a step that names an image, so that its tasks start only if every node has that. */
+    record PullImage(String node, StepId step, String image) implements StepIo<Call.Done> {}
+
     /** Signal 0 only says that srun is still there. */
     record SignalStep(String node, StepId step, int signal) implements StepIo<Call.Done> {}
 

@@ -21,17 +21,19 @@ public sealed interface StepTree<R> extends StepCall<R> {
         return step().attempt().job();
     }
 
-    /** Starts, signals or closes the step, or releases its fence, on every node. It fails, after all have answered, if one of them does. */
+    /** Starts, signals or closes the step, pulls its image or releases its fence, on every node. It fails, after all have answered, if one of them does. */
     record TellNodes(Branch branch, StepCall<Call.Done> call) implements StepTree<Call.Done> {
         @Override
         public StepId step() {
             return switch (call) {
                 case StepCall.StartStep start -> start.layout().step();
+                case StepIo.PullImage pull -> pull.step();
                 case StepIo.SignalStep signal -> signal.step();
                 case StepIo.CloseStep close -> close.step();
                 case StepIo.ReleaseFence release -> release.step();
                 default ->
-                    throw new InvalidInputException("only a start, a signal, a fence or a close goes to many nodes");
+                    throw new InvalidInputException(
+                            "only a pull, a start, a signal, a fence or a close goes to many nodes");
             };
         }
     }

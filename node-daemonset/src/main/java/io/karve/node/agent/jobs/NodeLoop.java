@@ -18,6 +18,8 @@ import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.keeper.FromKeeper;
 import io.karve.protocol.keeper.GpuLoad;
 import io.karve.protocol.keeper.ToKeeper;
+import io.karve.protocol.link.Call;
+import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -48,7 +50,7 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
     private volatile long term;
     private NodeMachine machine;
     private @Nullable Keepers keeper;
-    private @Nullable Link operator;
+    private volatile @Nullable Link operator;
 
     public NodeLoop(String bootId, Memory memory, Path stateDir, KeeperOrders orders) throws IOException {
         this.bootId = bootId;
@@ -90,6 +92,15 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
     @Override
     public void keeperLost() {
         tasks.add(this::startOver);
+    }
+
+    @Override
+    public Object askOperator(Call<?> call) {
+        Link link = operator;
+        if (link == null) {
+            throw new CallException(CallException.Kind.UNAVAILABLE, "this node cannot reach the operator");
+        }
+        return link.call(call);
     }
 
     /** The stream was registered with the facts of one connection to the keeper, and is ended if that has gone. */

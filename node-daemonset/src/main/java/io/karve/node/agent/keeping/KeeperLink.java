@@ -16,6 +16,9 @@ public final class KeeperLink implements AutoCloseable {
         void keeperReported(Keepers from, FromKeeper report);
 
         void keeperLost();
+
+        /** On a thread of its own. */
+        Object askOperator(Call<?> call);
     }
 
     private final KeeperStarter starter;

@@ -3,6 +3,7 @@ package io.karve.node.agent.keeping;
 import io.karve.core.job.Attempt;
 import io.karve.core.node.Holding;
 import io.karve.node.agent.host.KeeperStarter;
+import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.keeper.FromKeeper;
 import io.karve.protocol.keeper.HostCall;
 import io.karve.protocol.keeper.JobUse;
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * sent away when it has none left. The loss of any other ends them all.
  */
 public final class Keepers implements AutoCloseable {
-    private static final Vocabulary VOCABULARY = new Vocabulary(FromKeeper.class);
+    private static final Vocabulary VOCABULARY = new Vocabulary(FromKeeper.class, ToOperator.FindLogins.class);
 
     private final KeeperLink.Observer observer;
     private final List<Member> members = new CopyOnWriteArrayList<>();
@@ -166,6 +167,11 @@ public final class Keepers implements AutoCloseable {
         @Override
         public Vocabulary vocabulary() {
             return VOCABULARY;
+        }
+
+        @Override
+        public Object answer(Link from, Call<?> call) {
+            return observer.askOperator(call);
         }
 
         @Override

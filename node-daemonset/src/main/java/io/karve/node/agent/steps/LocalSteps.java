@@ -2,6 +2,7 @@ package io.karve.node.agent.steps;
 
 import io.karve.core.hardware.GpuBinding;
 import io.karve.core.hardware.Share;
+import io.karve.jobspec.request.ContainerWish;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.ArrayTask;
 import io.karve.jobspec.value.Environment;
@@ -92,7 +93,8 @@ public final class LocalSteps {
                 setups.bounds(),
                 program,
                 tasks,
-                MpiWorld.of(layout, index, whole.tasks()));
+                MpiWorld.of(layout, index, whole.tasks()),
+                ContainerWish.fieldsOf(layout.options()));
     }
 
     /** The layout has been through the user's hands, so it is held to the share again. */

@@ -5,6 +5,7 @@ import io.karve.node.keeper.cgroup.Group;
 import io.karve.node.keeper.journal.Entry;
 import io.karve.node.keeper.journal.Journal;
 import io.karve.node.keeper.launch.BatchLauncher.Poised;
+import io.karve.node.keeper.launch.Container;
 import io.karve.node.keeper.launch.Enclosure;
 import io.karve.node.keeper.launch.Place;
 import io.karve.node.keeper.launch.Waits;
@@ -106,7 +107,7 @@ final class HeadStart {
     }
 
     /** As {@link BatchLauncher#start}, through the waiting process if it was made for this very batch. */
-    Child start(Place place, Launch launch, Batch batch) throws IOException {
+    Child start(Place place, Launch launch, Batch batch, @Nullable Container container) throws IOException {
         Ready made = unused.getAndSet(null);
         Optional<Poised> poised =
                 made == null ? Optional.empty() : made.launch().join();
@@ -114,7 +115,7 @@ final class HeadStart {
             return poised.get().release();
         }
         poised.ifPresent(Poised::abandon);
-        return host.launcher().start(place, launch, batch);
+        return host.launcher().start(place, launch, batch, container);
     }
 
     /** For an attempt that was claimed, once its enclosure is empty. */

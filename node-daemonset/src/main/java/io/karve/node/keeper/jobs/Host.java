@@ -4,6 +4,7 @@ import io.karve.core.job.Attempt;
 import io.karve.jobspec.value.Environment;
 import io.karve.node.keeper.cgroup.Cgroups;
 import io.karve.node.keeper.cgroup.Group;
+import io.karve.node.keeper.container.Containers;
 import io.karve.node.keeper.journal.Journal;
 import io.karve.node.keeper.launch.BatchLauncher;
 import io.karve.node.keeper.launch.Enclosure;
@@ -31,6 +32,7 @@ public record Host(
         BatchLauncher launcher,
         JobMounts mounts,
         Scratch scratch,
+        Containers.Site containers,
         Steps.Site site,
         Sensors sensors) {
 
@@ -78,7 +80,7 @@ public record Host(
 
     /** The same host, with another folder of journals. */
     public Host withJournals(Path folder) {
-        return new Host(bootId, folder, cgroups, allowUnenforced, launcher, mounts, scratch, site, sensors);
+        return new Host(bootId, folder, cgroups, allowUnenforced, launcher, mounts, scratch, containers, site, sensors);
     }
 
     /** For an attempt in which nothing is to start. */

@@ -7,6 +7,8 @@ import io.karve.core.node.End.Cause;
 import io.karve.core.node.Holding;
 import io.karve.core.node.Holding.Stage;
 import io.karve.node.keeper.cgroup.Group;
+import io.karve.node.keeper.container.Containers;
+import io.karve.node.keeper.image.Images;
 import io.karve.node.keeper.jobs.Script.Ending;
 import io.karve.node.keeper.journal.Entry;
 import io.karve.node.keeper.journal.History;
@@ -25,6 +27,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +57,7 @@ final class Job {
     private final Launch launch;
     private final Journal journal;
     private final Brackets brackets;
+    private final Containers containers;
     private final boolean endIsUnreported;
     private final History history;
     private final HeadStart headStart;
@@ -72,6 +76,7 @@ final class Job {
         launch = held.order().launch();
         journal = Journal.of(host.journals(), launch.attempt());
         brackets = new Brackets(held.order(), journal, history);
+        containers = new Containers(host.containers(), held.order(), journal, history);
         enclosure = host.remains(launch.attempt());
         tunnels = new Tunnels(launch.owner(), () -> enclosure().members(), host.site());
         timer = new Timer(launch, journal, history, signals, frozen -> {
@@ -170,8 +175,8 @@ final class Job {
 
     void cleanUp() throws IOException {
         var _ = preparing
-                .handle((_, _) -> launch)
-                .thenCompose(host.scratch()::remove)
+                .handle((_, _) -> true)
+                .thenCompose(_ -> CompletableFuture.allOf(host.scratch().remove(launch), containers.release()))
                 .whenComplete((_, failure) -> {
                     if (failure != null) {
                         System.getLogger(Job.class.getName())
@@ -218,6 +223,11 @@ final class Job {
             if (!inUse && !shuttingDown) {
                 prepare(host.scratch().make(launch));
             }
+            if (containers.isOwed() && !stop.isDone()) {
+                announce(Stage.PREPARING);
+                prepare(Waits.onOwnThread(
+                        () -> Objects.requireNonNull(containers.ofJob(enclosure.part(Group.SCRIPT)))));
+            }
         } catch (IOException | RuntimeException e) {
             if (!inUse) {
                 steps.complete(Optional.empty());
@@ -225,7 +235,7 @@ final class Job {
             }
         }
         host.passes().grant(launch, host.cgroups().of(launch.attempt()));
-        var all = new Steps(launch, enclosure, journal, host.site(), host.variables(launch, held.at()));
+        var all = new Steps(launch, enclosure, journal, host.site(), host.variables(launch, held.at()), containers);
         all.adopt(history);
         steps.complete(Optional.of(all));
         if (history.first(Entry.Launching.class).isPresent()) {
@@ -233,7 +243,10 @@ final class Job {
                     .map(vacancy::resume)
                     .orElseGet(() ->
                             Script.adopt(enclosure.part(Group.SCRIPT), history.first(Entry.Started.class), held.at()));
-        } else if (stageOnRecord() == Stage.HELD && run.isDone() && held.order().scripts() == null) {
+        } else if (stageOnRecord() == Stage.HELD
+                && run.isDone()
+                && held.order().scripts() == null
+                && !launch.hasImage()) {
             reports.list(launch, holding(Stage.HELD, null));
         } else if (stageOnRecord() == Stage.HELD) {
             announce(Stage.HELD);
@@ -252,7 +265,9 @@ final class Job {
 
     /** Waits for the script's end, a stop or the time limit. */
     private Ending watch() {
-        Duration slack = SLACK.plus(launch.killGrace()).plus(brackets.longestDelay());
+        Duration slack = SLACK.plus(launch.killGrace())
+                .plus(brackets.longestDelay())
+                .plus(launch.hasImage() ? Images.PATIENCE : Duration.ZERO);
         if (script == null) {
             if (!timer.await(held.at(), slack, run, stop) || stop.isDone()) {
                 return terminate();
@@ -264,7 +279,10 @@ final class Job {
             Batch batch = run.join().with(host.variables(launch, held.at()));
             script = launch.isInteractive()
                     ? vacancy.begin(journal, batch.environment())
-                    : Script.start(journal, () -> headStart.start(enclosure.part(Group.SCRIPT), launch, batch));
+                    : Script.start(journal, () -> {
+                        Enclosure part = enclosure.part(Group.SCRIPT);
+                        return headStart.start(part, launch, batch, containers.ofJob(part));
+                    });
         }
         timer.await(held.at(), slack, script.started, script.ended, stop);
         if (script.started.isDone()) {
@@ -350,7 +368,7 @@ final class Job {
         }
         return history.first(Entry.Launching.class).isPresent()
                 ? Stage.RUNNING
-                : brackets.owesNodeProlog() ? Stage.PREPARING : Stage.HELD;
+                : brackets.owesNodeProlog() || containers.isOwed() ? Stage.PREPARING : Stage.HELD;
     }
 
     private void announce(Stage stage) {

@@ -164,7 +164,10 @@ public final class Jobs {
 
     private void foretell(ToKeeper.Foretell news) {
         Attempt attempt = news.attempt();
-        if (!shuttingDown && !attempts.containsKey(attempt) && !foretold.containsKey(attempt)) {
+        if (!shuttingDown
+                && !attempts.containsKey(attempt)
+                && !foretold.containsKey(attempt)
+                && !news.hold().launch().hasImage()) {
             var ahead = new HeadStart(host);
             foretold.put(attempt, ahead);
             var _ = ahead.begin(news).thenRun(() -> foretold.remove(attempt, ahead));

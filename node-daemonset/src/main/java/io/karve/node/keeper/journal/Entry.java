@@ -18,6 +18,12 @@ public sealed interface Entry {
     /** Without this line the node has no share in the attempt. The boot is the kernel's own. */
     record Held(ToKeeper.Hold order, String bootId, Instant at) implements Entry {}
 
+    /** Written before the image is leased. The attempt keeps to this id, whatever becomes of the name. */
+    record Pulled(String image, String id) implements Entry {}
+
+    /** The attempt's own container could be made. */
+    record Contained() implements Entry {}
+
     /** All of the attempt's nodes hold their shares, so its job epilog will be due. */
     record Gathered() implements Entry {}
 

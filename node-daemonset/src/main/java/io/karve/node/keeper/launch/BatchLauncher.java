@@ -31,6 +31,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Starts jobs' scripts, from copies in a folder that users can pass through but not list. */
 public final class BatchLauncher {
@@ -58,9 +59,9 @@ public final class BatchLauncher {
      * @throws InvalidInputException if it cannot through the job's fault
      * @throws IOException if it cannot through the node's
      */
-    public Child start(Place place, Launch launch, Batch batch) throws IOException {
+    public Child start(Place place, Launch launch, Batch batch, @Nullable Container container) throws IOException {
         return awaitStart(
-                Running.start(place, stage(ShellScript.as(launch.owner()), place, launch, batch), false),
+                Running.start(place, stage(ShellScript.as(launch.owner()), place, launch, batch, container), false),
                 place,
                 launch.owner());
     }
@@ -68,7 +69,7 @@ public final class BatchLauncher {
     /** Goes as far as it can before any path of the user's is touched. Not for a login environment, which runs their profile. */
     public Poised poise(Place place, Launch launch, Batch batch) throws IOException {
         var gated = ShellScript.as(launch.owner()).line("read -r released || exit 0");
-        return new Poised(Running.start(place, stage(gated, place, launch, batch), true), place, launch.owner());
+        return new Poised(Running.start(place, stage(gated, place, launch, batch, null), true), place, launch.owner());
     }
 
     /** A launch that waits for a line on its input. It ends if that is closed, as by the keeper's death. */
@@ -114,15 +115,15 @@ public final class BatchLauncher {
         Files.deleteIfExists(copyOf(attempt));
     }
 
-    private ShellScript stage(ShellScript begun, Place place, Launch launch, Batch batch) throws IOException {
+    private ShellScript stage(ShellScript begun, Place place, Launch launch, Batch batch, @Nullable Container container)
+            throws IOException {
         Owner user = launch.owner();
         JobFiles files = launch.files();
-        var paths = new UserPaths(place, user, files.workingDir());
+        var paths = new UserPaths(place, user, files.workingDir(), container == null ? null : container.home());
         String input = paths.resolve(files.input());
         String output = paths.resolve(files.output());
         String error = paths.resolve(files.error());
-        Environment environment =
-                batch.loginEnvironment() ? paths.loginEnvironment().with(batch.environment()) : batch.environment();
+        Environment environment = paths.environment(batch.environment(), batch.loginEnvironment(), container);
         if (!launch.hasSubmitDir()) {
             environment = environment.with("SLURM_SUBMIT_DIR", paths.workingDir());
             Optional<JobDescription> description = JobDescriptions.of(launch);
@@ -137,28 +138,39 @@ public final class BatchLauncher {
                 shell != null && launch.dialect() == Dialect.SGE ? Optional.empty() : interpreter(batch.script());
         String interpreter = named.isPresent()
                 ? named.get()
-                : shell != null ? shell : paths.account().shell();
+                : shell != null
+                        ? shell
+                        : container != null ? "/bin/sh" : paths.account().shell();
         var command = new ArrayList<>(named.isPresent() ? List.of(copy) : List.of(interpreter, copy));
         command.addAll(batch.args());
 
-        ShellScript checked = begun.line(
+        begun.line(
                         "[ -e %s ] || fail %s",
                         copy, "users cannot reach " + scripts + "; let them enter every folder above it")
                 .line("printf '\\1' >&2")
-                .line("enter %s", paths.workingDir())
-                .line(
-                        "[ -f %s ] && [ -x %s ] || fail %s",
-                        interpreter,
-                        interpreter,
-                        "the script's interpreter \"" + interpreter + "\" is not a program on this node; correct its "
-                                + (named.isEmpty() && shell != null ? "shell (-S)" : "#! line"))
-                .line("check_input %s", input);
-        return checked.limits(batch.limits())
+                .line("enter %s", paths.workingDir());
+        String missing = "the script's interpreter \"" + interpreter + "\" is not a program "
+                + (container == null ? "on this node" : "in the image") + "; correct its "
+                + (named.isEmpty() && shell != null ? "shell (-S)" : "#! line");
+        if (container == null) {
+            requireProgram(begun, interpreter, missing);
+        }
+        begun.line("check_input %s", input)
+                .limits(batch.limits())
                 .prepareOutputs(List.of(output, error), files.append())
-                .line("exec 4>&2 <%s >>%s 2>>%s", input, output, error)
-                .line("printf '\\0' >&4; exec 4>&-")
+                .line("exec <%s >>%s 5>>%s", input, output, error);
+        if (container != null) {
+            begun.entering(
+                    container, Objects.requireNonNullElse(container.wish().workdir(), paths.workingDir()));
+            requireProgram(begun, interpreter, missing);
+        }
+        return begun.line("exec 4>&2 2>&5 5>&-; printf '\\0' >&4; exec 4>&-")
                 .asTask()
                 .exec(commands.addTo(environment), command);
+    }
+
+    private static void requireProgram(ShellScript script, String program, String otherwise) {
+        var _ = script.line("[ -f %s ] && [ -x %s ] || fail %s", program, program, otherwise);
     }
 
     private String store(Launch launch, Bytes script) throws IOException {

@@ -28,8 +28,8 @@ final class Chain {
         try (var stage = Descriptor.inMemory(script.toBytes())) {
             var descriptors = new ArrayList<@Nullable Descriptor>(streams);
             descriptors.add(stage);
-            script.inherited().ifPresent(inherited -> {
-                descriptors.addAll(Collections.nCopies(ShellScript.INHERITED - descriptors.size(), null));
+            script.inherited().forEach((number, inherited) -> {
+                descriptors.addAll(Collections.nCopies(number - descriptors.size(), null));
                 descriptors.add(inherited);
             });
             return Spawner.spawn(

@@ -49,12 +49,31 @@ public final class Enclosure implements Place {
 
     @Override
     public Child start(ShellScript script, List<Descriptor> streams) throws IOException {
+        return start(script, streams, mounts);
+    }
+
+    /** The job's mount namespace, where the keeper may make one. */
+    public Optional<Descriptor> mounts() {
+        return Optional.ofNullable(mounts);
+    }
+
+    /** The same place with other mounts, which no user may have had a hand in: a launch begins as root. */
+    public Place seeing(Descriptor otherMounts) {
+        return (script, streams) -> start(script, streams, otherMounts);
+    }
+
+    public boolean isSealed() {
+        return sealed || whole().sealed;
+    }
+
+    private Child start(ShellScript script, List<Descriptor> streams, @Nullable Descriptor namespace)
+            throws IOException {
         Enclosure whole = whole();
         synchronized (whole) {
-            if (sealed || whole.sealed) {
+            if (isSealed()) {
                 throw new IOException("it was stopped before it began");
             }
-            Child child = Chain.start(script, streams, group.entrance(), mounts);
+            Child child = Chain.start(script, streams, group.entrance(), namespace);
             gauges.follow(number, child);
             children.add(child);
             whole.children.add(child);

@@ -13,6 +13,8 @@ import io.karve.protocol.launch.ProcessLimits;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,14 +56,18 @@ public final class ShellScript {
     private final StringBuilder raw = new StringBuilder();
 
     private String ownPid = "";
-    private @Nullable Descriptor inherited;
+    private final SortedMap<Integer, Descriptor> inherited = new TreeMap<>();
+    private int afterFunctions;
+    private boolean contained;
 
     private ShellScript(@Nullable Owner user) {
         this.user = user;
     }
 
     public static ShellScript as(Owner user) {
-        return new ShellScript(user).line("user=%s", user.name()).verbatim(FUNCTIONS);
+        var script = new ShellScript(user).line("user=%s", user.name()).verbatim(FUNCTIONS);
+        script.afterFunctions = script.raw.length();
+        return script;
     }
 
     /** For what needs no user's rights and touches no user's path. */
@@ -75,12 +81,36 @@ public final class ShellScript {
 
     /** It stays the caller's to close. */
     public ShellScript inheriting(@Nullable Descriptor descriptor) {
-        inherited = descriptor;
+        return descriptor == null ? this : holding(INHERITED, descriptor);
+    }
+
+    /** The same under a number from 4 to 9, for the script's own use. */
+    public ShellScript holding(int number, Descriptor descriptor) {
+        inherited.put(number, descriptor);
         return this;
     }
 
-    Optional<Descriptor> inherited() {
-        return Optional.ofNullable(inherited);
+    /**
+     * The lines so far run on the host, and the rest in the container, from this folder: the host's shell reads the script
+     * again there, in the same process.
+     */
+    public ShellScript entering(Container container, String folder) {
+        contained = true;
+        raw.insert(afterFunctions, "if [ $# = 0 ]; then\n");
+        return holding(7, container.users())
+                .holding(8, container.mounts())
+                .line("exec setpriv --no-new-privs nsenter --preserve-credentials --user=/dev/fd/7 --mount=/dev/fd/8 "
+                        + HostTools.command("sh") + " /dev/fd/3 \"$prefix\"")
+                .line("fi; prefix=$1; exec 7<&- 8<&-")
+                .line(
+                        "cd -- %s 2>/dev/null || fail %s",
+                        folder,
+                        "the container has no working folder " + folder
+                                + " that its user may enter; mount it, or give --container-workdir");
+    }
+
+    SortedMap<Integer, Descriptor> inherited() {
+        return inherited;
     }
 
     public long uid() {
@@ -156,11 +186,20 @@ public final class ShellScript {
                     "[ -f \"./$program\" ] && ! (PATH=%s; command -v -- \"$program\" >/dev/null) && program=./$program",
                     environment.get("PATH").orElse(""));
         }
-        raw.append("exec /usr/bin/env -S '").append(names).append("' ").append(ownPid);
+        raw.append("exec ")
+                .append(tool("env"))
+                .append(" -S '")
+                .append(names)
+                .append("' ")
+                .append(ownPid);
         // env would take a program with = in its name for one more variable.
-        raw.append(program.contains("=") ? "/usr/bin/nice -n 0 -- \"$program\"" : "\"$program\"");
+        raw.append(program.contains("=") ? tool("nice") + " -n 0 -- \"$program\"" : "\"$program\"");
         command.subList(1, command.size()).forEach(word -> raw.append(' ').append(quoted(word)));
         return verbatim(" 3<&-\n");
+    }
+
+    private String tool(String name) {
+        return contained ? HostTools.command(name) : "/usr/bin/" + name;
     }
 
     byte[] toBytes() {

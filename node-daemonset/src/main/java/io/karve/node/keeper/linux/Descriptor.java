@@ -40,6 +40,11 @@ public final class Descriptor implements AutoCloseable {
         }
     }
 
+    /** One of a process's namespaces, such as mnt, which lasts while this is open. */
+    public static Descriptor namespaceOf(long pid, String kind) throws IOException {
+        return open("/proc/" + pid + "/ns/" + kind, 0);
+    }
+
     public static Descriptor devNull() throws IOException {
         return open("/dev/null", O_RDWR);
     }

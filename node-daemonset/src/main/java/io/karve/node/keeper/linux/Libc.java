@@ -22,6 +22,7 @@ enum Libc {
     BIND,
     CAPGET,
     CAPSET,
+    CHDIR,
     CLOSE,
     DUP2,
     EPOLL_CREATE1,

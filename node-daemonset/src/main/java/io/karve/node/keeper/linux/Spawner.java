@@ -23,21 +23,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Spawner {
 
-    private static final int CLONE_NEWNS = 0x20000;
     private static final int MS_BIND = 0x1000;
-    private static final int MS_NOSUID_NODEV = 6;
-    private static final int MS_RECURSIVE_SLAVE = 0x4000 | 0x80000;
     private static final int NEW_SESSION_AND_DEFAULT_SIGNALS = 0x80 | 0x08 | 0x04;
     private static final int CAPABILITIES_VERSION_3 = 0x20080522;
     private static final int OPAQUE_BYTES = 1024;
-    private static final String OWN_MOUNTS = "/proc/thread-self/ns/mnt";
+    static final String OWN_MOUNTS = "/proc/thread-self/ns/mnt";
 
     private static final ExecutorService THREAD = Executors.newSingleThreadExecutor(
             Thread.ofPlatform().daemon().name("spawner").factory());
 
     private Spawner() {}
 
-    private interface Work<T> {
+    interface Work<T> {
         T run() throws IOException;
     }
 
@@ -71,10 +68,8 @@ public final class Spawner {
     public static Descriptor jobMounts(Map<Path, Path> replaced) throws IOException {
         return onThread(() -> visiting(() -> {
             try (var arena = Arena.ofConfined()) {
-                long tmpfs = arena.allocateFrom("tmpfs").address();
-                Libc.UNSHARE.call(CLONE_NEWNS);
-                Libc.MOUNT.call(0, arena.allocateFrom("/").address(), 0, MS_RECURSIVE_SLAVE, 0);
-                Libc.MOUNT.call(tmpfs, arena.allocateFrom("/dev/shm").address(), tmpfs, MS_NOSUID_NODEV, 0);
+                OwnMounts.detach();
+                OwnMounts.mount("tmpfs", Path.of("/dev/shm"), "");
                 for (var file : replaced.entrySet()) {
                     if (Files.exists(file.getKey())) {
                         Libc.MOUNT.call(
@@ -96,7 +91,7 @@ public final class Spawner {
         onThread(() -> Files.write(Files.createFile(file, ownerOnly), content));
     }
 
-    private static <T> T visiting(Work<T> elsewhere) throws IOException {
+    static <T> T visiting(Work<T> elsewhere) throws IOException {
 
         try (var home = Descriptor.open(OWN_MOUNTS, 0)) {
             try {

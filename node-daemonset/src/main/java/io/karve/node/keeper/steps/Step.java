@@ -29,6 +29,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One step's tasks on this node. */
@@ -82,13 +83,12 @@ final class Step {
     }
 
     /** Apart from the wait for their end, which must not hold on to their environment. */
-    void start(KeeperCall.Bounds bounds, TaskScripts scripts, List<KeeperCall.Task> tasks) {
+    void start(KeeperCall.Bounds bounds, Supplier<TaskScripts> prepared, List<KeeperCall.Task> tasks) {
         var readers = new ArrayList<Descriptor>();
         var unused = new ArrayList<LabelledFile>();
         int started = 0;
         ranks = IndexSet.of(tasks.stream().mapToInt(KeeperCall.Task::rank));
-        try {
-            enclosure.limit(bounds);
+        try (TaskScripts scripts = limited(bounds, prepared)) {
             scripts.emptyOutputs(tasks);
             for (KeeperCall.Task task : tasks) {
                 var output = scripts.labelled(task, task.output());
@@ -118,6 +118,12 @@ final class Step {
         } finally {
             feed.complete(new Feed(readers, backlog));
         }
+    }
+
+    /** The limits come first, since making a container starts processes. */
+    private TaskScripts limited(KeeperCall.Bounds bounds, Supplier<TaskScripts> prepared) throws IOException {
+        enclosure.limit(bounds);
+        return prepared.get();
     }
 
     /** Returns when the tasks have been started, and no process of the step is left. */

@@ -4,8 +4,10 @@ import io.karve.core.job.Exit;
 import io.karve.core.job.Meter;
 import io.karve.core.node.End;
 import io.karve.jobspec.value.Environment;
+import io.karve.jobspec.value.ImageName;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Memory;
+import io.karve.node.keeper.container.Containers;
 import io.karve.node.keeper.journal.Entry;
 import io.karve.node.keeper.journal.History;
 import io.karve.node.keeper.journal.Journal;
@@ -53,6 +55,7 @@ public final class Steps {
     private final Site site;
     private final StepPmi.Site pmi;
     private final Environment ofJob;
+    private final Containers containers;
     private final Patience patience;
     private final Placements placements;
     private final BitSet used = new BitSet();
@@ -64,7 +67,8 @@ public final class Steps {
     private int runningTasks;
     private volatile End.@Nullable Cause stopping;
 
-    public Steps(Launch launch, Enclosure job, Journal journal, Site site, Environment ofJob) {
+    public Steps(Launch launch, Enclosure job, Journal journal, Site site, Environment ofJob, Containers containers) {
+        this.containers = containers;
         this.ofJob = ofJob;
         this.launch = launch;
         this.job = job;
@@ -131,7 +135,14 @@ public final class Steps {
         Environment exported = call.program().environment();
         Environment ofStep = Scratch.forStep(ofJob, exported);
         StepPmi ranks = step.servePmi(call.world(), exported.with(ofStep), launch.owner(), pmi);
-        var scripts = new TaskScripts(part, launch.owner(), call.program(), site.commands(), ofStep, ranks);
+        Supplier<TaskScripts> scripts = () -> new TaskScripts(
+                part,
+                launch.owner(),
+                call.program(),
+                site.commands(),
+                ofStep,
+                ranks,
+                containers.ofStep(call.container(), call.program(), part));
         Thread.startVirtualThread(() -> step.start(call.bounds(), scripts, call.tasks()));
         follow(began, part, step, step::awaitEnd);
         return Optional.of(step);
@@ -149,6 +160,10 @@ public final class Steps {
                 if (signal.signal() > 0) {
                     step.signal(signal.signal());
                 }
+                yield new Call.Done();
+            }
+            case StepIo.PullImage pull -> {
+                var _ = containers.pull(ImageName.parse(pull.image()), job);
                 yield new Call.Done();
             }
             case StepIo.ResizeStep resize -> {

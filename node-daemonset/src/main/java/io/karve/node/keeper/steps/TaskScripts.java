@@ -2,6 +2,7 @@ package io.karve.node.keeper.steps;
 
 import io.karve.core.job.Owner;
 import io.karve.jobspec.value.Environment;
+import io.karve.node.keeper.container.Containers;
 import io.karve.node.keeper.launch.CommandPath;
 import io.karve.node.keeper.launch.Errand;
 import io.karve.node.keeper.launch.Place;
@@ -22,7 +23,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a step's tasks do between becoming their user and running their program. */
-final class TaskScripts {
+final class TaskScripts implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final Place place;
@@ -31,6 +32,7 @@ final class TaskScripts {
     private final CommandPath commands;
     private final Environment ofJob;
     private final @Nullable StepPmi pmi;
+    private final Containers.@Nullable OfStep inside;
     private final UserPaths paths;
     private @Nullable Environment shared;
 
@@ -40,7 +42,9 @@ final class TaskScripts {
             StepProgram program,
             CommandPath commands,
             Environment ofJob,
-            @Nullable StepPmi pmi) {
+            @Nullable StepPmi pmi,
+            Containers.@Nullable OfStep inside) {
+        this.inside = inside;
         this.pmi = pmi;
         this.ofJob = ofJob;
         this.place = place;
@@ -100,18 +104,18 @@ final class TaskScripts {
 
     private Environment shared() throws IOException {
         if (shared == null) {
-            shared = program.loginEnvironment()
-                    ? paths.loginEnvironment().with(program.environment())
-                    : program.environment();
+            shared = paths.environment(
+                    program.environment(), program.loginEnvironment(), inside == null ? null : inside.container());
         }
         return shared;
     }
 
     private ShellScript of(KeeperCall.Task task, Environment ofPmi) throws IOException {
-        var script = ShellScript.as(user)
-                .line("prefix=%s", "srun: task " + task.rank() + ": ")
-                .line("enter %s", paths.workingDir())
-                .limits(program.limits());
+        var script = ShellScript.as(user).line("prefix=%s", "srun: task " + task.rank() + ": ");
+        if (inside == null) {
+            script.line("enter %s", paths.workingDir());
+        }
+        script.limits(program.limits());
         if (hasTerminal(task)) {
             // The leader of a session gets the first terminal that it opens.
             script.line("command exec <>/dev/stdin || exit 1");
@@ -133,6 +137,9 @@ final class TaskScripts {
             String[] around = setup.notice().split("\\$\\$", 2);
             script.line("echo %s$$%s >&2", around[0], around[1]);
         }
+        if (inside != null) {
+            script.entering(inside.container(), inside.workdir() != null ? inside.workdir() : paths.workingDir());
+        }
         return script.asTask()
                 .exec(
                         commands.addTo(shared().with(ofJob).with(ofPmi).with(task.variables())),
@@ -153,5 +160,13 @@ final class TaskScripts {
             }
         }
         return files;
+    }
+
+    /** Once the tasks have been started. */
+    @Override
+    public void close() {
+        if (inside != null) {
+            inside.close();
+        }
     }
 }
