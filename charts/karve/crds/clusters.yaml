@@ -240,6 +240,98 @@ spec:
                 maxLength: 64
                 pattern: "^[A-Za-z0-9_][A-Za-z0-9_.-]*$"
                 type: string
+              power:
+                description: "How idle nodes are powered down, and woken when needed. Default: they stay on."
+                properties:
+                  bootSeconds:
+                    default: 300
+                    description: Seconds from power-on until a node takes jobs. It is woken so long before it is needed.
+                    maximum: 86400.0
+                    minimum: 1.0
+                    type: integer
+                  commands:
+                    description: "Command lines that /bin/sh runs as root on a login node, or failing that on another that is on. KARVE_NODE names the node to switch."
+                    properties:
+                      down:
+                        description: Powers the node down.
+                        maxLength: 8192
+                        minLength: 1
+                        pattern: "^([^#]|#[^!])"
+                        type: string
+                      up:
+                        description: Powers the node up.
+                        maxLength: 8192
+                        minLength: 1
+                        pattern: "^([^#]|#[^!])"
+                        type: string
+                    required:
+                    - down
+                    - up
+                    type: object
+                  downPerMinute:
+                    default: 60
+                    description: The most nodes that are powered down in any minute.
+                    maximum: 100000.0
+                    minimum: 1.0
+                    type: integer
+                  idleSeconds:
+                    default: 1800
+                    description: Seconds without a job after which a node is powered down. With 0 only scontrol does that.
+                    maximum: 2.147483647E9
+                    minimum: 0.0
+                    type: integer
+                  keepNodes:
+                    description: "Nodes that stay on when idle, as a host list such as n[1-4],gpu1."
+                    maxLength: 65536
+                    minLength: 1
+                    type: string
+                  keepPartitions:
+                    description: Partitions whose nodes stay on when idle.
+                    items:
+                      type: string
+                    maxItems: 1000
+                    type: array
+                  redfish:
+                    description: "Switches each node through its BMC, with the keys username, password and perhaps ca.crt of the Secret karve-bmc in the operator's namespace."
+                    properties:
+                      address:
+                        description: "The BMC of each Node that has no bmc, such as https://{node}-bmc.example.org. Default: such nodes stay on."
+                        maxLength: 2048
+                        pattern: "^https://[A-Za-z0-9.:{}\\[\\]-]+(/[A-Za-z0-9._~/{}-]*)?$"
+                        type: string
+                      insecureSkipTlsVerify:
+                        description: "Whether to accept any certificate, which gives the password to whoever can pose as a BMC. Default: false."
+                        type: boolean
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .address
+                      message: "must have {node} where the node's name goes"
+                      rule: "!has(self.address) || self.address.contains('{node}')"
+                  shutdownSeconds:
+                    default: 180
+                    description: Seconds that a node may take to go off.
+                    maximum: 86400.0
+                    minimum: 1.0
+                    type: integer
+                  upPerMinute:
+                    default: 60
+                    description: The most nodes that are powered up in any minute.
+                    maximum: 100000.0
+                    minimum: 1.0
+                    type: integer
+                  wakeTimeoutSeconds:
+                    default: 900
+                    description: Seconds after which a node that has not woken is marked down.
+                    maximum: 86400.0
+                    minimum: 1.0
+                    type: integer
+                type: object
+                x-kubernetes-validations:
+                - message: give exactly one of redfish and commands
+                  rule: has(self.redfish) != has(self.commands)
+                - fieldPath: .wakeTimeoutSeconds
+                  message: must be at least bootSeconds
+                  rule: self.bootSeconds <= self.wakeTimeoutSeconds
               priority:
                 default:
                   firstCome: false

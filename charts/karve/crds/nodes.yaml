@@ -66,6 +66,11 @@ spec:
             default: {}
             description: "An admin's settings for the host. Its hardware is discovered, and is in the status."
             properties:
+              bmc:
+                description: "The URL of its BMC, or of its Redfish system where the BMC has several. Default: by the Cluster's power.redfish.address."
+                maxLength: 2048
+                pattern: "^https://[A-Za-z0-9.:\\[\\]-]+(/[A-Za-z0-9._~/-]*)?$"
+                type: string
               compute:
                 description: "Whether the node runs jobs. Default: whether the Kubernetes node has the label karve.io/compute=true."
                 type: boolean
@@ -174,7 +179,7 @@ spec:
                 description: "Whether it runs jobs, by its spec or its label."
                 type: boolean
               conditions:
-                description: "Ready, which is true while the node takes jobs or is drained by its spec, and Stalled if the spec cannot be used."
+                description: "Ready, which is true while the node takes jobs, sleeps or is drained by its spec, and Stalled if the spec cannot be used."
                 items:
                   properties:
                     lastTransitionTime:
@@ -348,10 +353,10 @@ spec:
                 description: "The memory that is kept from jobs, in megabytes of 2^20 bytes."
                 type: integer
               state:
-                description: "Ready, Drain, Down, NotResponding or Unhealthy. What jobs hold of it changes too often to be stored: see sinfo."
+                description: "Ready, Drain, Down, NotResponding, Unhealthy, PoweringDown, PoweredDown or PoweringUp. What jobs hold of it changes too often to be stored: see sinfo."
                 type: string
               upkeep:
-                description: "Its reboots, and the checks after them."
+                description: "Its reboots and its power, and the checks after a boot."
                 properties:
                   check:
                     description: "Present from a boot, or a loss of hardware, until the node has passed its checks."
@@ -398,6 +403,30 @@ spec:
                       memoryMegabytes:
                         description: "Memory, in megabytes of 2^20 bytes."
                         type: integer
+                    type: object
+                  power:
+                    description: Where it stands in being powered down and up; absent while it is simply on.
+                    properties:
+                      by:
+                        description: Who began that.
+                        type: string
+                      called:
+                        description: Whether an admin wants it on again.
+                        type: boolean
+                      reason:
+                        description: "Why an admin asked, or what last went wrong in switching it."
+                        type: string
+                      since:
+                        description: When.
+                        format: date-time
+                        type: string
+                      stage:
+                        description: "REQUESTED, REQUESTED_ASAP, POWERING_DOWN, POWERED_DOWN, POWERING_UP, WAKE_FAILED or STAYED_ON."
+                        type: string
+                    required:
+                    - by
+                    - since
+                    - stage
                     type: object
                   reboot:
                     description: A reboot that scontrol has asked for.

@@ -87,7 +87,7 @@ rules:
     verbs: [get, update]
   - apiGroups: [""]
     resources: [secrets]
-    resourceNames: [karve-mail, karve-hook]
+    resourceNames: [karve-mail, karve-hook, karve-bmc]
     verbs: [get]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]

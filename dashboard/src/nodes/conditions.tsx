@@ -19,6 +19,8 @@ export const CONDITIONS: Record<NodeCondition, Look> = {
   IDLE: { word: "Idle", tone: "neutral", fill: 0 },
   RESERVED: { word: "Reserved", tone: "waiting", sign: "R" },
   REBOOTING: { word: "Rebooting", tone: "neutral", sign: "↻" },
+  ASLEEP: { word: "Powered down", tone: "neutral", sign: "z" },
+  WAKING: { word: "Powering up", tone: "waiting", sign: "↑" },
   DRAINING: { word: "Draining", tone: "warning", sign: "↓" },
   DRAINED: { word: "Drained", tone: "warning", sign: "!" },
   SILENT: { word: "Not responding", tone: "bad", sign: "?" },

@@ -50,6 +50,7 @@ import io.karve.operator.mail.Mailer;
 import io.karve.operator.monitoring.Census;
 import io.karve.operator.monitoring.Vitals;
 import io.karve.operator.overview.Overviews;
+import io.karve.operator.power.Switchboard;
 import io.karve.operator.priority.PriorityCalls;
 import io.karve.operator.priority.UseRecall;
 import io.karve.operator.relay.StepRelay;
@@ -92,6 +93,7 @@ final class Parts implements AutoCloseable {
     private final Jobs.Services services;
     private final Dispatcher dispatcher;
     private final Guards guards;
+    private final Switchboard switchboard;
     private final Recalls recalls;
     private final Retention retention;
     private final Mailer mailer;
@@ -116,6 +118,7 @@ final class Parts implements AutoCloseable {
         var topology = new Topology(loop, site, nodes, partitions);
         table = new JobTable(loop);
         guards = new Guards(loop, site, hosts, nodes, table, new HostChanges(client, tenure, options.namespace()));
+        switchboard = new Switchboard(loop, site, nodes, agents, client, options.namespace(), tenure);
         accounts = new AccountResources(loop, writer, site);
         var memberships = new Memberships(loop, users, accounts, partitions);
         var room = new QueueRoom(site);
@@ -222,6 +225,7 @@ final class Parts implements AutoCloseable {
     void stop() {
         services.writer().close();
         loop.close();
+        switchboard.close();
         capacity.close();
         samples.close();
         services.ledger().stop();

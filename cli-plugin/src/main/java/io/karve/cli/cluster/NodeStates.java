@@ -40,6 +40,10 @@ final class NodeStates {
             case "reboot" -> state -> state.rebooting() != ClusterView.Rebooting.NO;
             case "reboot_requested" -> state -> state.rebooting() == ClusterView.Rebooting.REQUESTED;
             case "reboot_issued", "reboot^" -> state -> state.rebooting() == ClusterView.Rebooting.ISSUED;
+            case "power_down" -> state -> state.powering() == ClusterView.Powering.DOWN_REQUESTED;
+            case "powering_down" -> state -> state.powering() == ClusterView.Powering.GOING_DOWN;
+            case "powered_down" -> state -> state.powering() == ClusterView.Powering.OFF;
+            case "powering_up" -> state -> state.powering() == ClusterView.Powering.COMING_UP;
             case "no_respond" -> state -> !state.responding();
             // No node of Karve's is ever in one of these.
             case "blocked",
@@ -51,16 +55,12 @@ final class NodeStates {
                     "fail",
                     "future",
                     "planned",
-                    "power_down",
-                    "powered_down",
-                    "powering_down",
-                    "powering_up",
                     "unk",
                     "unknown" -> _ -> false;
             default ->
                 throw new InvalidInputException(
                         "Bad state string: " + word
-                                + "; the states are idle, mixed, allocated, completing, down, drain, drained, draining, reboot, maint, reserved and no_respond");
+                                + "; the states are idle, mixed, allocated, completing, down, drain, drained, draining, reboot, maint, reserved, power_down, powering_down, powered_down, powering_up and no_respond");
         };
     }
 }

@@ -12,7 +12,7 @@ final class Keywords {
     static Glossary commands() {
         return Glossary.of(
                         "Commands",
-                        "show update hold holdu uhold release requeue requeuehold suspend resume create delete reboot reboot_nodes cancel_reboot write ping wait_job completing reconfigure help version all details hide oneliner quiet verbose cluster exit quit")
+                        "show update hold holdu uhold release requeue requeuehold suspend resume create delete reboot reboot_nodes cancel_reboot write ping power wait_job completing reconfigure help version all details hide oneliner quiet verbose cluster exit quit")
                 .refusing("abort shutdown takeover", BY_KUBERNETES)
                 .refusing(
                         "setdebug setdebugflags schedloglevel", "the logs have one level; read them with kubectl logs")
@@ -24,8 +24,7 @@ final class Keywords {
                 .refusing("token", "there is no REST daemon; the API server takes Kubernetes' own credentials")
                 .refusing("errnumstr", "errors are sentences, and have no numbers")
                 .refusing("fsdampeningfactor", "fair share is a rank in the tree; weigh it in the Cluster's priority")
-                .refusing("getaddrs", "sinfo -N -o '%N %o' lists the nodes' addresses")
-                .refusing("power", "Karve does not power nodes up or down");
+                .refusing("getaddrs", "sinfo -N -o '%N %o' lists the nodes' addresses");
     }
 
     static Glossary entities() {
@@ -63,11 +62,13 @@ final class Keywords {
     }
 
     static Glossary ofNodeStates() {
-        return Glossary.of("States of a node's update", "DRAIN DOWN RESUME IDLE UNDRAIN CANCEL_REBOOT")
+        return Glossary.of(
+                        "States of a node's update",
+                        "DRAIN DOWN RESUME IDLE UNDRAIN CANCEL_REBOOT POWER_DOWN POWER_DOWN_ASAP POWER_UP")
                 .refusing("FAIL FUTURE NoResp", "use DRAIN or DOWN")
                 .refusing(
-                        "POWER_DOWN POWER_DOWN_ASAP POWER_DOWN_FORCE POWER_UP",
-                        "Karve does not power nodes up or down");
+                        "POWER_DOWN_FORCE",
+                        "no node goes off under a job; use POWER_DOWN_ASAP, and requeue or cancel its jobs");
     }
 
     static Glossary ofPartitions() {

@@ -49,17 +49,29 @@ final class NodeUpdate {
         }
         String meant = Keywords.ofNodeStates()
                 .find(state)
-                .orElseThrow(() ->
-                        new InvalidInputException("State=" + state + " is not supported; use DRAIN, DOWN or RESUME"));
+                .orElseThrow(() -> new InvalidInputException(
+                        "State=" + state + " is not supported; use DRAIN, DOWN, RESUME, POWER_DOWN or POWER_UP"));
         NodeChange change =
                 meant.equals("IDLE") || meant.equals("UNDRAIN") ? NodeChange.RESUME : NodeChange.valueOf(meant);
         if (reason.isBlank() && (change == NodeChange.DRAIN || change == NodeChange.DOWN)) {
             throw new InvalidInputException(
                     "You must specify a reason when DOWNING or DRAINING a node: add Reason=TEXT");
         }
+        if (!reason.isBlank() && change == NodeChange.POWER_UP) {
+            throw new InvalidInputException("State=POWER_UP keeps no reason; leave it out");
+        }
         List<String> changed =
                 meant.equals("UNDRAIN") ? without(nodes, outages(nodes, gateway).getOrDefault(true, List.of())) : nodes;
         return List.of(new GatewayCall.ChangeNodes(changed, change, reason));
+    }
+
+    /** The words of {@code scontrol power}, which is short for an update. */
+    static List<GatewayCall.ChangeNodes> power(List<String> words, Gateway gateway) {
+        String state = String.join("_", words.subList(0, Math.max(0, words.size() - 1)));
+        if (!state.matches("(?i)up|down(_asap|_force)?")) {
+            throw new InvalidInputException("expected power up|down [asap] ALL|NODES");
+        }
+        return parse(List.of("NodeName=" + words.getLast(), "State=POWER_" + state), gateway);
     }
 
     private static List<GatewayCall.ChangeNodes> reworded(List<String> nodes, String reason, Gateway gateway) {

@@ -44,6 +44,7 @@ public final class Scontrol extends PlainCommand {
                    scontrol create|update|delete ReservationName=NAME [KEY=VALUE...]
                    scontrol reboot [ASAP] [nextstate=RESUME|DOWN] [reason=TEXT] ALL|LIST
                    scontrol cancel_reboot ALL|LIST
+                   scontrol power up|down [asap] ALL|LIST
                    scontrol show nodehistory [LIST]
                    scontrol write batch_script JOB [FILE|-]
                    scontrol ping|completing|wait_job JOB
@@ -146,6 +147,10 @@ public final class Scontrol extends PlainCommand {
                         gateway);
             case "reboot", "reboot_nodes" -> done(NodeReboot.parse(rest, gateway), gateway);
             case "cancel_reboot" -> done(NodeReboot.cancel(rest, gateway), gateway);
+            case "power" -> {
+                NodeUpdate.power(rest, gateway).forEach(gateway::call);
+                yield 0;
+            }
             case "write" -> jobs.writeScript(rest);
             case "wait_job" -> jobs.awaitNodes(rest);
             case "completing" -> jobs.printCompleting();

@@ -94,6 +94,7 @@ final class CannedReplies implements Receiver {
                 ClusterView.Reserved.NO,
                 null,
                 ClusterView.Rebooting.NO,
+                ClusterView.Powering.ON,
                 null,
                 Memory.NONE);
         var partition = PartitionConfig.open("main", true, List.of("n1"), TimeLimit.UNLIMITED, false);

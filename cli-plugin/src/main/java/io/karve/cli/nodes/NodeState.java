@@ -10,6 +10,7 @@ public record NodeState(
         boolean completing,
         boolean responding,
         ClusterView.Rebooting rebooting,
+        ClusterView.Powering powering,
         ClusterView.Reserved reserved) {
     public enum Base {
         DOWN,
@@ -35,6 +36,7 @@ public record NodeState(
                 node.completing(),
                 node.responding(),
                 node.rebooting(),
+                node.powering(),
                 node.reserved());
     }
 
@@ -65,12 +67,19 @@ public record NodeState(
         } else {
             word = completing && base != Base.DOWN ? "completing" : base.name().toLowerCase(Locale.ROOT);
         }
-        if (word.equals("idle") && isReserved()) {
+        if (word.equals("idle") && isReserved() && (isInMaintenance() || powering == ClusterView.Powering.ON)) {
             word = isInMaintenance() ? "maint" : "reserved";
         } else if (isInMaintenance()) {
             return word + "$";
         }
-        return word + (!responding ? "*" : rebooting == ClusterView.Rebooting.REQUESTED ? "@" : "");
+        return word
+                + switch (powering) {
+                    case ON -> !responding ? "*" : rebooting == ClusterView.Rebooting.REQUESTED ? "@" : "";
+                    case DOWN_REQUESTED -> "!";
+                    case GOING_DOWN -> "%";
+                    case OFF -> "~";
+                    case COMING_UP -> "#";
+                };
     }
 
     /** As in plain {@code sinfo}. */
@@ -92,6 +101,13 @@ public record NodeState(
                 + (isInMaintenance() ? "+MAINTENANCE" : "")
                 + (isReserved() ? "+RESERVED" : "")
                 + (rebooting == ClusterView.Rebooting.NO ? "" : "+REBOOT_" + rebooting)
+                + switch (powering) {
+                    case ON -> "";
+                    case DOWN_REQUESTED -> "+POWER_DOWN";
+                    case GOING_DOWN -> "+POWERING_DOWN";
+                    case OFF -> "+POWERED_DOWN";
+                    case COMING_UP -> "+POWERING_UP";
+                }
                 + (responding ? "" : "+NOT_RESPONDING");
     }
 
@@ -108,6 +124,13 @@ public record NodeState(
                 + (completing ? 8 : 0)
                 + (responding ? 0 : 16)
                 + (isReserved() ? 32 : 0)
-                + (isInMaintenance() ? 64 : 0);
+                + (isInMaintenance() ? 64 : 0)
+                + switch (powering) {
+                    case ON -> 0;
+                    case OFF -> 128;
+                    case COMING_UP -> 256;
+                    case GOING_DOWN -> 512;
+                    case DOWN_REQUESTED -> 1024;
+                };
     }
 }

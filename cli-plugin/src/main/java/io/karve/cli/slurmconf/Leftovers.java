@@ -32,7 +32,10 @@ final class Leftovers {
             MpiDefault MpiParams: srun serves PMI by itself; see docs/mpi.md
             TaskProlog TaskEpilog SrunProlog SrunEpilog ResvProlog ResvEpilog UnkillableStepProgram: a site's prologs and epilogs are those of nodes and jobs
             PlugStackConfig SlurmctldPlugstack NodeFeaturesPlugins BurstBufferType MCS* SwitchType SwitchParameters PrioritySiteFactor* Power* ExtSensors* AcctGather*: Karve has no plugins
-            Suspend* Resume*: Karve does not power nodes down; use a Kubernetes autoscaler
+            SuspendTime SuspendTimeout SuspendRate SuspendExcNodes SuspendExcParts SuspendProgram ResumeTimeout ResumeRate ResumeProgram: power saving is set for the whole cluster, and needs both SuspendProgram and ResumeProgram; see docs/power.md
+            SuspendExcStates: a node that is drained, down or reserved never goes off by itself
+            ResumeFailProgram: a node that does not wake is marked down, and no program is run
+            PowerDownOnIdle: a node goes off after the Cluster's power.idleSeconds
             CpuFreq* GpuFreqDef: Karve does not set frequencies
             PriorityWeightAssoc PriorityWeightTRES: priority has no such factor
             PriorityUsageResetPeriod: use only fades; a budget begins anew at its since

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 record SiteSettings(Keys keys, Fields spec, Notes notes) {
     private static final int MOST_LICENSES = 1000;
     private static final int USUAL_QUEUE = 50_000;
-    private static final Function<String, String> PROGRAM =
+    static final Function<String, String> PROGRAM =
             Values.like("/[^\\p{Cntrl}]{0,500}", "a program has an absolute path of at most 500 characters");
     private static final Function<String, String> LICENSE =
             Values.like("\\w[\\w.@+-]{0,127}", "a licence's name is letters, digits and _ . @ + -");
@@ -159,9 +159,13 @@ record SiteSettings(Keys keys, Fields spec, Notes notes) {
         return carried;
     }
 
+    static String quoted(String path) {
+        return path.replaceAll("[^\\w/.*?\\[\\]+-]", "\\\\$0");
+    }
+
     /** Slurm runs what a pattern matches in reverse order, and stops at the first failure. */
     private static String command(String path) {
-        String word = path.replaceAll("[^\\w/.*?\\[\\]+-]", "\\\\$0");
+        String word = quoted(path);
         return path.matches(".*[*?\\[].*")
                 ? "ls -dr " + word + " 2>/dev/null | while read -r script; do \"$script\" </dev/null || exit; done"
                 : word;

@@ -55,6 +55,7 @@ public record SlurmSite(List<Manifest> resources, HostList nodes, List<String> n
         var accounts = new Associations(dumped.stream().filter(isQos.negate()).toList(), conf.cluster(), qos, notes);
         accounts.carry(conf, cluster);
         partitions.all().forEach(qos::lend);
+        new PowerSaving(conf.cluster(), cluster, notes).carry(nodes, partitions.all());
         new Ordering(conf, notes).carry(cluster, partitions.all(), qos.priorities());
         new Preempting(conf.cluster(), notes).carry(partitions.all(), qos);
         rules.carry(cluster);

@@ -28,6 +28,8 @@ record NodeChart(Snapshot cluster, int columns) {
             case ALLOCATED -> new Mark("#", Ink.GREEN);
             case RESERVED -> new Mark("r", Ink.MAGENTA);
             case REBOOTING -> new Mark("b", Ink.MAGENTA);
+            case ASLEEP -> new Mark("z", Ink.PLAIN);
+            case WAKING -> new Mark("w", Ink.MAGENTA);
             case DRAINING -> new Mark("d", Ink.YELLOW);
             case DRAINED -> new Mark("D", Ink.YELLOW);
             case SILENT -> new Mark("?", Ink.RED);

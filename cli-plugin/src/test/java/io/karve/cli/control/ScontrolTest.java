@@ -153,6 +153,18 @@ class ScontrolTest {
     }
 
     @Test
+    void powersNodesDownAndUp() {
+        scontrol("update", "nodename=n1", "state=power_down", "reason=heat");
+        scontrol("power", "down", "ASAP", "n2");
+        scontrol("power", "up", "n[1-2]");
+        assertThat(site.calls)
+                .containsExactly(
+                        new GatewayCall.ChangeNodes(List.of("n1"), GatewayCall.NodeChange.POWER_DOWN, "heat"),
+                        new GatewayCall.ChangeNodes(List.of("n2"), GatewayCall.NodeChange.POWER_DOWN_ASAP, ""),
+                        new GatewayCall.ChangeNodes(List.of("n1", "n2"), GatewayCall.NodeChange.POWER_UP, ""));
+    }
+
+    @Test
     void writesTheScriptToAFileOrToStandardOutput() {
         var script = new GatewayCall.Script(Bytes.of("#!/bin/sh\r\ntrue"));
         site.replies.addAll(List.of(script, script));
@@ -198,6 +210,8 @@ class ScontrolTest {
             update JobId=6 Nice+=5; only TimeLimit
             update NodeName=n1 State=DOWN; must specify a reason
             update NodeName=n1 State=FAIL Reason=x; FAIL is not supported
+            power down force n1; no node goes off under a job
+            power n1; expected power up|down
             update NodeName= State=RESUME; the list is empty
             """)
     void refusesByNameBeforeAsking(String words, String complaint) {

@@ -156,6 +156,7 @@ public final class Site implements Gateway {
                 ClusterView.Reserved.NO,
                 outage,
                 ClusterView.Rebooting.NO,
+                ClusterView.Powering.ON,
                 responding ? new NodeLoad(100L * used, 110L * used, 90L * used, new Memory(30_000), null) : null,
                 Memory.NONE);
     }

@@ -170,12 +170,36 @@ class SlurmSiteTest {
         assertThat(yaml(read(conf))).isEqualTo(yaml(read(PLAIN)));
     }
 
+    @Test
+    void powerSavingIsCarriedOver() throws IOException {
+        SlurmSite site = read(PLAIN + """
+                PartitionName=q Nodes=n4 SuspendTime=INFINITE
+                SuspendProgram=/sbin/off ResumeProgram=/sbin/on SuspendTime=600 ResumeTimeout=400
+                SuspendRate=0 SuspendTimeout=90 SuspendExcNodes=n[1-2]:1 ResumeFailProgram=/sbin/page
+                """);
+
+        assertThat(part(site, "Cluster", "karve", "spec", "power"))
+                .contains(
+                        "down=/sbin/off \"$KARVE_NODE\"",
+                        "up=/sbin/on \"$KARVE_NODE\"",
+                        "idleSeconds=600",
+                        "bootSeconds=400",
+                        "wakeTimeoutSeconds=400",
+                        "shutdownSeconds=90",
+                        "downPerMinute=100000",
+                        "upPerMinute=300",
+                        "keepNodes=n[1-2]",
+                        "keepPartitions=[q]");
+        assertThat(String.join("\n", site.notes()))
+                .contains("not carried over: ResumeFailProgram", "differs: SuspendExcNodes=n[1-2]:1: all of these");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             KilWait=5                                            | not carried over: KilWait=5: no such key is known
             KillWait=soon                                        | not carried over: KillWait=soon: expected a whole number
             KillWait=1 KillWait=2                                | contradiction: KillWait=1 contradicts KillWait=2
-            SuspendProgram=/sbin/off                             | not carried over: SuspendProgram=/sbin/off: Karve does not power
+            SuspendProgram=/sbin/off                             | not carried over: SuspendProgram=/sbin/off: there is no ResumeProgram
             AuthType=auth/munge                                  | not needed: AuthType=auth/munge
             NodeName=n4 CPUs=2                                   | contradiction: NodeName=n4 contradicts NodeName=n[1-4] at slurm.conf:1
             NodeName=m CPUs=10 Sockets=2 CoresPerSocket=4        | contradiction: CPUs=10 contradicts the 8 cores

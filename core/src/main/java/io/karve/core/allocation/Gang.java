@@ -180,10 +180,13 @@ public final class Gang {
                 : ample.stream().sorted(tightness(demand)).limit(wanted).toList();
     }
 
-    /** Keeps GPU nodes for the jobs that need them, whole nodes whole, and reservations off nodes that are idle now. */
+    /** Lets nodes sleep, and keeps GPU nodes for the jobs that need them, whole nodes whole, and reservations off idle nodes. */
     private static Comparator<Offer> tightness(Demand demand) {
         boolean wantsGpus = demand.shape().gpus().isAsked();
         return (one, other) -> {
+            if (one.host.drowsiness() != other.host.drowsiness()) {
+                return one.host.drowsiness() - other.host.drowsiness();
+            }
             int order = wantsGpus
                     ? Long.bitCount(one.room.gpus()) - Long.bitCount(other.room.gpus())
                     : Long.bitCount(one.host.offered().gpus())

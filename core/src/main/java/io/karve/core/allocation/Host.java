@@ -54,6 +54,7 @@ public final class Host {
 
     int number;
     private Service service = Service.SOON;
+    private @Nullable Sleep sleep;
     String bootId = "";
     List<Booking> bookings = List.of();
 
@@ -161,12 +162,30 @@ public final class Host {
         profile = null;
     }
 
+    public @Nullable Sleep sleep() {
+        return sleep;
+    }
+
+    void setSleep(@Nullable Sleep changed) {
+        sleep = changed;
+        profile = null;
+    }
+
+    /** Least if it is awake, and less if it is waking than if it has yet to. */
+    int drowsiness() {
+        return sleep == null ? 0 : sleep.boot() == 0 ? 1 : 2;
+    }
+
+    private long opensAt(long now) {
+        return service == Service.OPEN ? now : sleep == null ? now + 1 : sleep.opensAt(now);
+    }
+
     /** What is free as the jobs here leave. Every plan shares it, and none may change it. */
     public Profile profile(long now) {
         if (profile == null || now < profileFrom || now >= profileUntil) {
-            profile = Profile.of(offered, tenancies.byEnd(), service == Service.OPEN, now);
+            profile = Profile.of(offered, tenancies.byEnd(), opensAt(now), now);
             profileFrom = now;
-            profileUntil = profile.changeAfter(now);
+            profileUntil = sleep == null ? profile.changeAfter(now) : now + 1;
         }
         return profile;
     }
@@ -179,7 +198,7 @@ public final class Host {
                 .forEach((job, held) ->
                         moved.add(new Tenancy(held.share(), held.room(), held.since(), leaves.applyAsLong(job, held))));
         moved.sort(Tenancies.BY_END);
-        return Profile.of(offered, moved, service == Service.OPEN, now);
+        return Profile.of(offered, moved, opensAt(now), now);
     }
 
     public Room offered() {

@@ -33,8 +33,9 @@ public final class Profile {
         this.size = size;
     }
 
-    /** The tenancies come in the order of their ends. */
-    static Profile of(Room offered, List<Host.Tenancy> tenancies, boolean open, long now) {
+    /** The tenancies come in the order of their ends. A node that opens later than at once has none. */
+    static Profile of(Room offered, List<Host.Tenancy> tenancies, long opens, long now) {
+        boolean open = opens <= now;
         int most = tenancies.size() + 2;
         var profile =
                 new Profile(new long[most * WIDTH], offered.resources().isEmpty() ? null : new Resources[most], most);
@@ -50,8 +51,8 @@ public final class Profile {
             }
             room = room.minus(tenancy.room());
         }
-        if (!open && now + 1 < later) {
-            profile.set(--first, now + 1, room);
+        if (!open && opens < later) {
+            profile.set(--first, opens, room);
         }
         profile.set(--first, Long.MIN_VALUE, open ? room : Room.NONE);
         profile.shift(first, 0);

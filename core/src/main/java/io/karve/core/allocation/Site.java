@@ -180,6 +180,13 @@ public final class Site {
         host.bootId = Objects.requireNonNullElse(bootId, "");
     }
 
+    public void setSleep(Host host, @Nullable Sleep sleep) {
+        if (!Objects.equals(host.sleep(), sleep)) {
+            roomChanges++;
+            host.setSleep(sleep);
+        }
+    }
+
     /** When a job will have left at the latest, in a plan's time. */
     public long endOf(JobId job, Start start) {
         // Nobody knows when a suspended job will go on.

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the jobs that may start, and decides which of them do. */
@@ -51,6 +52,7 @@ public final class Scheduler {
     private long easings;
     private long tenantChanges;
     private List<JobId> unneededLenders = List.of();
+    private Set<JobId> awaitingBoot = Set.of();
 
     public Scheduler(Site site) {
         this.site = site;
@@ -292,6 +294,28 @@ public final class Scheduler {
 
     public Outlook outlook(Instant now) {
         return outlook(reservations, now).ofAll(queue);
+    }
+
+    /**
+     * Comes right after a pass. Another must follow, since the jobs are counted against their limits as if they had started.
+     *
+     * @param followers the tasks that would join the queue, one by one, after this one
+     */
+    public Needs needs(Duration boot, Function<JobId, Stream<JobId>> followers, Instant now) {
+        queueChanged |= !queue.lanes().isEmpty();
+        Needs needs = new Needs(site, restraints, boot, followers, now).of(queue, ranking(now), pledges, reservations);
+        awaitingBoot = needs.awaitingBoot();
+        return needs;
+    }
+
+    /** As of the last {@link #needs}. */
+    public Set<JobId> awaitingBoot() {
+        return awaitingBoot;
+    }
+
+    /** For when no node sleeps. */
+    public void awaitNoBoot() {
+        awaitingBoot = Set.of();
     }
 
     public Blueprint blueprint(String partition, Instant now) {

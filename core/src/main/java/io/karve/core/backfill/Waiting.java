@@ -94,6 +94,12 @@ record Waiting(Job job, Line line, Demand demand, int tier, double points, int c
         return Rank.of(partition(), association());
     }
 
+    /** A later task of its array, as far as limits can tell. */
+    Waiting as(JobId task) {
+        var sibling = new Job(task, job.owner(), job.request(), job.submitted(), job.applied());
+        return new Waiting(sibling, line, demand, tier, points, choice, hasOthers);
+    }
+
     /** With another time limit. */
     Waiting with(Demand stretched) {
         return new Waiting(job, line, stretched, tier, points, choice, hasOthers);

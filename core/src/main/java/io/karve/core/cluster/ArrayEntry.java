@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +72,16 @@ final class ArrayEntry {
 
     JobId idOf(int index) {
         return firstTask.sibling(index).id();
+    }
+
+    /** The tasks that may yet join the queue, if this one is the last in it. */
+    Stream<JobId> behind(JobId task) {
+        return lastInLine >= 0 && idOf(lastInLine).equals(task)
+                ? IntStream.iterate(
+                                startable.next(lastInLine + 1), index -> index >= 0, index -> startable.next(index + 1))
+                        .limit(Math.max(0, room))
+                        .mapToObj(this::idOf)
+                : Stream.empty();
     }
 
     /** The task's entry, or one that serves for a look at it. */

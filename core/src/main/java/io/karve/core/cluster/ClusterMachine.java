@@ -56,6 +56,7 @@ public final class ClusterMachine {
     private final Nodes nodes;
     private final Jobs jobs;
     private final Reports reports;
+    private final PowerSaving power;
     private final List<Event> early = new ArrayList<>();
     private boolean loaded;
 
@@ -67,6 +68,7 @@ public final class ClusterMachine {
         scheduler.restrain(doorkeeper);
         reports = new Reports(site, scheduler);
         jobs = new Jobs(site, scheduler, nodes, reports, outbox, jobAgenda, quotas);
+        power = new PowerSaving(site, nodes, jobs, scheduler);
         scheduler.restrain(quotas);
         site.charges().listen(spending);
     }
@@ -96,6 +98,10 @@ public final class ClusterMachine {
         nodes.holdBack(strays.rollCallEnds().isPresent());
         nodes.settle(jobs::runOf, now);
         jobs.startWhatFits(now);
+        if (power.review(now)) {
+            nodes.settle(jobs::runOf, now);
+            jobs.startWhatFits(now);
+        }
         return outbox.drain();
     }
 
@@ -104,6 +110,7 @@ public final class ClusterMachine {
         return Stream.of(
                         jobs.nextAlarm(),
                         nodes.nextAlarm(),
+                        power.nextAlarm(),
                         strays.rollCallEnds(),
                         site.bookings().nextEdge())
                 .flatMap(Optional::stream)
@@ -113,6 +120,7 @@ public final class ClusterMachine {
     private static int loadOrder(Event event) {
         return switch (event) {
             case Event.SettingsPut _,
+                    Event.PowerPut _,
                     Event.PartitionPut _,
                     Event.PartitionRemoved _,
                     Event.ReservationsPut _,
@@ -136,6 +144,8 @@ public final class ClusterMachine {
                 site.put(put.settings());
                 nodes.reviewAll();
             }
+            case Event.PowerPut put -> power.put(put.policy());
+            case Event.NodeKeptOn kept -> power.keepOn(kept.node(), kept.why());
             case Event.PartitionPut put -> site.put(put.partition());
             case Event.ReservationsPut put -> site.putReservations(put.reservations());
             case Event.SwitchesPut put -> site.putSwitches(put.byNode());
@@ -150,7 +160,10 @@ public final class ClusterMachine {
                     jobs.regroup(found.user());
                 }
             }
-            case Event.NodePut put -> nodes.put(put.node(), put.stored(), now);
+            case Event.NodePut put -> {
+                nodes.put(put.node(), put.stored(), now);
+                power.enter(put.node().name());
+            }
             case Event.NodeRemoved removed -> nodes.remove(removed.node());
             case Event.NodeSaid said -> {
                 nodes.hear(said.node(), said.message(), now);
@@ -160,7 +173,11 @@ public final class ClusterMachine {
             }
             case Event.NodeHealth health -> nodes.health(health.node(), health.problem(), now);
             case Event.NodeDisconnected gone -> nodes.disconnect(gone.node(), now);
-            case Event.ChangeNode change -> nodes.command(change.ticket(), change.node(), change.turn(), now);
+            case Event.ChangeNode change ->
+                power.refusal(change.node(), change.turn())
+                        .ifPresentOrElse(
+                                why -> outbox.add(new Effect.Answer(change.ticket(), why)),
+                                () -> nodes.command(change.ticket(), change.node(), change.turn(), now));
 
             case Event.NodeTurned turned -> nodes.turn(turned.node(), turned.turn(), now);
             case Event.NodeWritten written -> nodes.written(written.node());

@@ -14,6 +14,7 @@ import io.karve.core.node.FromNode;
 import io.karve.core.site.AccountConfig;
 import io.karve.core.site.NodeConfig;
 import io.karve.core.site.PartitionConfig;
+import io.karve.core.site.PowerPolicy;
 import io.karve.core.site.QosConfig;
 import io.karve.core.site.ReservationConfig;
 import io.karve.core.site.Settings;
@@ -35,6 +36,12 @@ public sealed interface Event {
     record Loaded() implements Event {}
 
     record SettingsPut(Settings settings) implements Event {}
+
+    /** Null switches power saving off. */
+    record PowerPut(@Nullable PowerPolicy policy) implements Event {}
+
+    /** Why the node must not be powered down, such as a pod that it runs; with null, that it may be. */
+    record NodeKeptOn(String node, @Nullable String why) implements Event {}
 
     record PartitionPut(PartitionConfig partition) implements Event {}
 
@@ -172,7 +179,7 @@ public sealed interface Event {
     /** The use and the run times, oldest first, of records that accounting has just got from another scheduler. */
     record UseImported(List<Spell> past, List<RunTimes.Sample> ends) implements Event {}
 
-    /** What was seen of a node's reboot or its checks. A boot comes before that stream's holdings. */
+    /** What was seen of a node's reboot, its checks or its power. A boot comes before that stream's holdings. */
     record NodeTurned(String node, Turn turn) implements Event {}
 
     record JobWritten(JobId job) implements Event {}

@@ -321,6 +321,14 @@ final class Jobs implements TaskArrays.Table {
         }
     }
 
+    Stream<JobId> tasksBehind(JobId id) {
+        return find(id).map(entry -> entry.array).map(array -> array.behind(id)).orElseGet(Stream::empty);
+    }
+
+    void checkReasonOf(JobId id) {
+        reasonsToCheck.add(resourceOf(id));
+    }
+
     private JobId resourceOf(JobId id) {
         return arrays.owning(id).map(array -> array.head.id()).orElse(id);
     }

@@ -32,6 +32,10 @@ final class NodeEntry {
     boolean unreachable;
 
     boolean owedAllOrders;
+    /** Since when it has been open with no job. */
+    @Nullable
+    Instant idleSince;
+
     boolean healthKnown;
     boolean completing;
     boolean removed;
@@ -59,6 +63,11 @@ final class NodeEntry {
         return silentSince == null;
     }
 
+    /** It takes a job only once its waking is stored, or the next operator could switch it off under that job. */
+    boolean isDormant() {
+        return upkeep.isDormant() || stored.isDormant();
+    }
+
     /** Jobs are lost only to a mark that is stored. */
     Optional<Outage> downMark() {
         return present(host.config().outage(), stored.outage())
@@ -78,7 +87,7 @@ final class NodeEntry {
                 .or(() -> Stream.of(
                                 upkeep.outages(),
                                 stored.outages(),
-                                present(host.config().outage(), illness))
+                                present(host.config().outage(), isDormant() ? null : illness))
                         .flatMap(some -> some)
                         .findFirst());
     }
@@ -94,10 +103,11 @@ final class NodeEntry {
                 host.config(),
                 amount(offered),
                 amount(allocated),
-                isConnected(),
+                isConnected() || isDormant(),
                 completing,
                 anyOutage().orElse(null),
-                upkeep.reboot());
+                upkeep.reboot(),
+                upkeep.power());
     }
 
     private static NodeReport.Amount amount(Room room) {

@@ -104,6 +104,7 @@ final class Nodes {
 
     private void note(NodeEntry node, Holding holding, Instant now) {
         node.holdings.put(holding.attempt(), holding);
+        node.idleSince = null;
         jobAgenda.add(holding.attempt().job());
         agenda.add(node.name());
         End end = holding.end();
@@ -197,7 +198,7 @@ final class Nodes {
             return;
         }
         List<NodeEntry> up = entries.values().stream()
-                .filter(node -> node.downMark().isEmpty())
+                .filter(node -> node.downMark().isEmpty() && !node.isDormant())
                 .toList();
         List<NodeEntry> silent = up.stream().filter(node -> !node.isConnected()).toList();
         // So many at once points to the network or the operator, and their jobs are most likely running well.
@@ -231,6 +232,7 @@ final class Nodes {
                 boolean hasStrays = node.isConnected() && tidy(node, parts, runOf);
                 if (node.upkeep.awaitsIdleness()
                         && node.isConnected()
+                        && !node.isDormant()
                         && !hasStrays
                         && node.host.tenants().isEmpty()) {
                     node.upkeep = node.upkeep.after(new Turn.Emptied(Objects.requireNonNull(node.bootId)), now);
@@ -238,6 +240,9 @@ final class Nodes {
                 }
                 node.completing = hasStrays || parts.stream().anyMatch(Part::isStopping);
                 site.setService(node.host, service(node, hasStrays, now), node.bootId);
+                boolean idle = node.host.service() == Host.Service.OPEN
+                        && node.host.tenants().isEmpty();
+                node.idleSince = idle ? Objects.requireNonNullElse(node.idleSince, now) : null;
             });
         }
     }
@@ -271,9 +276,11 @@ final class Nodes {
 
     private Host.Service service(NodeEntry node, boolean hasStrays, Instant now) {
         boolean expectedBack = expectedBack(node, now);
-        if (node.anyOutage().isPresent() || hasStrays || (!node.isConnected() && !expectedBack)) {
+        if (node.anyOutage().isPresent() || hasStrays || (!node.isConnected() && !expectedBack && !node.isDormant())) {
             return Host.Service.OUT;
         }
-        return node.isConnected() && node.healthKnown && !heldBack ? Host.Service.OPEN : Host.Service.SOON;
+        return node.isConnected() && node.healthKnown && !heldBack && !node.isDormant()
+                ? Host.Service.OPEN
+                : Host.Service.SOON;
     }
 }

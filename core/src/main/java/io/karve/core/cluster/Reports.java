@@ -40,6 +40,10 @@ final class Reports {
     private static final Why PRIORITY =
             new Why(Reason.PRIORITY, "Jobs of higher priority are ahead of it, and it does not fit beside them.");
 
+    private static final Why POWERING_UP = new Why(
+            Reason.NODES_POWERING_UP,
+            "Nodes that were off to save power are being woken for it. It starts once they have booted.");
+
     private final Site site;
     private final Scheduler scheduler;
 
@@ -211,6 +215,9 @@ final class Reports {
                                     .or(() -> site.licenses()
                                             .whyWaiting(demand.shape().licenses()))
                                     .or(() -> Obstacles.whyWaiting(site, demand, site.now()))
+                                    .or(() -> scheduler.awaitingBoot().contains(entry.id())
+                                            ? Optional.of(POWERING_UP)
+                                            : Optional.empty())
                                     .orElseGet(() -> scheduler.isFirstInLine(entry.id()) ? RESOURCES : PRIORITY);
                         });
         });

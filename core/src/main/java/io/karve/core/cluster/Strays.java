@@ -39,7 +39,7 @@ public final class Strays {
     /** Once, when all that is stored has been put. */
     void callRoll(Stream<NodeEntry> stored, Instant now) {
         if (!quotas.isIdle() || !site.settings().licenses().isEmpty()) {
-            stored.filter(node -> !node.isConnected() && node.downMark().isEmpty())
+            stored.filter(node -> !node.isConnected() && node.downMark().isEmpty() && !node.isDormant())
                     .forEach(node -> unheard.add(node.name()));
             rollCallEnds = now.plus(ROLL_CALL);
         }

@@ -80,16 +80,23 @@ public final class WaitExplanation {
                         ? "and has no time limit."
                         : "for up to " + Sentences.limit(report.timeLimit()) + "."));
         List<String> out = suitable.stream()
-                .filter(host -> host.service() != Host.Service.OPEN)
+                .filter(host -> host.service() != Host.Service.OPEN && !isAsleep(host))
                 .map(Host::name)
                 .toList();
         if (!out.isEmpty()) {
             lines.add("Of the nodes that would do, these take no jobs now: " + new HostList(out) + ".");
         }
+        List<String> asleep = suitable.stream()
+                .filter(WaitExplanation::isAsleep)
+                .map(Host::name)
+                .toList();
+        if (!asleep.isEmpty()) {
+            lines.add("These would do, and are woken when needed: " + new HostList(asleep) + ".");
+        }
         var placement = new Placement(demand, now);
         lines.addAll(placement.lines(suitable, site.settings().killGrace()));
         Optional.ofNullable(planned).ifPresent(estimate -> {
-            if (scheduler.victimsOf(id).isPresent()) {
+            if (scheduler.victimsOf(id).isPresent() || why.reason() == Reason.NODES_POWERING_UP) {
                 tellWhen(estimate, now);
                 return;
             }
@@ -124,6 +131,10 @@ public final class WaitExplanation {
                     + (fits ? "Alone it would fit now." : "There is no room for it now."));
         }
         lines.add("The parts start together, and share no node.");
+    }
+
+    private static boolean isAsleep(Host host) {
+        return host.sleep() != null && host.service() != Host.Service.OUT;
     }
 
     private void tellWhatIsFree(List<Host> open) {
@@ -199,7 +210,7 @@ public final class WaitExplanation {
         if (Gang.fits(demand, open, Host::free)) {
             return "What is free is kept for jobs ahead of it. With " + time + " it may run before they start.";
         }
-        if (open.size() < demand.minNodes()) {
+        if (open.size() < demand.minNodes() && suitable.stream().noneMatch(WaitExplanation::isAsleep)) {
             return "It is short of nodes that take jobs now. One that has only just gone silent is expected back.";
         }
         List<String> lacking = shape.gres().counts().keySet().stream()

@@ -19,6 +19,7 @@ public enum Reason {
     BEGIN_TIME("BeginTime"),
     ENVIRONMENT_MISSING("EnvironmentMissing"),
     REQ_NODE_NOT_AVAIL("ReqNodeNotAvail"),
+    NODES_POWERING_UP("NodesPoweringUp"),
     MAINTENANCE("ReqNodeNotAvail, Reserved for maintenance"),
     NODES_RESERVED("ReqNodeNotAvail, May be reserved for other job"),
     RESERVATION("Reservation"),

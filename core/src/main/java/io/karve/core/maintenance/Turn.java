@@ -27,4 +27,19 @@ public sealed interface Turn {
 
     /** With no problem it has passed. */
     record Checked(@Nullable String problem) implements Turn {}
+
+    sealed interface OfPower extends Turn {}
+
+    record PowerDownAsked(boolean asap, String reason, String by) implements OfPower {}
+
+    record PowerUpAsked(String by) implements OfPower {}
+
+    /** It is known to be off, and its agent has gone. */
+    record SwitchedOff() implements OfPower {}
+
+    /** This ends a wake. A shutdown may be under way all the same, so it is waited out. */
+    record SwitchFailed(String problem) implements OfPower {}
+
+    /** The machine's own decision. */
+    record PowerDecided(@Nullable Power next) implements OfPower {}
 }

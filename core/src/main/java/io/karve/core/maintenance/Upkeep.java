@@ -11,9 +11,14 @@ import org.jspecify.annotations.Nullable;
 public record Upkeep(
         @Nullable Outage outage,
         @Nullable Reboot reboot,
-        @Nullable BootCheck check) {
-    public static final Upkeep NONE = new Upkeep(null, null, null);
+        @Nullable BootCheck check,
+        @Nullable Power power) {
+    public static final Upkeep NONE = new Upkeep(null, null, null, null);
     public static final String SYSTEM = "karve";
+
+    public boolean isDormant() {
+        return power != null && power.isDormant();
+    }
 
     public boolean awaitsIdleness() {
         return reboot != null && reboot.issuedOn() == null;
@@ -21,17 +26,18 @@ public record Upkeep(
 
     /** Whether nothing but lost hardware keeps it from jobs. */
     public boolean onlyLacksHardware() {
-        return check != null && check.lost() && outages().count() == 1;
+        return check != null && check.lost() && !isDormant() && outages().count() == 1;
     }
 
-    /** Each of its reasons to take no jobs. */
+    /** Each of its reasons to take no jobs. The check after a wake is a part of the wake. */
     public Stream<Outage> outages() {
         return Stream.of(
                         Optional.ofNullable(outage),
                         Optional.ofNullable(reboot)
                                 .filter(asked -> asked.asap() || asked.issuedOn() != null)
                                 .map(Reboot::asOutage),
-                        Optional.ofNullable(check).map(BootCheck::asOutage))
+                        Optional.ofNullable(check).filter(_ -> !isDormant()).map(BootCheck::asOutage),
+                        Optional.ofNullable(power).flatMap(Power::asOutage))
                 .flatMap(Optional::stream);
     }
 
@@ -40,29 +46,30 @@ public record Upkeep(
         return switch (turn) {
             case Turn.Marked(Outage mark) -> {
                 boolean down = mark.down() || (outage != null && outage.down());
-                yield new Upkeep(new Outage(down, mark.reason(), mark.by(), mark.since()), reboot, check);
+                yield with(new Outage(down, mark.reason(), mark.by(), mark.since()), reboot, check);
             }
-            case Turn.Resumed _ -> NONE;
+            case Turn.Resumed _ -> new Upkeep(null, null, null, power == null ? null : power.resumed(now));
+            case Turn.OfPower ofPower -> new Upkeep(outage, reboot, check, Power.after(power, ofPower, now));
             case Turn.RebootAsked(Reboot asked) ->
-                new Upkeep(outage, asked.issued(reboot == null ? null : reboot.issuedOn()), check);
+                with(outage, asked.issued(reboot == null ? null : reboot.issuedOn()), check);
             case Turn.RebootCancelled _ -> {
                 if (reboot != null && reboot.issuedOn() != null) {
                     throw new InvalidInputException("has already been told to reboot; if it does not, resume it");
                 }
-                yield new Upkeep(outage, null, check);
+                yield with(outage, null, check);
             }
             case Turn.Emptied(String boot) ->
-                reboot != null && awaitsIdleness() ? new Upkeep(outage, reboot.issued(boot), check) : this;
+                reboot != null && awaitsIdleness() ? with(outage, reboot.issued(boot), check) : this;
             case Turn.RebootFailed(String problem) ->
                 reboot == null || awaitsIdleness()
                         ? this
-                        : new Upkeep(outage, null, check)
+                        : with(outage, null, check)
                                 .after(new Turn.Marked(new Outage(false, problem, SYSTEM, now)), now);
             case Turn.Booted(Equipment before) -> booted(before, now);
             case Turn.Lost(Equipment before, String problem) ->
-                new Upkeep(outage, reboot, check != null ? check : new BootCheck(false, true, before, now, problem));
+                with(outage, reboot, check != null ? check : new BootCheck(false, true, before, now, problem));
             case Turn.Checked checked ->
-                new Upkeep(
+                with(
                         outage,
                         reboot,
                         check == null || checked.problem() == null
@@ -76,9 +83,13 @@ public record Upkeep(
         };
     }
 
+    private Upkeep with(@Nullable Outage mark, @Nullable Reboot asked, @Nullable BootCheck pending) {
+        return new Upkeep(mark, asked, pending, power);
+    }
+
     /** Any boot answers a request for one. A second boot does not make up for what was lost at the first. */
     private Upkeep booted(Equipment before, Instant now) {
-        boolean planned = reboot != null && reboot.issuedOn() != null;
+        boolean planned = isDormant() || (reboot != null && reboot.issuedOn() != null);
         Outage next = reboot == null
                 ? outage
                 : switch (reboot.next()) {
@@ -91,7 +102,6 @@ public record Upkeep(
                                 reboot.by(),
                                 now);
                 };
-        return new Upkeep(
-                next, null, new BootCheck(planned, false, check == null ? before : check.before(), now, null));
+        return with(next, null, new BootCheck(planned, false, check == null ? before : check.before(), now, null));
     }
 }

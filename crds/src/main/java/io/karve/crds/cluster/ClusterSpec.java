@@ -100,6 +100,10 @@ public record ClusterSpec(
         @JsonPropertyDescription("A web server that is told of each job's end. Default: none.") @Nullable
         CompletionHook completionHook,
 
+        @JsonPropertyDescription("How idle nodes are powered down, and woken when needed. Default: they stay on.")
+        @Nullable
+        PowerSettings power,
+
         @Pattern("^(pbs|sge)$")
         @JsonPropertyDescription(
                 "Whose qsub, qstat and qdel these are where neither directives nor options tell: pbs, or sge for Grid Engine. Default: pbs.")
@@ -130,6 +134,7 @@ public record ClusterSpec(
             List.of(),
             ScriptSettings.NONE,
             HealthSettings.DEFAULT,
+            null,
             null,
             null);
 

@@ -58,8 +58,16 @@ public record NodeSpec(
         @JsonPropertyDescription("The size of its temporary disk, which jobs can require with --tmp: "
                 + Forms.MEMORY_HINT + ". Default: 0.")
         @Nullable
-        IntOrString tmpDisk) {
-    public static final NodeSpec DEFAULT = new NodeSpec(List.of(), List.of(), null, null, List.of(), null, null, null);
+        IntOrString tmpDisk,
+
+        @Size(max = 2048)
+        @Pattern("^https://[A-Za-z0-9.:\\[\\]-]+(/[A-Za-z0-9._~/-]*)?$")
+        @JsonPropertyDescription(
+                "The URL of its BMC, or of its Redfish system where the BMC has several. Default: by the Cluster's power.redfish.address.")
+        @Nullable
+        String bmc) {
+    public static final NodeSpec DEFAULT =
+            new NodeSpec(List.of(), List.of(), null, null, List.of(), null, null, null, null);
 
     public NodeSpec {
         features = requireNonNullElse(features, List.of());

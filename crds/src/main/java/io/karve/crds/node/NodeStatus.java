@@ -16,7 +16,7 @@ public record NodeStatus(
         long observedGeneration,
 
         @JsonPropertyDescription(
-                "Ready, Drain, Down, NotResponding or Unhealthy. What jobs hold of it changes too often to be stored: see sinfo.")
+                "Ready, Drain, Down, NotResponding, Unhealthy, PoweringDown, PoweredDown or PoweringUp. What jobs hold of it changes too often to be stored: see sinfo.")
         @Nullable
         String state,
 
@@ -53,14 +53,14 @@ public record NodeStatus(
         @Nullable
         Outage outage,
 
-        @JsonPropertyDescription("Its reboots, and the checks after them.") @Nullable
+        @JsonPropertyDescription("Its reboots and its power, and the checks after a boot.") @Nullable
         NodeUpkeep upkeep,
 
         @JsonPropertyDescription("Its latest changes of state, oldest first.") @Nullable
         List<NodeChange> history,
 
         @JsonPropertyDescription(
-                "Ready, which is true while the node takes jobs or is drained by its spec, and Stalled if the spec cannot be used.")
+                "Ready, which is true while the node takes jobs, sleeps or is drained by its spec, and Stalled if the spec cannot be used.")
         @Nullable
         List<StatusCondition> conditions) {
     public record Outage(

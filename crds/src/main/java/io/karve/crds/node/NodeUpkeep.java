@@ -14,7 +14,28 @@ public record NodeUpkeep(
 
         @JsonPropertyDescription("Present from a boot, or a loss of hardware, until the node has passed its checks.")
         @Nullable
-        Check check) {
+        Check check,
+
+        @JsonPropertyDescription("Where it stands in being powered down and up; absent while it is simply on.")
+        @Nullable
+        Power power) {
+    public record Power(
+            @Required
+            @JsonPropertyDescription(
+                    "REQUESTED, REQUESTED_ASAP, POWERING_DOWN, POWERED_DOWN, POWERING_UP, WAKE_FAILED or STAYED_ON.")
+            String stage,
+
+            @Required @JsonPropertyDescription("Who began that.")
+            String by,
+
+            @Required @JsonPropertyDescription("When.") Instant since,
+
+            @JsonPropertyDescription("Whether an admin wants it on again.")
+            boolean called,
+
+            @JsonPropertyDescription("Why an admin asked, or what last went wrong in switching it.") @Nullable
+            String reason) {}
+
     public record Equipment(
             @JsonPropertyDescription("Physical cores.") int cores,
 

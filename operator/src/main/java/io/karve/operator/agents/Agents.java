@@ -64,6 +64,11 @@ public final class Agents {
         return link(node).call(call);
     }
 
+    /** Waits some seconds at most for the script's end, and may be repeated. */
+    public HostCall.ScriptRun run(String node, HostCall.RunScript script) {
+        return link(node).call(script);
+    }
+
     public void requireConnected(String node) {
         var _ = link(node);
     }

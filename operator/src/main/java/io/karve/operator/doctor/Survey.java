@@ -1,5 +1,6 @@
 package io.karve.operator.doctor;
 
+import io.karve.core.maintenance.Power;
 import io.karve.core.site.PartitionConfig;
 import io.karve.crds.node.NodeStatus;
 import io.karve.jobspec.value.HostList;
@@ -110,6 +111,10 @@ public record Survey(
         if (host.outOfService() || !(compute || isLogin(name))) {
             return;
         }
+        checkPower(findings, name);
+        if (nodes.isDormant(name)) {
+            return;
+        }
         if (!nodes.isConnected(name)) {
             findings.ofNode(
                     name,
@@ -119,6 +124,19 @@ public record Survey(
         if (compute) {
             checkComputeNode(findings, name, host);
         }
+    }
+
+    private void checkPower(Findings findings, String name) {
+        nodes.power(name).ifPresent(power -> {
+            if (power.stage() == Power.Stage.STAYED_ON) {
+                findings.ofNode(
+                        name,
+                        "It did not power down: " + power.reason(),
+                        "Mend that; it is tried again after an hour, or after scontrol power down NAME.");
+            } else if (power.stage() == Power.Stage.WAKE_FAILED) {
+                findings.ofNode(name, "It did not wake: " + power.reason(), "Mend that, then: scontrol power up NAME");
+            }
+        });
     }
 
     private void checkComputeNode(Findings findings, String name, Host host) {

@@ -3,6 +3,7 @@ package io.karve.operator.gateway;
 import io.karve.core.allocation.LicensePool;
 import io.karve.core.cluster.Event;
 import io.karve.core.cluster.NodeReport;
+import io.karve.core.maintenance.Power;
 import io.karve.core.maintenance.Reboot;
 import io.karve.core.maintenance.Turn;
 import io.karve.core.site.Outage;
@@ -24,6 +25,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Partitions and nodes as sinfo and scontrol see them, and the changes that admins make to nodes. */
 public record ClusterCalls(Loop loop, Site site, Nodes nodes, Topology topology, Samples samples) {
@@ -58,6 +60,7 @@ public record ClusterCalls(Loop loop, Site site, Nodes nodes, Topology topology,
 
     Call.Done change(Caller caller, GatewayCall.ChangeNodes call) {
         caller.requireAdmin("change a node's state");
+        Texts.requireLine("the reason", call.reason(), LONGEST_REASON);
         return turn(
                 caller,
                 call.nodes(),
@@ -65,6 +68,9 @@ public record ClusterCalls(Loop loop, Site site, Nodes nodes, Topology topology,
                     case DRAIN, DOWN -> new Turn.Marked(outage(caller, call));
                     case RESUME -> new Turn.Resumed();
                     case CANCEL_REBOOT -> new Turn.RebootCancelled();
+                    case POWER_DOWN -> new Turn.PowerDownAsked(false, call.reason(), caller.name());
+                    case POWER_DOWN_ASAP -> new Turn.PowerDownAsked(true, call.reason(), caller.name());
+                    case POWER_UP -> new Turn.PowerUpAsked(caller.name());
                 });
     }
 
@@ -118,6 +124,7 @@ public record ClusterCalls(Loop loop, Site site, Nodes nodes, Topology topology,
         });
         List<String> refusals = answers.stream()
                 .flatMap(answer -> Loop.await(answer, "the change could not be stored yet").stream())
+                .distinct()
                 .toList();
         if (!refusals.isEmpty()) {
             throw new InvalidInputException(String.join("; ", refusals));
@@ -129,7 +136,6 @@ public record ClusterCalls(Loop loop, Site site, Nodes nodes, Topology topology,
         if (call.reason().isBlank()) {
             throw new InvalidInputException("give a reason when you drain a node or mark it down");
         }
-        Texts.requireLine("the reason", call.reason(), LONGEST_REASON);
         return new Outage(call.change() == GatewayCall.NodeChange.DOWN, call.reason(), caller.name(), Loop.now());
     }
 
@@ -159,8 +165,21 @@ public record ClusterCalls(Loop loop, Site site, Nodes nodes, Topology topology,
                 reboot == null
                         ? ClusterView.Rebooting.NO
                         : reboot.issuedOn() == null ? ClusterView.Rebooting.REQUESTED : ClusterView.Rebooting.ISSUED,
+                view(node.power()),
                 nodes.isConnected(name) ? samples.load(name).orElse(null) : null,
                 node.config().tmpDisk());
+    }
+
+    private static ClusterView.Powering view(@Nullable Power power) {
+        return power == null
+                ? ClusterView.Powering.ON
+                : switch (power.stage()) {
+                    case STAYED_ON -> ClusterView.Powering.ON;
+                    case REQUESTED, REQUESTED_ASAP -> ClusterView.Powering.DOWN_REQUESTED;
+                    case POWERING_DOWN -> ClusterView.Powering.GOING_DOWN;
+                    case POWERED_DOWN, WAKE_FAILED -> ClusterView.Powering.OFF;
+                    case POWERING_UP -> ClusterView.Powering.COMING_UP;
+                };
     }
 
     private ClusterView.Reserved reserved(String node) {

@@ -27,7 +27,8 @@ import java.util.function.ToLongFunction;
 
 /** Counts jobs, nodes and what is allocated when asked, so that starts and ends pay nothing for it. */
 public record Census(Loop loop, Nodes nodes, JobTable jobs, Admission admission, Ledger ledger, WasteWatch waste) {
-    private static final List<String> NODE_STATES = List.of("Ready", "Drain", "Down", "NotResponding", "Unhealthy");
+    private static final List<String> NODE_STATES = List.of(
+            "Ready", "Drain", "Down", "NotResponding", "Unhealthy", "PoweringDown", "PoweredDown", "PoweringUp");
 
     /** On the loop. */
     List<GaugeSnapshot> take() {

@@ -35,6 +35,10 @@ final class NodeTiles {
             return NodeCondition.SILENT;
         } else if (outage != null) {
             return held > 0 ? NodeCondition.DRAINING : NodeCondition.DRAINED;
+        } else if (node.powering() == ClusterView.Powering.COMING_UP) {
+            return NodeCondition.WAKING;
+        } else if (node.powering() == ClusterView.Powering.OFF || node.powering() == ClusterView.Powering.GOING_DOWN) {
+            return NodeCondition.ASLEEP;
         } else if (held == 0) {
             return node.reserved() == ClusterView.Reserved.NO ? NodeCondition.IDLE : NodeCondition.RESERVED;
         }

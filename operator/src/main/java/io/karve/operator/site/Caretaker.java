@@ -118,6 +118,7 @@ record Caretaker(Loop loop, Site site) {
     private void check(NodeEntry node, Link link, BootCheck check) {
         String command = site.spec().scripts().bootCheck();
         Optional<String> problem = Optional.ofNullable(node.problem)
+                .or(() -> Optional.ofNullable(node.upkeep.isDormant() ? node.unguarded : null))
                 .or(() -> Equipment.of(Objects.requireNonNull(node.hardware)).shortOf(check.before()));
         if (problem.isPresent() || command == null) {
             tell(node, new Turn.Checked(problem.orElse(null)));

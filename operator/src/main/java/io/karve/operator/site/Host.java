@@ -57,6 +57,11 @@ public record Host(
         return resource.matches("(nvidia|amd)\\.com/(gpu|mig-).*|gpu\\.intel\\.com/.*");
     }
 
+    boolean isControlPlane() {
+        return labels.containsKey("node-role.kubernetes.io/control-plane")
+                || labels.containsKey("node-role.kubernetes.io/master");
+    }
+
     public boolean isLabelled(String role) {
         return "true".equals(labels.get(role));
     }

@@ -9,9 +9,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** The Kubernetes Nodes and the pods on them. Only the loop calls this. */
 public final class Hosts {
     private record Resident(
-            String node, Load load, @Nullable Guard guard) {}
+            String node, Load load, @Nullable Guard guard, boolean lodges) {}
 
     private final String namespace;
     private final Feed<Node> feed;
@@ -28,6 +30,7 @@ public final class Hosts {
     private final Map<String, Resident> pods = new HashMap<>();
     private final Map<String, Load> podLoads = new HashMap<>();
     private final Map<String, Guard> guards = new HashMap<>();
+    private final Map<String, NavigableSet<String>> lodgers = new HashMap<>();
     private Consumer<String> changed = _ -> {};
 
     /** Only pods of the operator's own namespace can be guards. */
@@ -86,6 +89,11 @@ public final class Hosts {
         return podLoads.getOrDefault(name, Load.NONE);
     }
 
+    /** A pod that would be missed if the node went off. */
+    Optional<String> lodger(String name) {
+        return Optional.ofNullable(lodgers.get(name)).map(NavigableSet::first);
+    }
+
     public @Nullable Guard guard(String name) {
         return guards.get(name);
     }
@@ -114,7 +122,21 @@ public final class Hosts {
         boolean ended = "Succeeded".equals(phase) || "Failed".equals(phase);
         boolean guard = namespace.equals(pod.getMetadata().getNamespace())
                 && pod.getMetadata().getLabels().containsKey(Guard.LABEL);
-        return new Resident(node, ended ? Load.NONE : Load.of(pod.getSpec()), guard ? Guard.of(pod, ended) : null);
+        return new Resident(
+                node,
+                ended ? Load.NONE : Load.of(pod.getSpec()),
+                guard ? Guard.of(pod, ended) : null,
+                !ended && !servesOnlyItsNode(pod));
+    }
+
+    /** Agents and guards share an account. A static pod's owner is its Node. */
+    private boolean servesOnlyItsNode(Pod pod) {
+        if (namespace.equals(pod.getMetadata().getNamespace()) && "karve-agent".equals(pod.getSpec().getServiceAccountName())) {
+            return true;
+        }
+        return !"control-plane".equals(pod.getMetadata().getLabels().get("tier"))
+                && pod.getMetadata().getOwnerReferences().stream()
+                        .anyMatch(owner -> Set.of("DaemonSet", "Node").contains(owner.getKind()));
     }
 
     private void setPod(String key, @Nullable Resident now) {
@@ -129,6 +151,11 @@ public final class Hosts {
                 podLoad(node)
                         .minus(before == null ? Load.NONE : before.load())
                         .plus(now == null ? Load.NONE : now.load()));
+        if (now != null && now.lodges()) {
+            lodgers.computeIfAbsent(node, _ -> new TreeSet<>()).add(key);
+        } else {
+            lodgers.computeIfPresent(node, (_, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
+        }
         if (now != null && now.guard() != null) {
             guards.merge(
                     node,

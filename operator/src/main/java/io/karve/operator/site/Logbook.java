@@ -1,5 +1,6 @@
 package io.karve.operator.site;
 
+import io.karve.core.maintenance.Power;
 import io.karve.core.maintenance.Reboot;
 import io.karve.core.maintenance.Upkeep;
 import io.karve.core.site.Outage;
@@ -22,6 +23,7 @@ record Logbook(List<NodeChange> changes) {
     List<NodeChange> after(
             String state, @Nullable String reason, Upkeep upkeep, @Nullable Outage configured, @Nullable String actor) {
         Optional<Reboot> reboot = Optional.ofNullable(upkeep.reboot());
+        Optional<Power> power = Optional.ofNullable(upkeep.power());
         List<Outage> causes = Stream.of(
                         upkeep.outages(), reboot.map(Reboot::asOutage).stream(), Stream.ofNullable(configured))
                 .flatMap(some -> some)
@@ -30,9 +32,13 @@ record Logbook(List<NodeChange> changes) {
         String flagged = state
                 + reboot.map(asked -> asked.issuedOn() == null ? "+RebootRequested" : "+RebootIssued")
                         .orElse("")
+                + power.filter(Power::isRequested)
+                        .map(_ -> "+PowerDownRequested")
+                        .orElse("")
                 + (upkeep.check() == null ? "" : "+Checking");
-        String why =
-                causes.isEmpty() ? reason : causes.stream().map(Outage::reason).collect(Collectors.joining("; "));
+        String why = causes.isEmpty()
+                ? power.map(Power::reason).orElse(reason)
+                : causes.stream().map(Outage::reason).collect(Collectors.joining("; "));
         boolean isNews = changes.isEmpty()
                 ? !flagged.equals(NodeEntry.SILENT)
                 : !changes.getLast().state().equals(flagged)

@@ -3,6 +3,7 @@ package io.karve.operator.site;
 import io.karve.core.hardware.Hardware;
 import io.karve.core.health.Ailment;
 import io.karve.core.maintenance.Equipment;
+import io.karve.core.maintenance.Power;
 import io.karve.core.maintenance.Upkeep;
 import io.karve.core.site.Countable;
 import io.karve.core.site.NodeConfig;
@@ -100,6 +101,14 @@ final class NodeEntry {
 
     boolean login;
 
+    /** Why it may not take jobs for want of its guard pod. On a node that sleeps, that is part of the wake. */
+    @Nullable
+    String unguarded;
+
+    /** Why it may not be powered down, as the machine was last told. */
+    @Nullable
+    String keptOn;
+
     /** What is wrong with the spec. */
     private @Nullable String invalid;
 
@@ -137,8 +146,7 @@ final class NodeEntry {
         return status != null && status.observedGeneration() == generation;
     }
 
-    /** {@code unguarded} says why the node may not take jobs for want of its guard pod. */
-    NodeConfig configure(Hardware found, @Nullable Host host, Load pods, @Nullable String unguarded) {
+    NodeConfig configure(Hardware found, @Nullable Host host, Load pods) {
         // Pods come and go freely on a login node, and each new reserve costs a write and a new plan.
         Reserve reserve = Reserve.of(found, host == null ? Load.NONE : host.withheld(), compute ? pods : Load.NONE);
         invalid = null;
@@ -152,17 +160,10 @@ final class NodeEntry {
             invalid = e.getMessage();
         }
         return new NodeConfig(
-                name,
-                found,
-                spec.features(),
-                reserve.cores(),
-                reserve.memory(),
-                outageFrom(host, unguarded),
-                countables,
-                tmpDisk);
+                name, found, spec.features(), reserve.cores(), reserve.memory(), outageFrom(host), countables, tmpDisk);
     }
 
-    private @Nullable Outage outageFrom(@Nullable Host host, @Nullable String unguarded) {
+    private @Nullable Outage outageFrom(@Nullable Host host) {
         if (host == null) {
             return mark(true, "its Kubernetes node does not exist");
         }
@@ -173,7 +174,7 @@ final class NodeEntry {
                         invalid,
                         spec.drain() == null ? null : spec.drain().reason(),
                         host.cordoned() ? "its Kubernetes node is cordoned" : null,
-                        compute ? unguarded : null)
+                        compute && !upkeep.isDormant() ? unguarded : null)
                 .flatMap(Stream::ofNullable)
                 .findFirst()
                 .map(reason -> mark(false, reason))
@@ -208,12 +209,19 @@ final class NodeEntry {
         Outage configured = config == null ? null : config.outage();
         Optional<Outage> worst =
                 Stream.concat(upkeep.outages(), Stream.ofNullable(configured)).max(Comparator.comparing(Outage::down));
+        Power power = upkeep.power();
         String state = "Ready";
         String reason = null;
         if (worst.isPresent()) {
             boolean ill = configured == null && upkeep.onlyLacksHardware();
             state = worst.get().down() ? "Down" : ill ? "Unhealthy" : "Drain";
             reason = Controls.masked(worst.get().reason());
+        } else if (power != null && power.isDormant()) {
+            state = switch (power.stage()) {
+                case POWERING_DOWN -> "PoweringDown";
+                case POWERING_UP -> "PoweringUp";
+                default -> "PoweredDown";
+            };
         } else if (!healthKnown) {
             state = SILENT;
             reason = "its agent is not connected";

@@ -3,11 +3,13 @@ package io.karve.operator.site;
 import io.karve.core.cluster.Effect;
 import io.karve.core.cluster.Event;
 import io.karve.core.health.Ailment;
+import io.karve.core.maintenance.Power;
 import io.karve.core.maintenance.Turn;
 import io.karve.core.node.FromNode;
 import io.karve.core.node.Holding;
 import io.karve.core.site.NodeConfig;
 import io.karve.core.site.Settings;
+import io.karve.crds.cluster.PowerSettings;
 import io.karve.crds.node.KarveNode;
 import io.karve.crds.node.NodeChange;
 import io.karve.crds.node.NodeStatus;
@@ -72,7 +74,7 @@ public final class Nodes {
 
     /** The listener gets the name of each node or host that may have changed. */
     public void onChange(Consumer<String> listener) {
-        changed = listener;
+        changed = changed.andThen(listener);
     }
 
     /** Of both kinds of node. */
@@ -142,6 +144,7 @@ public final class Nodes {
             hangUp(node);
             loop.tell(new Event.NodeRemoved(name));
             ward.remove(name);
+            loop.tell(new Event.NodeKeptOn(name, null));
             membershipChanged.run();
             changed.accept(name);
         }
@@ -150,6 +153,9 @@ public final class Nodes {
     private void hostChanged(String name) {
         find(name).ifPresent(node -> {
             review(node);
+            if (node.upkeep.isDormant()) {
+                caretaker.review(node);
+            }
             if (!agentsExpected || !NodeEntry.SILENT.equals(node.present().state())) {
                 node.publishIfChanged();
             }
@@ -160,12 +166,14 @@ public final class Nodes {
     private void review(NodeEntry node) {
         Host host = hosts.find(node.name).orElse(null);
         node.takeRoles(host);
+        node.unguarded = site.spec().kubelet().guardPods() ? Guard.whyNotReady(hosts.guard(node.name)) : null;
+        String keptOn = whyKeptOn(node.name).orElse(null);
+        if (!Objects.equals(keptOn, node.keptOn)) {
+            node.keptOn = keptOn;
+            loop.tell(new Event.NodeKeptOn(node.name, keptOn));
+        }
         if (node.hardware != null) {
-            NodeConfig config = node.configure(
-                    node.hardware,
-                    host,
-                    hosts.podLoad(node.name),
-                    site.spec().kubelet().guardPods() ? Guard.whyNotReady(hosts.guard(node.name)) : null);
+            NodeConfig config = node.configure(node.hardware, host, hosts.podLoad(node.name));
             if (!config.equals(node.config)) {
                 node.config = config;
                 loop.tell(new Event.NodePut(config, node.upkeep));
@@ -279,12 +287,20 @@ public final class Nodes {
 
     public void write(Effect.WriteNode write) {
         find(write.node()).ifPresent(node -> {
+            boolean switched =
+                    !Objects.equals(node.upkeep.power(), write.upkeep().power());
             node.upkeep = write.upkeep();
+            if (switched) {
+                review(node);
+            }
             if (node.configuration != null) {
                 sendConfiguration(node);
             }
             node.publish(() -> loop.post(new Event.NodeWritten(node.name)));
             caretaker.review(node);
+            if (switched) {
+                changed.accept(node.name);
+            }
         });
     }
 
@@ -325,6 +341,37 @@ public final class Nodes {
     /** As it is stored, or soon will be. */
     public Optional<NodeStatus> status(String name) {
         return find(name).map(NodeEntry::present);
+    }
+
+    /** As it is stored, or soon will be. */
+    public Optional<Power> power(String name) {
+        return find(name).map(node -> node.upkeep.power());
+    }
+
+    public boolean isDormant(String name) {
+        return power(name).filter(Power::isDormant).isPresent();
+    }
+
+    /** Runs the task, on any thread, once the node's status is stored. */
+    public void whenStored(String name, Runnable task) {
+        find(name).ifPresent(node -> node.whenStored(task));
+    }
+
+    /** Empty too where the Cluster has no power settings. */
+    public Optional<String> whyKeptOn(String name) {
+        PowerSettings settings = site.spec().power();
+        return settings == null
+                ? Optional.empty()
+                : find(name).flatMap(node -> PowerForms.whyKeptOn(settings, node, hosts));
+    }
+
+    public Optional<String> bmc(String name) {
+        PowerSettings settings = site.spec().power();
+        return settings == null ? Optional.empty() : find(name).flatMap(node -> PowerForms.bmc(settings, node));
+    }
+
+    public boolean isLogin(String name) {
+        return find(name).filter(node -> node.login).isPresent();
     }
 
     public boolean isConnected(String name) {

@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -95,6 +96,10 @@ public final class Site {
         if (spec.timeZone() != null && !timeZone().getId().equals(spec.timeZone())) {
             return "timeZone: there is no zone called " + spec.timeZone() + "; give a name such as Europe/Oslo";
         }
+        Optional<String> ofPower = Optional.ofNullable(spec.power()).flatMap(PowerForms::problem);
+        if (ofPower.isPresent()) {
+            return ofPower.get();
+        }
         return spec.tenants().stream().anyMatch(tenant -> tenant.namespace().equals(jobsNamespace))
                 ? jobsNamespace + " holds everyone's sbatch jobs and cannot be a tenant; remove it from tenants"
                 : rules.problem();
@@ -148,6 +153,7 @@ public final class Site {
                         changed.priority().reservations())
                 .withPriority(priorityOf(changed.priority()))
                 .withLicenses(new Licenses(licenses))));
+        loop.tell(new Event.PowerPut(changed.power() == null ? null : PowerForms.policy(changed.power())));
         listeners.forEach(Runnable::run);
     }
 

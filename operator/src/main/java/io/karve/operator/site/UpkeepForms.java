@@ -2,6 +2,7 @@ package io.karve.operator.site;
 
 import io.karve.core.maintenance.BootCheck;
 import io.karve.core.maintenance.Equipment;
+import io.karve.core.maintenance.Power;
 import io.karve.core.maintenance.Reboot;
 import io.karve.core.maintenance.Upkeep;
 import io.karve.core.node.AfterReboot;
@@ -18,7 +19,8 @@ final class UpkeepForms {
     static @Nullable NodeUpkeep stored(Upkeep upkeep, @Nullable Equipment equipment) {
         Reboot reboot = upkeep.reboot();
         BootCheck check = upkeep.check();
-        return equipment == null && reboot == null && check == null
+        Power power = upkeep.power();
+        return equipment == null && reboot == null && check == null && power == null
                 ? null
                 : new NodeUpkeep(
                         equipment == null ? null : stored(equipment),
@@ -38,7 +40,15 @@ final class UpkeepForms {
                                         check.lost(),
                                         stored(check.before()),
                                         check.since(),
-                                        check.problem()));
+                                        check.problem()),
+                        power == null
+                                ? null
+                                : new NodeUpkeep.Power(
+                                        power.stage().name(),
+                                        power.by(),
+                                        power.since(),
+                                        power.called(),
+                                        power.reason()));
     }
 
     private static NodeUpkeep.Equipment stored(Equipment equipment) {
@@ -65,6 +75,14 @@ final class UpkeepForms {
                                 restored(check.before()),
                                 check.since(),
                                 check.problem()))
+                        .orElse(null),
+                upkeep.map(NodeUpkeep::power)
+                        .map(power -> new Power(
+                                Power.Stage.valueOf(power.stage()),
+                                power.by(),
+                                power.since(),
+                                power.called(),
+                                power.reason()))
                         .orElse(null));
     }
 

@@ -4,7 +4,6 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
@@ -13,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.bouncycastle.asn1.ASN1String;
 import org.bouncycastle.asn1.x500.X500Name;
@@ -46,7 +44,7 @@ public record FrontProxy(
         };
         try {
             return new FrontProxy(
-                    trusting(Pem.certificates(settings.getOrDefault(CLIENT_CA, ""))),
+                    Trust.in(Pem.certificates(settings.getOrDefault(CLIENT_CA, ""))),
                     list.apply("requestheader-allowed-names"),
                     list.apply("requestheader-username-headers"),
                     list.apply("requestheader-group-headers"));
@@ -56,18 +54,6 @@ public record FrontProxy(
                             + "); the API server needs its --requestheader-* and --proxy-client-* flags to serve the gateway",
                     e);
         }
-    }
-
-    private static X509TrustManager trusting(List<X509Certificate> authorities)
-            throws GeneralSecurityException, IOException {
-        var store = KeyStore.getInstance(KeyStore.getDefaultType());
-        store.load(null, null);
-        for (X509Certificate authority : authorities) {
-            store.setCertificateEntry("ca" + store.size(), authority);
-        }
-        var factory = TrustManagerFactory.getInstance("PKIX");
-        factory.init(store);
-        return (X509TrustManager) factory.getTrustManagers()[0];
     }
 
     /** Whether the chain that a TLS client has shown, its own certificate first, is the API server's. */

@@ -18,6 +18,7 @@ public record ClusterView(String name, List<PartitionConfig> partitions, List<No
      * A node and what jobs hold of it.
      *
      * @param offered the hardware less the system's reserve
+     * @param responding also true while it is off to save power
      * @param completing whether some job on it is being cleared away
      * @param outage why it takes no jobs, if it is drained or down
      */
@@ -33,6 +34,7 @@ public record ClusterView(String name, List<PartitionConfig> partitions, List<No
             Reserved reserved,
             @Nullable Outage outage,
             Rebooting rebooting,
+            Powering powering,
             @Nullable NodeLoad load,
             Memory tmpDisk) {}
 
@@ -47,6 +49,14 @@ public record ClusterView(String name, List<PartitionConfig> partitions, List<No
         NO,
         REQUESTED,
         ISSUED
+    }
+
+    public enum Powering {
+        ON,
+        DOWN_REQUESTED,
+        GOING_DOWN,
+        OFF,
+        COMING_UP
     }
 
     public record Amount(int cores, Memory memory, IndexSet gpus, Resources resources) {}

@@ -176,7 +176,10 @@ public sealed interface GatewayCall<R> extends Call<R> {
         DRAIN,
         DOWN,
         RESUME,
-        CANCEL_REBOOT
+        CANCEL_REBOOT,
+        POWER_DOWN,
+        POWER_DOWN_ASAP,
+        POWER_UP
     }
 
     /** For admins. Answers once the request is stored. */

@@ -9,6 +9,9 @@ public enum NodeCondition {
     /** It has no job, and is in a reservation. */
     RESERVED,
     REBOOTING,
+    /** It is off to save power, or going off. */
+    ASLEEP,
+    WAKING,
     /** It finishes its jobs, and takes no others. */
     DRAINING,
     DRAINED,
