@@ -131,7 +131,8 @@ public final class Hosts {
 
     /** Agents and guards share an account. A static pod's owner is its Node. */
     private boolean servesOnlyItsNode(Pod pod) {
-        if (namespace.equals(pod.getMetadata().getNamespace()) && "karve-agent".equals(pod.getSpec().getServiceAccountName())) {
+        if (namespace.equals(pod.getMetadata().getNamespace())
+                && "karve-agent".equals(pod.getSpec().getServiceAccountName())) {
             return true;
         }
         return !"control-plane".equals(pod.getMetadata().getLabels().get("tier"))
