@@ -3,12 +3,14 @@ package io.karve.node.keeper;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.karve.core.hardware.Allocation;
+import io.karve.core.hardware.Share;
 import io.karve.core.job.Attempt;
 import io.karve.core.job.Owner;
 import io.karve.core.node.End;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
+import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.TimeLimit;
 import io.karve.node.energy.Rapl;
 import io.karve.node.keeper.cgroup.Cgroups;
@@ -46,6 +48,7 @@ class AbandonedStepTest {
     void stepWhoseClientStaysSilentIsKilled(@TempDir Path folder) throws IOException {
         Owner self = Users.find(Long.toString(ThisProcess.UID)).orElseThrow();
         var attempt = new Attempt(new JobId(1), 1);
+        var share = new Share("n1", "boot", IndexSet.of(0), 1, new Memory(1), IndexSet.EMPTY, 1);
         var launch = new Launch(
                 attempt,
                 self,
@@ -53,7 +56,7 @@ class AbandonedStepTest {
                 "",
                 "",
                 Map.of(),
-                new Allocation(List.of()),
+                new Allocation(List.of(share)),
                 Map.of(),
                 TimeLimit.UNLIMITED,
                 Duration.ZERO,
@@ -86,10 +89,7 @@ class AbandonedStepTest {
                 new Containers(
                         new Containers.Site(
                                 new Images(null, folder), null, folder, List.of(), List.of(), new Scratch(folder)),
-                        new ToKeeper.Hold(
-                                launch,
-                                launch.allocation().first(),
-                                new ToKeeper.Confinement(IndexSet.EMPTY, List.of(), 1)),
+                        new ToKeeper.Hold(launch, share, new ToKeeper.Confinement(IndexSet.EMPTY, List.of(), 1)),
                         Journal.of(folder, attempt),
                         History.NONE));
         var program = StepProgram.plain(List.of("sleep", "100"), Environment.EMPTY, "/", false, ProcessLimits.DEFAULT);

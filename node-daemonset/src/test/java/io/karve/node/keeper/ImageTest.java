@@ -103,7 +103,7 @@ class ImageTest {
                         "255");
         assertThat(Files.getAttribute(job.folder.resolve("made"), "unix:uid")).isEqualTo(41001);
         assertThat(keeper.root.resolve("ada/d")).exists();
-        assertThat(job.stages()).startsWith(Stage.PREPARING, Stage.HELD);
+        assertThat(job.stages()).contains(Stage.HELD);
     }
 
     @Test

@@ -50,6 +50,12 @@ class ScratchTest {
 
         assertThat(job.run()).isEqualTo("ada directory\n");
         assertThat(Files.getAttribute(keeper.root.resolve("bob"), "unix:uid")).isEqualTo(41002);
+
+        TestJob next = keeper.job("stat -c %a $TMPDIR");
+        Path open = Files.createDirectory(Path.of(pattern.replace("job-" + earlier.attempt, "job-" + next.attempt)));
+        Files.setAttribute(open, "unix:mode", 0777);
+        Files.setAttribute(open, "unix:uid", 41001);
+        assertThat(next.run()).isEqualTo("700\n");
     }
 
     @Test

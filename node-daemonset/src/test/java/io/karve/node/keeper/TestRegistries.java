@@ -38,13 +38,12 @@ final class TestRegistries implements AutoCloseable {
         return folder.resolve("containerd.sock");
     }
 
-    /** The lines of Karve's leases and snapshots. */
+    /** The lines of Karve's leases and snapshots, after a collection of garbage, which containerd puts off when busy. */
     String held() throws IOException {
-        Process list = new ProcessBuilder(
-                        "sh",
-                        "-c",
-                        "for kind in leases snapshots; do ctr -a $0 -n k8s.io $kind list; done | grep karve-",
-                        socket().toString())
+        Process list = new ProcessBuilder("sh", "-c", """
+                        ctr="ctr -a $0 -n k8s.io"
+                        $ctr leases delete --sync $($ctr leases create) >/dev/null
+                        for kind in leases snapshots; do $ctr $kind list; done | grep karve-""", socket().toString())
                 .redirectErrorStream(true)
                 .start();
         return new String(list.getInputStream().readAllBytes(), UTF_8);

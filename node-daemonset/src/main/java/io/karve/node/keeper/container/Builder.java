@@ -82,13 +82,17 @@ record Builder(Containers.Site site, Enclosure place, Guest guest) {
                         bundle.state().toString(), bundle.folder().toString(), "karve-" + UUID.randomUUID());
     }
 
-    /** The id is the user's word. */
+    /** The id is the user's word, and may pass to another's process at any moment. */
     private Descriptor mountsOf(String said) throws IOException {
         long pid = said.matches("\\d{1,9}") ? Long.parseLong(said) : 0;
-        if (!place.holds(pid)) {
-            throw new IOException("its first process is not in the job");
+        if (place.holds(pid)) {
+            Descriptor mounts = Descriptor.namespaceOf(pid, "mnt");
+            if (place.holds(pid)) {
+                return mounts;
+            }
+            mounts.close();
         }
-        return Descriptor.namespaceOf(pid, "mnt");
+        throw new IOException("its first process is not in the job");
     }
 
     /** nsenter has become the user before it runs anything from those mounts. */

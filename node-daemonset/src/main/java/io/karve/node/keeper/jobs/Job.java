@@ -37,6 +37,9 @@ final class Job {
     // The first node's clock starts with its script, later than the other nodes' holds, and it is the one that decides.
     private static final Duration SLACK = Duration.ofMinutes(1);
 
+    /** A cached image's container is ready sooner, and a write of the job's status would only hold it up. */
+    private static final Duration UNMENTIONED = Duration.ofMillis(500);
+
     final CompletableFuture<Batch> run = new CompletableFuture<>();
     /** Empty if the attempt ended before it could have steps, or under an earlier keeper. */
     final CompletableFuture<Optional<Steps>> steps = new CompletableFuture<>();
@@ -224,9 +227,12 @@ final class Job {
                 prepare(host.scratch().make(launch));
             }
             if (containers.isOwed() && !stop.isDone()) {
-                announce(Stage.PREPARING);
-                prepare(Waits.onOwnThread(
-                        () -> Objects.requireNonNull(containers.ofJob(enclosure.part(Group.SCRIPT)))));
+                var made =
+                        Waits.onOwnThread(() -> Objects.requireNonNull(containers.ofJob(enclosure.part(Group.SCRIPT))));
+                if (!Waits.forAny(Instant.now().plus(UNMENTIONED), made, stop)) {
+                    announce(Stage.PREPARING);
+                }
+                prepare(made);
             }
         } catch (IOException | RuntimeException e) {
             if (!inUse) {

@@ -76,7 +76,7 @@ public record Scratch(Path parent) {
                 return give(Files.createDirectory(folder, OWNER_ONLY), user);
             } catch (FileAlreadyExistsException taken) {
                 try {
-                    return isOf(user, folder) ? folder : displace(folder, user);
+                    return isOf(user, folder) && isClosed(folder) ? folder : displace(folder, user);
                 } catch (IOException changing) {
                     if (tries == MOST_TRIES) {
                         throw changing;
@@ -103,6 +103,11 @@ public record Scratch(Path parent) {
         return facts.equals(Map.of("uid", (int) user.uid(), "isDirectory", true));
     }
 
+    /** Anyone may have moved a folder here that its owner left open to all. */
+    private static boolean isClosed(Path folder) throws IOException {
+        return Files.getPosixFilePermissions(folder, NOFOLLOW_LINKS).equals(OWNER_ONLY.value());
+    }
+
     private static Path give(Path folder, Owner user) throws IOException {
         if (ThisProcess.IS_ROOT) {
             Files.setAttribute(folder, "unix:gid", (int) user.gid(), NOFOLLOW_LINKS);
@@ -118,7 +123,10 @@ public record Scratch(Path parent) {
             try {
                 return Files.deleteIfExists(folder);
             } catch (DirectoryNotEmptyException e) {
-                empty(folder, launch.owner());
+                // In another's folder, links could be changed under the user's hands.
+                if (isOf(launch.owner(), folder)) {
+                    empty(folder, launch.owner());
+                }
                 return Files.deleteIfExists(folder);
             }
         });
