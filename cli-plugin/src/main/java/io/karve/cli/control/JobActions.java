@@ -7,6 +7,7 @@ import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Tasks;
 import io.karve.cli.table.Text;
 import io.karve.core.job.Phase;
+import io.karve.jobspec.request.Field;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
@@ -17,6 +18,8 @@ import io.karve.protocol.gateway.JobView;
 import io.karve.protocol.link.CallException;
 import java.io.IOException;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,7 +27,25 @@ import java.util.regex.Pattern;
 record JobActions(Caller caller, Gateway gateway) {
     private static final Pattern BY_NAME = Pattern.compile("(?is)(?:job)?name=(.*)");
 
+    /** With two of the operations that older Slurms had. */
+    int checkpoint(List<String> words) {
+        String operation = words.isEmpty() ? "" : words.getFirst().toLowerCase(Locale.ROOT);
+        return switch (operation) {
+            case "create" -> change(GatewayCall.JobChange.CHECKPOINT, words.subList(1, words.size()));
+            case "requeue" ->
+                change(GatewayCall.JobChange.MIGRATE, words.subList(1, words.size()), Map.of(Field.EXCLUDE.name(), ""));
+            case "able", "disable", "enable", "error", "restart", "vacate" ->
+                throw new InvalidInputException("checkpoint " + operation
+                        + " is not supported; use create or requeue, and karve explain for the result");
+            default -> change(GatewayCall.JobChange.CHECKPOINT, words);
+        };
+    }
+
     int change(GatewayCall.JobChange change, List<String> words) {
+        return change(change, words, Map.of());
+    }
+
+    private int change(GatewayCall.JobChange change, List<String> words, Map<String, String> fields) {
         if (words.isEmpty()) {
             throw new InvalidInputException("too few arguments; name the jobs by id");
         }
@@ -39,7 +60,7 @@ record JobActions(Caller caller, Gateway gateway) {
                 : JobFilter.ALL.naming(Lists.jobs(words.stream()
                         .map(word -> word.replaceFirst("(?i)^job(id)?=", ""))
                         .toList()));
-        return send(new GatewayCall.ChangeJobs(RetryKey.next(), jobs, change));
+        return send(new GatewayCall.ChangeJobs(RetryKey.next(), jobs, change, fields));
     }
 
     int update(JobUpdate update) {

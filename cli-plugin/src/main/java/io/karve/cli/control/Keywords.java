@@ -12,7 +12,7 @@ final class Keywords {
     static Glossary commands() {
         return Glossary.of(
                         "Commands",
-                        "show update hold holdu uhold release requeue requeuehold suspend resume create delete reboot reboot_nodes cancel_reboot write ping power wait_job completing reconfigure help version all details hide oneliner quiet verbose cluster exit quit")
+                        "show update hold holdu uhold release requeue requeuehold suspend resume create delete reboot reboot_nodes cancel_reboot write ping power wait_job completing reconfigure help version all details hide oneliner quiet verbose cluster checkpoint exit quit")
                 .refusing("abort shutdown takeover", BY_KUBERNETES)
                 .refusing(
                         "setdebug setdebugflags schedloglevel", "the logs have one level; read them with kubectl logs")

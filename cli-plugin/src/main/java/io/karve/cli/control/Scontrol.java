@@ -36,7 +36,8 @@ public final class Scontrol extends PlainCommand {
                    scontrol show hostnames|hostlist|hostlistsorted [LIST]
                    scontrol show config
                    scontrol hold|release|requeue|requeuehold|suspend|resume JOB...|Name=NAME
-                   scontrol update JobId=JOB KEY=VALUE...
+                   scontrol checkpoint [create|requeue] JOB...|Name=NAME
+            scontrol update JobId=JOB KEY=VALUE...
                    scontrol update NodeName=LIST State=DRAIN|DOWN|RESUME|UNDRAIN [Reason=TEXT]
                    scontrol create|update|delete PartitionName=NAME [KEY=VALUE...]
                      with State, Default, Nodes, PriorityTier, MaxTime, DefaultTime, MinNodes, MaxNodes, MaxCPUsPerNode,
@@ -137,6 +138,7 @@ public final class Scontrol extends PlainCommand {
             case "requeuehold" -> jobs.change(GatewayCall.JobChange.REQUEUE_HOLD, rest);
             case "suspend" -> jobs.change(GatewayCall.JobChange.SUSPEND, rest);
             case "resume" -> jobs.change(GatewayCall.JobChange.RESUME, rest);
+            case "checkpoint" -> jobs.checkpoint(rest);
             case "update" -> update(rest, caller, gateway);
             case "create" -> create(rest, caller, gateway);
             case "delete" ->

@@ -10,6 +10,7 @@ import io.karve.cli.allocation.Salloc;
 import io.karve.cli.cluster.Doctor;
 import io.karve.cli.cluster.Sinfo;
 import io.karve.cli.command.Command;
+import io.karve.cli.control.Migrate;
 import io.karve.cli.control.Scancel;
 import io.karve.cli.control.Scontrol;
 import io.karve.cli.dashboard.Dashboard;
@@ -98,6 +99,7 @@ enum Commands {
     LSID("lsid", true, "Name the cluster, as in LSF"),
     LOGS("logs", false, "Print a job's output"),
     EXPLAIN("explain", false, "Say why a job waits, or why it failed"),
+    MIGRATE("migrate", false, "Checkpoint a running job, and move it to other nodes"),
     DASHBOARD("dashboard", false, "Show the cluster and your jobs in a browser"),
     PORT_FORWARD("port-forward", false, "Reach a port of your job from this machine"),
     SIMULATE("simulate", false, "Replay a log or the site's history through the scheduler"),
@@ -195,6 +197,7 @@ enum Commands {
             case PORT_FORWARD -> new PortForward();
             case LOGS -> new Logs();
             case EXPLAIN -> new Explain();
+            case MIGRATE -> new Migrate();
             case DOCTOR -> new Doctor();
             case INSTALL_COMMANDS ->
                 new InstallCommands(

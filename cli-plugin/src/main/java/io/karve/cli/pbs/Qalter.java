@@ -44,7 +44,7 @@ public final class Qalter extends PbsCommand {
             Flag.refused("-h=HOLDS", "use qhold and qrls"),
             Flag.refused("-j=JOIN", "give -o and -e the same file"),
             Flag.refused("-k=KEEP", "name the files with -o and -e"),
-            Flag.refused("-c=WHEN", "jobs are not checkpointed"),
+            Flag.refused("-c=WHEN", "checkpoints are asked for with sbatch --checkpoint-signal"),
             Flag.refused("-S=PATH", "a job's shell cannot be changed; submit it again"),
             Flag.refused("-u=USER", "a job always runs as the user who submitted it"));
 

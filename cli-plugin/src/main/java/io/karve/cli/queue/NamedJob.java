@@ -18,7 +18,7 @@ import java.util.TreeMap;
 public final class NamedJob {
     private NamedJob() {}
 
-    static JobId find(CommandLine line, Gateway gateway) {
+    public static JobId find(CommandLine line, Gateway gateway) {
         if (line.operands().size() != 1) {
             throw new InvalidInputException("name one job, by its id or by the name of its Job resource");
         }

@@ -1,5 +1,6 @@
 package io.karve.core.cluster;
 
+import io.karve.core.job.Phase;
 import io.karve.core.limits.Quotas;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.ArraySpec;
@@ -105,7 +106,11 @@ final class ArrayCommands {
         busy.stream().forEach(index -> {
             Consumer<@Nullable String> done = reply.part();
             // That a task has ended, or waits already, is no fault in a command to a range.
-            boolean counts = command.change() == Event.JobChange.RELEASE;
+            boolean counts = switch (command.change()) {
+                case RELEASE -> true;
+                case CHECKPOINT, MIGRATE -> array.peek(index).status.phase() == Phase.RUNNING;
+                default -> false;
+            };
             pass(array, index, command, outbox.relay(refusal -> done.accept(counts ? refusal : null)));
         });
         Optional<String> refusal = changeBits(array, command, tasks.minus(busy), now);
@@ -162,7 +167,7 @@ final class ArrayCommands {
                 }
             }
             // Only tasks with entries run, or are updated singly.
-            case SUSPEND, RESUME, UPDATE -> {}
+            case SUSPEND, RESUME, UPDATE, CHECKPOINT, MIGRATE -> {}
             case RELEASE -> {
                 array.faults.released();
                 if (!array.tally.release(tasks, command.admin())) {

@@ -346,7 +346,10 @@ public final class ClusterMachine {
             }
             return status.phase().isFinal()
                     ? EndExplanation.of(id, status.phase(), status.why().message(), status.exit(), report.nodes())
-                    : RunExplanation.of(report, now);
+                    : RunExplanation.of(
+                            report,
+                            jobs.runOf(id).map(run -> run.first().checkpoint).orElse(null),
+                            now);
         });
     }
 }

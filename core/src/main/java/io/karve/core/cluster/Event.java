@@ -163,7 +163,10 @@ public sealed interface Event {
         REQUEUE_HOLD,
         SUSPEND,
         RESUME,
-        UPDATE
+        UPDATE,
+        CHECKPOINT,
+        /** A checkpoint and a requeue. The field exclude has the nodes to keep off, if not those that the job has. */
+        MIGRATE
     }
 
     /** An admin's command. An {@link Effect.Answer} follows. */

@@ -9,7 +9,9 @@ import io.karve.core.job.Start;
 import io.karve.core.preemption.Tenant;
 import io.karve.core.preemption.Tenants;
 import io.karve.core.reservations.Obstacles;
+import io.karve.jobspec.request.Checkpointing;
 import io.karve.jobspec.value.JobId;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Objects;
@@ -54,7 +56,10 @@ final class Evictions {
             lifeCycle.write(entry, next(entry, run.start, preemption, now));
         }
         boolean hasLent = entry.isIdle() && run.start.lendsCores();
-        tenants.put(new Tenant(entry.id(), run.start, preemption, isEnding(entry, run), hasLent));
+        Duration checkpoint = Checkpointing.of(entry.job.request())
+                .map(Checkpointing::timeout)
+                .orElse(Duration.ZERO);
+        tenants.put(new Tenant(entry.id(), run.start, preemption, isEnding(entry, run), hasLent, checkpoint));
     }
 
     private static boolean isEnding(JobEntry entry, Run run) {

@@ -89,12 +89,16 @@ final class LifeCycle {
         if (entry.isIdle()) {
             giveUpWhatIsLost(entry, run, now);
         }
+        if (entry.isIdle() && entry.status.outcome() == null && !run.isEnding()) {
+            write(entry, Migrations.followingDrains(entry, run));
+        }
         releaseLicenses(run);
         if (entry.isIdle() && run.isClear()) {
             if (entry.array != null) {
                 entry.array.faults.note(run);
             }
-            close(entry, new Verdict(entry.job, entry.status, run, now).closing(), now);
+            Verdict.Closing closing = new Verdict(entry.job, entry.status, run, now).closing();
+            close(entry, Migrations.keepingAway(entry, run, closing), now);
         } else if (entry.isIdle()) {
             order(run, entry.status.outcome() != null || run.isEnding(), now);
         }

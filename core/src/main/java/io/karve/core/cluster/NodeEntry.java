@@ -75,6 +75,11 @@ final class NodeEntry {
                 .findFirst();
     }
 
+    /** By a mark that is stored. A passing complaint of its agent moves no job. */
+    boolean isDrained() {
+        return host.config().outage() != null || stored.outages().findAny().isPresent();
+    }
+
     boolean mayHaveProcessesOf(Attempt attempt) {
         Holding holding = holdings.get(attempt);
         return holding != null

@@ -2,6 +2,7 @@ package io.karve.core.cluster;
 
 import io.karve.core.hardware.Share;
 import io.karve.core.job.Attempt;
+import io.karve.core.job.Checkpoint;
 import io.karve.core.node.End;
 import io.karve.core.node.Holding;
 import io.karve.core.node.Order;
@@ -28,6 +29,9 @@ final class Part {
 
     @Nullable
     End end;
+
+    @Nullable
+    Checkpoint checkpoint;
 
     /** What became of the node, if no end will come from it: "has rebooted". */
     @Nullable
@@ -72,6 +76,9 @@ final class Part {
             return;
         }
         Holding holding = node.holdings.get(attempt);
+        if (holding != null) {
+            checkpoint = holding.checkpoint();
+        }
         End reported = holding != null && holding.stage() == Holding.Stage.ENDED ? holding.end() : null;
         boolean rebooted = node.bootId != null && !node.bootId.equals(share.bootId());
         Optional<Outage> down = node.downMark();

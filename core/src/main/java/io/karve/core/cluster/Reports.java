@@ -4,6 +4,7 @@ import io.karve.core.allocation.Admission;
 import io.karve.core.allocation.Demand;
 import io.karve.core.allocation.Site;
 import io.karve.core.backfill.Scheduler;
+import io.karve.core.explain.CheckpointNotes;
 import io.karve.core.explain.PreemptionNotes;
 import io.karve.core.job.HetPart;
 import io.karve.core.job.Hold;
@@ -150,8 +151,9 @@ final class Reports {
         if (status.phase() == Phase.PENDING) {
             Why why = entry.array == null ? whyWaiting(entry) : entry.array.faults.explain(whyWaiting(entry));
             Reason stored = status.why().reason();
-            boolean tellsWhyItIsBack =
-                    stored == Reason.PREEMPTED || (stored == Reason.JOB_LAUNCH_FAILURE && status.hold() != Hold.NONE);
+            boolean tellsWhyItIsBack = stored == Reason.PREEMPTED
+                    || stored == Reason.CHECKPOINTED
+                    || (stored == Reason.JOB_LAUNCH_FAILURE && status.hold() != Hold.NONE);
             return tellsWhyItIsBack && !why.reason().isRefusal()
                     ? new Why(why.reason(), (status.why().message() + " " + why.message()).strip())
                     : why;
@@ -177,7 +179,11 @@ final class Reports {
         }
         if (silent.isEmpty()) {
             boolean undisturbed = status.outcome() == null && entry.run.start.preemption() == null;
-            return undisturbed && status.why().reason() != Reason.NONE ? Why.NONE : status.why();
+            if (!undisturbed) {
+                return status.why();
+            }
+            return CheckpointNotes.trouble(entry.run.start.checkpoint(), entry.run.first().checkpoint)
+                    .orElse(status.why().reason() == Reason.NONE ? status.why() : Why.NONE);
         }
         return new Why(
                 Reason.NODE_UNREACHABLE,

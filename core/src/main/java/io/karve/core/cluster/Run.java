@@ -65,7 +65,11 @@ final class Run {
     @Nullable
     Timing timing() {
         return restored || retimed
-                ? new Timing(start.timeLimit(), start.pauses().isPaused(), Timing.Yield.of(start.preemption()))
+                ? new Timing(
+                        start.timeLimit(),
+                        start.pauses().isPaused(),
+                        Timing.Yield.of(start.preemption()),
+                        start.checkpoint())
                 : null;
     }
 

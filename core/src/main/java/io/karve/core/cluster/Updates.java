@@ -90,11 +90,12 @@ record Updates(Site site, Dependents dependents, Entrance entrance) {
             case REQUEUE_HOLD -> repeat ? status : requeued(entry, command).withHold(holdBy(entry, command));
             case SUSPEND -> paused(entry, true, now);
             case RESUME -> paused(entry, false, now);
+            case CHECKPOINT, MIGRATE -> repeat ? status : checkpointed(entry, command, now);
             case UPDATE -> repeat ? status : updated(entry, command, now);
         };
     }
 
-    private static void require(boolean condition, String otherwise) {
+    static void require(boolean condition, String otherwise) {
         if (!condition) {
             throw new InvalidInputException(otherwise);
         }
@@ -122,6 +123,11 @@ record Updates(Site site, Dependents dependents, Entrance entrance) {
                     "is suspended because it was preempted, and goes on by itself when its cores are free");
         }
         return entry.status.withStart(start.withPauses(start.pauses().turned(paused, now)));
+    }
+
+    private JobStatus checkpointed(JobEntry entry, Event.ChangeJob command, Instant now) {
+        Run run = running(entry).map(_ -> entry.run).orElseThrow(() -> new InvalidInputException("is not running yet"));
+        return Migrations.asked(entry, run, command, entrance, now).withRequeueKey(command.key());
     }
 
     private static Optional<Start> running(JobEntry entry) {

@@ -1,6 +1,8 @@
 package io.karve.core.cluster;
 
+import io.karve.core.explain.CheckpointNotes;
 import io.karve.core.explain.PreemptionNotes;
+import io.karve.core.job.Checkpoint;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Hold;
 import io.karve.core.job.Job;
@@ -10,6 +12,7 @@ import io.karve.core.job.Preemption;
 import io.karve.core.job.Reason;
 import io.karve.core.job.Why;
 import io.karve.core.node.End;
+import io.karve.jobspec.request.Checkpointing;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -67,6 +70,7 @@ final class Verdict {
                 .or(() -> stoppedFor(Phase.REQUEUED))
                 .or(this::preempted)
                 .or(this::outOfMemory)
+                .or(this::checkpointed)
                 .or(this::timeout)
                 .or(this::success)
                 .or(this::nodeFailure)
@@ -76,6 +80,9 @@ final class Verdict {
         JobStatus ended = status.finished(result.phase(), result.why(), at, exit());
         if (result.phase() == Phase.PREEMPTED
                 && Objects.requireNonNull(run.start.preemption()).requeues(job)) {
+            return new Closing(ended, ended.requeued().shownAs(Phase.PENDING, result.why()));
+        }
+        if (result.why().reason() == Reason.CHECKPOINTED) {
             return new Closing(ended, ended.requeued().shownAs(Phase.PENDING, result.why()));
         }
         boolean again = (status.outcome() == Phase.REQUEUED)
@@ -118,6 +125,21 @@ final class Verdict {
             return Optional.empty();
         }
         return Optional.of(new Result(Phase.PREEMPTED, PreemptionNotes.stopped(job, preemption)));
+    }
+
+    /** Its node does not know of a later --no-requeue. */
+    private Optional<Result> checkpointed() {
+        Checkpoint last = run.first().checkpoint;
+        if (script == null || script.cause() != End.Cause.CHECKPOINTED || last == null || last.leave() == null) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                job.request().requeue().orElse(true)
+                        ? new Result(Phase.REQUEUED, CheckpointNotes.requeued(last.leave()))
+                        : new Result(
+                                last.leave() == Checkpoint.Leave.TIME_LIMIT ? Phase.TIMEOUT : Phase.CANCELLED,
+                                Reason.NONE,
+                                "It took a checkpoint and was stopped, but had been given --no-requeue meanwhile. Submit it again with its --checkpoint-dir."));
     }
 
     private Optional<Result> on(End.Cause cause, BiFunction<Part, End, Result> result) {
@@ -164,7 +186,11 @@ final class Verdict {
                                 Reason.TIME_LIMIT,
                                 "It reached its time limit of "
                                         + run.start.timeLimit().compact()
-                                        + " and was stopped. Ask for more with --time."))
+                                        + " and was stopped. "
+                                        + Checkpointing.of(job.request())
+                                                .map(terms -> CheckpointNotes.atLimit(
+                                                        terms, status.restarts(), run.first().checkpoint))
+                                                .orElse("Ask for more with --time.")))
                 .or(() -> stoppedFor(Phase.TIMEOUT));
     }
 

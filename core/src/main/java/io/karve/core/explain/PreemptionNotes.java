@@ -4,6 +4,7 @@ import io.karve.core.job.Job;
 import io.karve.core.job.Preemption;
 import io.karve.core.job.Reason;
 import io.karve.core.job.Why;
+import io.karve.jobspec.request.Checkpointing;
 import io.karve.jobspec.value.JobId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -19,7 +20,9 @@ public final class PreemptionNotes {
                 preemption.lends()
                         ? "It was suspended to lend its cores to job " + preemption.by()
                                 + ". It keeps its memory, its time stands still, and it goes on by itself when its cores are free again."
-                        : "It must make way for job " + preemption.by() + ". It has been signalled, and is stopped and "
+                        : "It must make way for job " + preemption.by() + ". It has been "
+                                + (takesCheckpoints(job) ? "asked for a checkpoint" : "signalled")
+                                + ", and is stopped and "
                                 + (preemption.requeues(job) ? "requeued" : "cancelled") + " at "
                                 + preemption.due().truncatedTo(ChronoUnit.SECONDS) + ".");
     }
@@ -27,7 +30,12 @@ public final class PreemptionNotes {
     public static Why stopped(Job job, Preemption preemption) {
         String preempted = "It was preempted for job " + preemption.by();
         if (preemption.requeues(job)) {
-            return new Why(Reason.PREEMPTED, preempted + ", and requeued to run again from the start.");
+            return new Why(
+                    Reason.PREEMPTED,
+                    preempted + ", and requeued to "
+                            + (takesCheckpoints(job)
+                                    ? "go on from its last checkpoint."
+                                    : "run again from the start."));
         }
         String cause = preemption.mode() == Preemption.Mode.CANCEL
                 ? ""
@@ -38,6 +46,10 @@ public final class PreemptionNotes {
                 Reason.PREEMPTED,
                 preempted + cause
                         + ". Submit it again, with a partition and QOS that are not preempted if it must not be stopped.");
+    }
+
+    private static boolean takesCheckpoints(Job job) {
+        return Checkpointing.of(job.request()).isPresent();
     }
 
     public static Why awaiting(List<JobId> victims) {

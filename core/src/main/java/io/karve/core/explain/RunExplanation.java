@@ -1,5 +1,6 @@
 package io.karve.core.explain;
 
+import io.karve.core.job.Checkpoint;
 import io.karve.core.job.JobReport;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Phase;
@@ -10,12 +11,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** How a job that holds nodes is doing. */
 public final class RunExplanation {
     private RunExplanation() {}
 
-    public static List<String> of(JobReport report, Instant now) {
+    public static List<String> of(JobReport report, @Nullable Checkpoint checkpoint, Instant now) {
         JobStatus status = report.status();
         Start start = status.start();
         String job = "Job " + report.job().id();
@@ -39,6 +41,7 @@ public final class RunExplanation {
             lines.add("It is suspended, and its time stands still until an admin runs scontrol resume "
                     + report.job().id() + ".");
         }
+        CheckpointNotes.success(checkpoint).ifPresent(lines::add);
         if (!status.why().message().isEmpty()) {
             lines.add(status.why().message());
         }

@@ -10,6 +10,7 @@ public enum Reason {
     LICENSES("Licenses"),
     PROLOG("Prolog"),
     PREEMPTED("Preempted"),
+    CHECKPOINTED("Checkpointed"),
     JOB_HELD_USER("JobHeldUser"),
     JOB_HELD_ADMIN("JobHeldAdmin"),
     JOB_SUSPENDED("JobSuspended"),

@@ -24,7 +24,8 @@ public record Start(
         Price price,
         Licenses licenses,
         @Nullable Preemption preemption,
-        List<HetPart> parts) {
+        List<HetPart> parts,
+        @Nullable CheckpointCall checkpoint) {
     public Start(Instant at, String partition, TimeLimit timeLimit, Allocation allocation) {
         this(
                 at,
@@ -36,33 +37,78 @@ public record Start(
                 Price.NONE,
                 Licenses.NONE,
                 null,
-                List.of());
+                List.of(),
+                null);
     }
 
     public Start withTimeLimit(TimeLimit changed) {
-        return new Start(at, partition, changed, allocation, pauses, association, price, licenses, preemption, parts);
+        return new Start(
+                at,
+                partition,
+                changed,
+                allocation,
+                pauses,
+                association,
+                price,
+                licenses,
+                preemption,
+                parts,
+                checkpoint);
     }
 
     public Start withPauses(Pauses changed) {
         return new Start(
-                at, partition, timeLimit, allocation, changed, association, price, licenses, preemption, parts);
+                at,
+                partition,
+                timeLimit,
+                allocation,
+                changed,
+                association,
+                price,
+                licenses,
+                preemption,
+                parts,
+                checkpoint);
     }
 
     public Start withPrice(Price changed) {
         return new Start(
-                at, partition, timeLimit, allocation, pauses, association, changed, licenses, preemption, parts);
+                at,
+                partition,
+                timeLimit,
+                allocation,
+                pauses,
+                association,
+                changed,
+                licenses,
+                preemption,
+                parts,
+                checkpoint);
     }
 
     public Start withAssociation(Association changed) {
-        return new Start(at, partition, timeLimit, allocation, pauses, changed, price, licenses, preemption, parts);
+        return new Start(
+                at, partition, timeLimit, allocation, pauses, changed, price, licenses, preemption, parts, checkpoint);
     }
 
     public Start withLicenses(Licenses changed) {
-        return new Start(at, partition, timeLimit, allocation, pauses, association, price, changed, preemption, parts);
+        return new Start(
+                at,
+                partition,
+                timeLimit,
+                allocation,
+                pauses,
+                association,
+                price,
+                changed,
+                preemption,
+                parts,
+                checkpoint);
     }
 
     public Start withPreemption(@Nullable Preemption changed) {
-        return new Start(at, partition, timeLimit, allocation, pauses, association, price, licenses, changed, parts);
+        return new Start(
+                at, partition, timeLimit, allocation, pauses, association, price, licenses, changed, parts, checkpoint);
     }
 
     /** At the sum of their prices. */
@@ -77,7 +123,13 @@ public record Start(
                 HetPart.priceOf(all),
                 licenses,
                 preemption,
-                all);
+                all,
+                checkpoint);
+    }
+
+    public Start withCheckpoint(CheckpointCall changed) {
+        return new Start(
+                at, partition, timeLimit, allocation, pauses, association, price, licenses, preemption, parts, changed);
     }
 
     /** Whether it is suspended so that another job can use its cores. */

@@ -42,6 +42,8 @@ public record End(
         /** The node was ordered to stop it. */
         STOPPED,
         TIME_LIMIT,
+        /** It was stopped after a checkpoint, in order to go on from that. */
+        CHECKPOINTED,
         /** The kernel killed some process of it for passing the memory limit, whatever the script then did. */
         OUT_OF_MEMORY,
         /** It could not start through the job's own fault, such as an output file that its user may not write. */

@@ -2,21 +2,24 @@ package io.karve.core.node;
 
 import io.karve.core.hardware.Share;
 import io.karve.core.job.Attempt;
+import io.karve.core.job.Checkpoint;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a node knows of one attempt. It keeps an ended one until it is told to forget it.
  *
  * @param fault why the ended attempt has left the node unfit for the next: its epilog failed
+ * @param checkpoint the latest, from the node that runs the script
  */
 public record Holding(
         Attempt attempt,
         Share share,
         Stage stage,
         @Nullable End end,
-        @Nullable String fault) {
+        @Nullable String fault,
+        @Nullable Checkpoint checkpoint) {
     public Holding(Attempt attempt, Share share, Stage stage, @Nullable End end) {
-        this(attempt, share, stage, end, null);
+        this(attempt, share, stage, end, null, null);
     }
 
     /** In the only order in which they can follow each other. */

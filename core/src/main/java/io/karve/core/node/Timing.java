@@ -1,11 +1,16 @@
 package io.karve.core.node;
 
+import io.karve.core.job.CheckpointCall;
 import io.karve.core.job.Preemption;
 import io.karve.jobspec.value.TimeLimit;
 import org.jspecify.annotations.Nullable;
 
 /** What can change for an attempt while it runs. */
-public record Timing(TimeLimit limit, boolean suspended, Yield yields) {
+public record Timing(
+        TimeLimit limit,
+        boolean suspended,
+        Yield yields,
+        @Nullable CheckpointCall checkpoint) {
     /** How it makes way for another job. */
     public enum Yield {
         NOT,
@@ -25,6 +30,10 @@ public record Timing(TimeLimit limit, boolean suspended, Yield yields) {
         public boolean ends() {
             return this == AFTER_GRACE || this == AT_ONCE;
         }
+    }
+
+    public Timing(TimeLimit limit, boolean suspended, Yield yields) {
+        this(limit, suspended, yields, null);
     }
 
     public Timing(TimeLimit limit, boolean suspended) {

@@ -141,7 +141,8 @@ public final class Tenants {
                                                         part.partition(),
                                                         tenant.start().association()))
                                         .isPresent()))
-                        .forEach(tenant -> victims.add(Victim.of(tenant, terms, ranks.tier(theirs), now)))));
+                        .forEach(tenant ->
+                                victims.add(Victim.of(tenant, tenant.termsFor(terms), ranks.tier(theirs), now)))));
         victims.sort(Victim.CHEAPEST_FIRST);
         return victims;
     }
@@ -161,7 +162,8 @@ public final class Tenants {
                         tenant.start(),
                         new Preemption(by, terms.mode(), now, now.plus(terms.grace())),
                         false,
-                        false));
+                        false,
+                        tenant.checkpoint()));
                 evicted.add(tenant.id());
             }
         }

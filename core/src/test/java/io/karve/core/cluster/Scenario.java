@@ -6,6 +6,7 @@ import io.karve.core.backfill.Outlook;
 import io.karve.core.backfill.Scheduler;
 import io.karve.core.hardware.Share;
 import io.karve.core.job.Attempt;
+import io.karve.core.job.Checkpoint;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Job;
 import io.karve.core.job.JobReport;
@@ -294,8 +295,22 @@ public final class Scenario {
                 held.stage() == Holding.Stage.RUNNING ? now : null,
                 now,
                 List.of(steps));
-        feed(note(node, new Holding(held.attempt(), held.share(), Holding.Stage.ENDED, end))
+        feed(note(node, new Holding(held.attempt(), held.share(), Holding.Stage.ENDED, end, null, held.checkpoint()))
                 .toArray(Event[]::new));
+    }
+
+    /** The job's first node reports this, and stops the job if it is to leave. */
+    public void checkpointed(JobId job, int answers, String failure, Checkpoint.Leave leave) {
+        List<String> gang = report(job).nodes();
+        Holding held =
+                on(gang.getFirst()).get(new Attempt(job, report(job).status().attempt()));
+        var outcome = new Checkpoint(answers, now, failure, leave);
+        feed(note(gang.getFirst(), new Holding(held.attempt(), held.share(), held.stage(), null, null, outcome))
+                .toArray(Event[]::new));
+        if (leave != null) {
+            gang.forEach(node ->
+                    end(job, node, node.equals(gang.getFirst()) ? End.Cause.CHECKPOINTED : End.Cause.STOPPED, null));
+        }
     }
 
     private Stream<Event> note(String node, Holding holding) {

@@ -389,6 +389,38 @@ public record JobSpec(
         String signal,
 
         @JsonPropertyDescription(
+                "The signal that asks the script for a checkpoint, such as USR1. It answers by making the file $KARVE_CHECKPOINT_DONE (--checkpoint-signal).")
+        @Nullable
+        String checkpointSignal,
+
+        @JsonPropertyDescription(
+                "A shell command that takes a checkpoint, and exits with 0 when that is done (--checkpoint-command).")
+        @Nullable
+        String checkpointCommand,
+
+        @JsonPropertyDescription(
+                "How often a checkpoint is taken, written as timeLimit is (--checkpoint). Default: only before preemption, a drain and the time limit.")
+        @Nullable
+        IntOrString checkpointInterval,
+
+        @JsonPropertyDescription(
+                "The folder for checkpoints, on a file system that the nodes share (--checkpoint-dir). Default: checkpoint-%j in the working folder.")
+        @Nullable
+        String checkpointDir,
+
+        @JsonPropertyDescription(
+                "How long a checkpoint may take, written as timeLimit is (--checkpoint-timeout). Default: 2 minutes.")
+        @Nullable
+        IntOrString checkpointTimeout,
+
+        @Min(0)
+        @Max(1000)
+        @JsonPropertyDescription(
+                "The job is requeued at its time limit until it has had so many restarts (--checkpoint-restarts). Default: 20.")
+        @Nullable
+        Integer checkpointRestarts,
+
+        @JsonPropertyDescription(
                 "When to send mail: ALL, or a list such as BEGIN,END,FAIL,TIME_LIMIT_90 (--mail-type).")
         @Nullable
         String mailType,

@@ -46,7 +46,21 @@ public record JobStart(
 
         @JsonPropertyDescription("The parts of a heterogeneous job. Each has so many of the shares, in their order.")
         @Nullable
-        List<Part> parts) {
+        List<Part> parts,
+
+        @JsonPropertyDescription("The last call for a checkpoint, by a command or a drain.") @Nullable
+        CheckpointCalled checkpoint) {
+
+    public record CheckpointCalled(
+            @Required @JsonPropertyDescription("How many calls there have been.")
+            int number,
+
+            @Required @JsonPropertyDescription("SAVE; or MIGRATE or DRAIN, after which the job is requeued.")
+            String purpose,
+
+            @JsonPropertyDescription("The nodes that the next attempt keeps off.") @Nullable
+            String avoid) {}
+
     public record Part(
             @Required @JsonPropertyDescription("The part's partition.")
             String partition,

@@ -68,7 +68,9 @@ public enum BsubOption {
             Flag.refused("-Lp=PROJECT", "licences are counted for the whole cluster; use rusage[NAME=N]"),
             Flag.refused("-sla=CLASS", "there are no service classes; use a queue"),
             Flag.refused("-sp=PRIORITY", "lower a job's priority with scontrol update Nice="),
-            Flag.refused("-k=FOLDER", "the scheduler makes no checkpoints; -wa signals the script in time"),
+            Flag.refused(
+                    "-k=FOLDER",
+                    "checkpoints are asked for with sbatch --checkpoint-signal; -wa signals the script in time"),
             Flag.refused("-mig=MINUTES", "jobs do not migrate"),
             Flag.refused("-Q=CODES", "let the script call scontrol requeue $SLURM_JOB_ID"),
             Flag.refused("-s=SIGNAL", "queues have no run windows"),

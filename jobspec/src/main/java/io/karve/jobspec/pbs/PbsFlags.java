@@ -9,7 +9,8 @@ public final class PbsFlags {
     public static final Flag BEGIN = Flag.of("-a=[[[[CC]YY]MM]DD]hhmm[.SS]", "Start no sooner than this");
     public static final Flag ACCOUNT = Flag.of("-A=NAME", "Account to charge");
     public static final Flag PROJECT = Flag.of("-P=NAME", "The same; beside -A it is the job's comment");
-    public static final Flag CHECKPOINT = Flag.of("-c=n", "Only n, u or none: jobs are not checkpointed");
+    public static final Flag CHECKPOINT =
+            Flag.of("-c=n", "Only n, u or none; for checkpoints use sbatch --checkpoint-signal");
     public static final Flag DIR = Flag.of("-d=DIR", "Start in this folder, and not in the home folder");
     public static final Flag ERROR = Flag.of("-e=PATH", "File or folder for standard error; NAME.eID by default");
     public static final Flag OUTPUT = Flag.of("-o=PATH", "File or folder for standard output; NAME.oID by default");

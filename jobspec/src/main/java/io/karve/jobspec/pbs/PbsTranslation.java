@@ -62,7 +62,7 @@ public final class PbsTranslation implements Translation {
             case "-A" -> request.with(Field.ACCOUNT, value);
             case "-P" -> request.with(line.has(PbsFlags.ACCOUNT) ? Field.COMMENT : Field.ACCOUNT, value);
             case "-c" -> {
-                var _ = OutputNames.oneOf(value, "n|u|none", "n: jobs are not checkpointed");
+                var _ = OutputNames.oneOf(value, "n|u|none", "n; for checkpoints use sbatch --checkpoint-signal");
                 yield request;
             }
             case "-d" ->

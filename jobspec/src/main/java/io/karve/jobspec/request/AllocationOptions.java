@@ -18,6 +18,12 @@ public final class AllocationOptions {
 
     private static final Set<String> ABOUT_A_SCRIPT = Set.of(
             "--array",
+            "--checkpoint",
+            "--checkpoint-command",
+            "--checkpoint-dir",
+            "--checkpoint-restarts",
+            "--checkpoint-signal",
+            "--checkpoint-timeout",
             "--error",
             "--export",
             "--export-file",

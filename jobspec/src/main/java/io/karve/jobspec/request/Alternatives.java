@@ -17,7 +17,10 @@ record Alternatives(List<Field<?>> fields, String objection) {
                     "CPUs are given both per task (--cpus-per-task) and per GPU (--cpus-per-gpu); keep one"),
             new Alternatives(
                     List.of(Field.GPUS_PER_TASK, Field.TASKS_PER_GPU),
-                    "both --gpus-per-task and --ntasks-per-gpu are given; keep one"));
+                    "both --gpus-per-task and --ntasks-per-gpu are given; keep one"),
+            new Alternatives(
+                    List.of(Field.CHECKPOINT_SIGNAL, Field.CHECKPOINT_COMMAND),
+                    "both --checkpoint-signal and --checkpoint-command are given; keep one"));
 
     int countIn(Map<Field<?>, ?> values) {
         int count = 0;

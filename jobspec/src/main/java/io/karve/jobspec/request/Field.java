@@ -3,6 +3,7 @@ package io.karve.jobspec.request;
 import io.karve.jobspec.value.ArraySpec;
 import io.karve.jobspec.value.ArrayTask;
 import io.karve.jobspec.value.BindMounts;
+import io.karve.jobspec.value.CheckpointSignal;
 import io.karve.jobspec.value.Constraint;
 import io.karve.jobspec.value.Dependency;
 import io.karve.jobspec.value.Dialect;
@@ -41,6 +42,8 @@ public final class Field<T> {
     private static final Map<String, Field<?>> BY_NAME = new LinkedHashMap<>();
 
     private static final int MOST_PARTITIONS = 16;
+    private static final int MOST_RESTARTS = 1000;
+    private static final TimeLimit LONGEST_CHECKPOINT = new TimeLimit(4 * 3600);
 
     public static final Field<String> NAME = define("name", String.class, Field::word);
     public static final Field<String> PARTITION = define("partition", String.class, Field::partition);
@@ -127,6 +130,16 @@ public final class Field<T> {
     public static final Field<Moment> DEADLINE = define("deadline", Moment.class, Moment::parse);
     public static final Field<TimeLimit> TIME_MIN = define("timeMin", TimeLimit.class, TimeLimit::parse);
     public static final Field<WarningSignal> SIGNAL = define("signal", WarningSignal.class, WarningSignal::parse);
+    public static final Field<CheckpointSignal> CHECKPOINT_SIGNAL =
+            define("checkpointSignal", CheckpointSignal.class, CheckpointSignal::parse);
+    public static final Field<String> CHECKPOINT_COMMAND = define("checkpointCommand", String.class, Field::word);
+    public static final Field<TimeLimit> CHECKPOINT_INTERVAL =
+            define("checkpointInterval", TimeLimit.class, TimeLimit::parse);
+    public static final Field<String> CHECKPOINT_DIR = define("checkpointDir", String.class, Field::path);
+    public static final Field<TimeLimit> CHECKPOINT_TIMEOUT =
+            define("checkpointTimeout", TimeLimit.class, Field::checkpointTimeout);
+    public static final Field<Integer> CHECKPOINT_RESTARTS =
+            define("checkpointRestarts", Integer.class, text -> Numbers.parse(text, 0, MOST_RESTARTS));
     public static final Field<MailTypes> MAIL_TYPE = define("mailType", MailTypes.class, MailTypes::parse);
     public static final Field<String> MAIL_USER =
             define("mailUser", String.class, text -> String.join(",", MailTypes.recipients(line(text))));
@@ -195,6 +208,14 @@ public final class Field<T> {
             }
         }
         throw new InvalidInputException("expected append or truncate");
+    }
+
+    private static TimeLimit checkpointTimeout(String text) {
+        TimeLimit timeout = TimeLimit.parse(text);
+        if (timeout.exceeds(LONGEST_CHECKPOINT)) {
+            throw new InvalidInputException("expected a time from 1s to 4h");
+        }
+        return timeout;
     }
 
     private static String partition(String text) {

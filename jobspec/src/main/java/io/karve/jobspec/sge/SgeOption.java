@@ -51,7 +51,7 @@ public enum SgeOption {
 
     private static final String NO_CONTEXT = "jobs have no context; pass values with -v";
     private static final String NO_CHECKPOINTS =
-            "Karve takes no checkpoints; catch the signal of -l s_rt, and write your own";
+            "checkpoints are asked for with sbatch --checkpoint-signal; or catch the signal of -l s_rt";
     private static final String BY_SHARES = "priority comes from accounts and their shares; -p lowers a job's";
 
     @SuppressWarnings("ImmutableEnumChecker") // A flag's list of names cannot be changed.

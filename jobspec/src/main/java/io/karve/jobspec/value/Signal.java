@@ -58,6 +58,11 @@ public enum Signal {
         return Stream.of(values()).filter(signal -> signal.number == number).findFirst();
     }
 
+    /** USR1, or the number of one that has no name. */
+    public static String nameOf(int number) {
+        return of(number).map(Signal::name).orElse(Integer.toString(number));
+    }
+
     /** In the C library's words, such as "Segmentation fault". */
     public static String describe(int number) {
         return of(number).map(signal -> signal.description).orElse("Signal " + number);

@@ -35,7 +35,6 @@ public record WarningSignal(int number, int seconds, boolean toScript) {
 
     @Override
     public String toString() {
-        return (toScript ? "B:" : "") + Signal.of(number).map(Signal::name).orElse(Integer.toString(number)) + "@"
-                + seconds;
+        return (toScript ? "B:" : "") + Signal.nameOf(number) + "@" + seconds;
     }
 }

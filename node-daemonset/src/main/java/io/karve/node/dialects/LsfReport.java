@@ -107,7 +107,7 @@ public record LsfReport(
                 if (preempted) {
                     yield Phase.PREEMPTED;
                 }
-                if (end.cause() == End.Cause.STOPPED) {
+                if (end.cause() == End.Cause.STOPPED || end.cause() == End.Cause.CHECKPOINTED) {
                     yield Phase.CANCELLED;
                 }
                 yield Exit.SUCCESS.equals(end.exit()) ? Phase.COMPLETED : Phase.FAILED;

@@ -58,6 +58,7 @@ final class TestJob {
     List<String> denied = List.of();
     Map<String, String> agents = Map.of();
     Map<String, String> options = new HashMap<>();
+    int restarts;
     long seconds;
     JobScripts scripts;
     Duration grace = Duration.ofMinutes(10);
@@ -107,7 +108,7 @@ final class TestJob {
                 new TimeLimit(seconds),
                 grace,
                 processes,
-                0,
+                restarts,
                 new JobFiles(workingDir, input, output, error, append),
                 "login",
                 "/",

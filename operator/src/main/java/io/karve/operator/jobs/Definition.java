@@ -7,6 +7,7 @@ import io.karve.crds.job.JobSubmission;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.AllocationOptions;
 import io.karve.jobspec.request.ContainerWish;
+import io.karve.jobspec.request.Checkpointing;
 import io.karve.jobspec.request.Export;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.request.OptionValues;
@@ -125,6 +126,7 @@ public record Definition(
         if (request.interactive()) {
             AllocationOptions.refuseThoseOfScripts(request);
         }
+        Checkpointing.requireComplete(request);
     }
 
     private static boolean isInteractive(JobSpec spec) {

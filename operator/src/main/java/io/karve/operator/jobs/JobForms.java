@@ -3,6 +3,7 @@ package io.karve.operator.jobs;
 import io.karve.core.hardware.Allocation;
 import io.karve.core.hardware.Share;
 import io.karve.core.job.Association;
+import io.karve.core.job.CheckpointCall;
 import io.karve.core.job.Exit;
 import io.karve.core.job.HetPart;
 import io.karve.core.job.Hold;
@@ -192,6 +193,7 @@ final class JobForms {
                         share.devices().isEmpty() ? null : share.devices()))
                 .toList();
         Preemption preemption = start.preemption();
+        CheckpointCall call = start.checkpoint();
         return new JobStart(
                 start.at(),
                 start.partition(),
@@ -222,7 +224,13 @@ final class JobForms {
                                         part.partition(),
                                         part.size().nodes(),
                                         part.price().perHour().doubleValue()))
-                                .toList());
+                                .toList(),
+                call == null
+                        ? null
+                        : new JobStart.CheckpointCalled(
+                                call.number(),
+                                call.purpose().name(),
+                                absentIfEmpty(call.avoid().toString())));
     }
 
     private static List<HetPart> restored(List<JobStart.Part> stored, List<Share> shares) {
@@ -252,6 +260,7 @@ final class JobForms {
                         Objects.requireNonNullElse(share.devices(), List.of())))
                 .toList();
         JobStart.Preempted stored = start.preempted();
+        JobStart.CheckpointCalled call = start.checkpoint();
         return new Start(
                 start.time(),
                 start.partition(),
@@ -272,7 +281,13 @@ final class JobForms {
                                 Preemption.Mode.valueOf(stored.mode().name()),
                                 stored.time(),
                                 stored.due()),
-                start.parts() == null ? List.of() : restored(start.parts(), shares));
+                start.parts() == null ? List.of() : restored(start.parts(), shares),
+                call == null
+                        ? null
+                        : new CheckpointCall(
+                                call.number(),
+                                CheckpointCall.Purpose.valueOf(call.purpose()),
+                                call.avoid() == null ? HostList.EMPTY : HostList.parse(call.avoid())));
     }
 
     private static Phase phase(@Nullable String name) {

@@ -26,7 +26,7 @@ record LateEnd(JobId job, String node, End end) {
             case OUT_OF_MEMORY -> Phase.OUT_OF_MEMORY;
             case LAUNCH_FAILED, EXIT_LOST -> Phase.FAILED;
             case NODE_DOWN -> Phase.NODE_FAIL;
-            case STOPPED, NODE_FAULT, REFUSED -> Phase.CANCELLED;
+            case STOPPED, CHECKPOINTED, NODE_FAULT, REFUSED -> Phase.CANCELLED;
         };
     }
 }

@@ -112,7 +112,10 @@ public sealed interface GatewayCall<R> extends Call<R> {
         SUSPEND,
         RESUME,
         /** Sets the fields. An empty text unsets one, and a time limit with a sign is a step. */
-        UPDATE
+        UPDATE,
+        CHECKPOINT,
+        /** A checkpoint and a requeue. The field exclude has the nodes to keep off, if not those that the job has. */
+        MIGRATE
     }
 
     /** The jobs that were not changed. Cancelling a job that has ended is no failure. */

@@ -2,6 +2,7 @@ package io.karve.node.agent.environment;
 
 import io.karve.core.hardware.Hardware;
 import io.karve.core.hardware.Share;
+import io.karve.jobspec.request.Checkpointing;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.node.agent.held.HeldJob;
@@ -9,6 +10,7 @@ import io.karve.node.dialects.JobDescriptions;
 import io.karve.protocol.launch.Launch;
 import io.karve.protocol.step.StepCall;
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -22,6 +24,9 @@ public final class JobEnvironment {
                             + "|(CUDA|ROCR|HIP)_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL|KARVE_DEVICES")
             .asMatchPredicate();
 
+    /** A step has these from its job's script, and a job that the script submits must not. */
+    private static final Set<String> OF_A_SCRIPT = Set.of(Checkpointing.FOLDER_VARIABLE, Checkpointing.DONE_VARIABLE);
+
     private final Supplier<Hardware> hardware;
     private final Path socket;
     private final Environment site;
@@ -33,7 +38,8 @@ public final class JobEnvironment {
     }
 
     public Environment forScript(HeldJob job, Environment submitted) {
-        return onNode(job, job.share().gpus(), submitted).with(Environment.of(SlurmVariables.ofScript(job.ownPart())));
+        return onNode(job, job.share().gpus(), submitted.without(OF_A_SCRIPT::contains))
+                .with(Environment.of(SlurmVariables.ofScript(job.ownPart())));
     }
 
     /** For prologs and epilogs, which are outside the job's cgroup and so see every GPU. */

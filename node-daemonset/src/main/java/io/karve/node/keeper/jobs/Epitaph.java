@@ -25,17 +25,32 @@ final class Epitaph {
             // It has no error file. Its command tells the user.
             return;
         }
-        String job =
-                "JOB " + order.launch().attempt().job() + " ON " + order.share().node();
-        String at = " AT " + TIME.format(LocalDateTime.now(ZoneId.systemDefault()));
-        String line = "karve: error: *** " + job
-                + switch (cause) {
+
+        String at = at();
+        append(
+                order,
+                switch (cause) {
+                    case CHECKPOINTED ->
+                        " STOPPED" + at + " AFTER A CHECKPOINT" + (preempted ? " DUE TO PREEMPTION ***" : " ***");
                     case TIME_LIMIT -> " CANCELLED" + at + " DUE TO TIME LIMIT ***";
                     case NODE_DOWN -> " CANCELLED" + at + " DUE TO NODE FAILURE ***";
                     case OUT_OF_MEMORY ->
                         " RAN OUT OF MEMORY *** Detected an oom-kill event: " + outOfMemory(order.share());
                     default -> " CANCELLED" + at + (preempted ? " DUE TO PREEMPTION ***" : " ***");
-                };
+                });
+    }
+
+    static void checkpointFailed(ToKeeper.Hold order, String why) {
+        append(order, " CHECKPOINT FAILED" + at() + " *** " + why);
+    }
+
+    private static String at() {
+        return " AT " + TIME.format(LocalDateTime.now(ZoneId.systemDefault()));
+    }
+
+    private static void append(ToKeeper.Hold order, String news) {
+        String line = "karve: error: *** JOB " + order.launch().attempt().job() + " ON "
+                + order.share().node() + news;
         var written = Waits.inBackground(() ->
                 UserFiles.appendToErrors(order.launch().owner(), order.launch().files(), line));
         Waits.forAny(Instant.now().plus(PATIENCE), written);

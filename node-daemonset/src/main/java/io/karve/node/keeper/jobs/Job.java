@@ -61,6 +61,7 @@ final class Job {
     private final Journal journal;
     private final Brackets brackets;
     private final Containers containers;
+    private final Checkpoints checkpoints;
     private final boolean endIsUnreported;
     private final History history;
     private final HeadStart headStart;
@@ -90,6 +91,7 @@ final class Job {
         if (!held.bootId().equals(host.bootId())) {
             shutDown();
         }
+        checkpoints = new Checkpoints(host, held.order(), journal, history, timer, stop);
         endIsUnreported = owesEpilog();
         reports.list(
                 launch,
@@ -151,6 +153,7 @@ final class Job {
         }
         Optional<Ending> refusal = settleIn();
         Ending ending = refusal.orElseGet(this::watch);
+
         host.passes().withdraw(launch);
         timer.end();
         steps.join().ifPresent(all -> all.stop(Cause.STOPPED));
@@ -295,13 +298,16 @@ final class Job {
             if (!stop.isDone()) {
                 reports.mention(launch, holding(Stage.RUNNING, null));
             }
-            timer.await(script.started.join(), Duration.ZERO, script.ended, stop);
+            CompletableFuture<?> over =
+                    checkpoints.follow(script, enclosure.part(Group.SCRIPT), this::reportCheckpoint);
+            timer.await(script.started.join(), Duration.ZERO, over, stop);
             if (script.ended.isDone() && timer.isPreempted() && !stop.isDone()) {
                 return outlastGrace(script);
             }
         }
-        boolean stoppedEarlier =
-                shuttingDown || history.first(Entry.Stopping.class).isPresent();
+        boolean stoppedEarlier = shuttingDown
+                || history.first(Entry.Stopping.class).isPresent()
+                || stop.getNow(Cause.STOPPED) == Cause.CHECKPOINTED;
         return script.ended.isDone() && !stoppedEarlier ? script.ended.join() : terminate();
     }
 
@@ -321,6 +327,7 @@ final class Job {
         timer.end();
         Optional<Entry.Stopping> earlier = history.first(Entry.Stopping.class);
         var stopping = earlier.orElse(new Entry.Stopping(stop.getNow(Cause.TIME_LIMIT), Instant.now()));
+        stop.complete(stopping.cause());
         steps.join().ifPresent(all -> all.stop(stopping.cause()));
         enclosure.seal();
         if (!enclosure.isEmpty()) {
@@ -377,12 +384,23 @@ final class Job {
                 : brackets.owesNodeProlog() || containers.isOwed() ? Stage.PREPARING : Stage.HELD;
     }
 
+    /** The job's own thread may have moved on meanwhile, and a stage never goes back. */
+    private void reportCheckpoint() {
+        reports.amend(launch, known -> holding(known.stage(), known.end()));
+    }
+
     private void announce(Stage stage) {
         reports.announce(launch, holding(stage, null));
     }
 
     private Holding holding(Stage stage, @Nullable End end) {
-        return new Holding(launch.attempt(), held.order().share(), stage, end, end == null ? null : brackets.fault());
+        return new Holding(
+                launch.attempt(),
+                held.order().share(),
+                stage,
+                end,
+                end == null ? null : brackets.fault(),
+                checkpoints.last());
     }
 
     private static End withSteps(End end, List<End.StepEnd> steps) {

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The latest word on each attempt, and who hears it. A new listener misses nothing between the inventory and the news. */
@@ -36,6 +37,14 @@ public final class Reports {
     synchronized void announce(Launch launch, Holding holding) {
         list(launch, holding);
         listener.accept(new FromKeeper.Progress(holding));
+    }
+
+    /** Announces a change to the latest word on an attempt that has not ended. */
+    synchronized void amend(Launch launch, UnaryOperator<Holding> change) {
+        FromKeeper.Kept known = kept.get(launch.attempt());
+        if (known != null && known.holding().stage() != Holding.Stage.ENDED) {
+            announce(launch, change.apply(known.holding()));
+        }
     }
 
     /** For news that nothing waits for. It then takes no CPU from the script's start, and a brief job's is never sent. */

@@ -2,6 +2,7 @@ package io.karve.node.keeper.jobs;
 
 import io.karve.core.job.Pauses;
 import io.karve.core.node.Timing;
+import io.karve.jobspec.request.Checkpointing;
 import io.karve.jobspec.request.Field;
 import io.karve.jobspec.value.TimeLimit;
 import io.karve.jobspec.value.WarningSignal;
@@ -25,12 +26,28 @@ import org.jspecify.annotations.Nullable;
  * what it wants; the job's own carries that out while it waits.
  */
 final class Timer {
+    /** The timing that has been carried out, for other threads. It holds until it is outdated. */
+    record Reading(Timing timing, Pauses pauses, CompletableFuture<Boolean> outdated) {
+        Duration ran(Instant start) {
+            Instant now = Instant.now();
+            return Duration.between(start, now).minus(pauses.until(now));
+        }
+
+        /** When the attempt will have run for so long. */
+        Instant when(Instant start, Duration ran) {
+            return timing.suspended() ? Waits.NEVER : start.plus(pauses.past()).plus(ran);
+        }
+    }
+
     private final Journal journal;
     private final Signals signals;
     private final Consumer<Boolean> freezer;
     private final Optional<WarningSignal> warning;
     private final AtomicReference<CompletableFuture<Boolean>> news = new AtomicReference<>(new CompletableFuture<>());
+    private final boolean takesCheckpoints;
+
     private volatile Timing wanted;
+    private volatile Reading reading;
     private Timing timing;
     private Pauses pauses = Pauses.NONE;
     private @Nullable TimeLimit warnedOf;
@@ -46,6 +63,12 @@ final class Timer {
         history.all(Entry.Retimed.class).forEach(this::take);
         history.all(Entry.Warned.class).forEach(warned -> warnedOf = warned.limit());
         wanted = timing;
+        takesCheckpoints = Checkpointing.of(launch.options()).isPresent();
+        reading = new Reading(timing, pauses, new CompletableFuture<>());
+    }
+
+    Reading reading() {
+        return reading;
     }
 
     void want(Timing changed) {
@@ -97,7 +120,8 @@ final class Timer {
             boolean warned = timing.yields().ends();
             journal.note(retimed);
             take(retimed);
-            if (!warned && timing.yields() == Timing.Yield.AFTER_GRACE) {
+            // A checkpoint takes the place of the notice.
+            if (!warned && !takesCheckpoints && timing.yields() == Timing.Yield.AFTER_GRACE) {
                 warning.ifPresentOrElse(
                         this::send, () -> signals.send(Processes.TERM, SignalTarget.of(SignalTarget.Scope.ALL)));
             }
@@ -105,6 +129,11 @@ final class Timer {
         if (freezerInDoubt) {
             freezerInDoubt = false;
             freezer.accept(timing.suspended());
+        }
+        Reading old = reading;
+        if (!old.timing().equals(timing)) {
+            reading = new Reading(timing, pauses, new CompletableFuture<>());
+            old.outdated().complete(true);
         }
     }
 

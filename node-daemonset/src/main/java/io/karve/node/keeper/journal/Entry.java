@@ -1,12 +1,14 @@
 package io.karve.node.keeper.journal;
 
 import io.karve.core.job.Attempt;
+import io.karve.core.job.Checkpoint;
 import io.karve.core.node.End;
 import io.karve.core.node.Timing;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.TimeLimit;
 import io.karve.protocol.keeper.ToKeeper;
 import io.karve.protocol.launch.JobScripts;
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,9 @@ public sealed interface Entry {
 
     /** The job's warning of this time limit was sent. */
     record Warned(TimeLimit limit) implements Entry {}
+
+    /** It ended when the attempt had run for so long. */
+    record Checkpointed(Checkpoint outcome, Duration ran) implements Entry {}
 
     record Stopping(End.Cause cause, Instant at) implements Entry {}
 

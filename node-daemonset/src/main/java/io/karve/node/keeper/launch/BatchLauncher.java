@@ -45,11 +45,13 @@ public final class BatchLauncher {
     private final Path scripts;
     private final CommandPath commands;
     private final NodeFiles nodeFiles;
+    private final CheckpointSetups checkpoints;
 
     public BatchLauncher(Path scripts, CommandPath commands) throws IOException {
         this.scripts = Files.createDirectories(scripts);
         this.commands = commands;
         nodeFiles = new NodeFiles(scripts);
+        checkpoints = new CheckpointSetups(scripts);
         Files.setPosixFilePermissions(scripts, PosixFilePermissions.fromString("rwx--x--x"));
     }
 
@@ -110,7 +112,12 @@ public final class BatchLauncher {
         return nodeFiles;
     }
 
+    public CheckpointSetups checkpoints() {
+        return checkpoints;
+    }
+
     public void discard(Attempt attempt) throws IOException {
+        checkpoints.discard(attempt);
         nodeFiles.discard(attempt);
         Files.deleteIfExists(copyOf(attempt));
     }
@@ -155,6 +162,7 @@ public final class BatchLauncher {
         if (container == null) {
             requireProgram(begun, interpreter, missing);
         }
+        environment = checkpoints.prepare(launch, paths, batch.limits(), commands.addTo(environment), begun);
         begun.line("check_input %s", input)
                 .limits(batch.limits())
                 .prepareOutputs(List.of(output, error), files.append())
@@ -166,7 +174,7 @@ public final class BatchLauncher {
         }
         return begun.line("exec 4>&2 2>&5 5>&-; printf '\\0' >&4; exec 4>&-")
                 .asTask()
-                .exec(commands.addTo(environment), command);
+                .exec(environment, command);
     }
 
     private static void requireProgram(ShellScript script, String program, String otherwise) {

@@ -5,6 +5,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import io.karve.jobspec.value.IndexSet;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -36,6 +38,18 @@ public final class Processes {
         }
         var process = new Descriptor(fd);
         return process.ready(Poller.READABLE).whenComplete((_, _) -> process.close());
+    }
+
+    /** Whether the process has a handler for the signal. False if it has gone. */
+    public static boolean catches(long pid, int signal) {
+        try {
+            return Files.readAllLines(Path.of("/proc/" + pid + "/status"), StandardCharsets.ISO_8859_1).stream()
+                    .filter(line -> line.startsWith("SigCgt:"))
+                    .anyMatch(line ->
+                            new BigInteger(line.substring(line.indexOf(':') + 1).strip(), 16).testBit(signal - 1));
+        } catch (IOException gone) {
+            return false;
+        }
     }
 
     /** The soft limit on file locks, or -1 if there is none or it may not be read. */
