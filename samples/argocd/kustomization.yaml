@@ -7,6 +7,7 @@ configMapGenerator:
     options: {disableNameSuffixHash: true}
     files:
       - resource.customizations.health.karve.io_Job=health.lua
+      - resource.customizations.health.karve.io_CronJob=health.lua
       - resource.customizations.health.karve.io_Partition=health.lua
       - resource.customizations.health.karve.io_Node=health.lua
       - resource.customizations.health.karve.io_Cluster=health.lua

@@ -81,6 +81,32 @@ spec:
               begin:
                 description: "The earliest start, such as 2027-01-31T14:00:00+01:00 or now+2hours (--begin). The zone defaults to UTC, and now is when the Job was accepted."
                 type: string
+              checkpointCommand:
+                description: "A shell command that takes a checkpoint, and exits with 0 when that is done (--checkpoint-command)."
+                type: string
+              checkpointDir:
+                description: "The folder for checkpoints, on a file system that the nodes share (--checkpoint-dir). Default: checkpoint-%j in the working folder."
+                type: string
+              checkpointInterval:
+                anyOf:
+                - type: integer
+                - type: string
+                description: "How often a checkpoint is taken, written as timeLimit is (--checkpoint). Default: only before preemption, a drain and the time limit."
+                x-kubernetes-int-or-string: true
+              checkpointRestarts:
+                description: "The job is requeued at its time limit until it has had so many restarts (--checkpoint-restarts). Default: 20."
+                maximum: 1000.0
+                minimum: 0.0
+                type: integer
+              checkpointSignal:
+                description: "The signal that asks the script for a checkpoint, such as USR1. It answers by making the file $KARVE_CHECKPOINT_DONE (--checkpoint-signal)."
+                type: string
+              checkpointTimeout:
+                anyOf:
+                - type: integer
+                - type: string
+                description: "How long a checkpoint may take, written as timeLimit is (--checkpoint-timeout). Default: 2 minutes."
+                x-kubernetes-int-or-string: true
               comment:
                 description: "Any text, which is recorded and shown (--comment)."
                 type: string
@@ -653,8 +679,8 @@ spec:
             - message: "a Job's spec cannot be changed, except ttlSecondsAfterFinished and suspend; create a Job with another name, or use scontrol to hold, release or requeue this one"
               rule: |-
                 self == oldSelf ||
-                [dyn(self.?account), dyn(self.?args), dyn(self.?array), dyn(self.?attached), dyn(self.?begin), dyn(self.?comment), dyn(self.?constraint), dyn(self.?containerEnv), dyn(self.?containerMountHome), dyn(self.?containerMounts), dyn(self.?containerWorkdir), dyn(self.?coresPerSocket), dyn(self.?cpusPerGpu), dyn(self.?cpusPerTask), dyn(self.?deadline), dyn(self.?dependency), dyn(self.?dialect), dyn(self.?distribution), dyn(self.?env), dyn(self.?envFrom), dyn(self.?error), dyn(self.?exclude), dyn(self.?exclusive), dyn(self.?furtherParts), dyn(self.?gpuBind), dyn(self.?gpus), dyn(self.?gpusPerNode), dyn(self.?gpusPerTask), dyn(self.?gres), dyn(self.?hint), dyn(self.?hold), dyn(self.?image), dyn(self.?input), dyn(self.?interactive), dyn(self.?killOnInvalidDep), dyn(self.?licenses), dyn(self.?mailType), dyn(self.?mailUser), dyn(self.?memory), dyn(self.?memoryPerCpu), dyn(self.?memoryPerGpu), dyn(self.?minCpus), dyn(self.?name), dyn(self.?nice), dyn(self.?noKill), dyn(self.?nodeList), dyn(self.?nodes), dyn(self.?openMode), dyn(self.?output), dyn(self.?overcommit), dyn(self.?partition), dyn(self.?prefer), dyn(self.?qos), dyn(self.?requeue), dyn(self.?reservation), dyn(self.?script), dyn(self.?scriptBase64), dyn(self.?shell), dyn(self.?signal), dyn(self.?socketsPerNode), dyn(self.?spread), dyn(self.?submission), dyn(self.?switches), dyn(self.?tasks), dyn(self.?tasksPerCore), dyn(self.?tasksPerGpu), dyn(self.?tasksPerNode), dyn(self.?tasksPerSocket), dyn(self.?threadsPerCore), dyn(self.?timeLimit), dyn(self.?timeMin), dyn(self.?tmpDisk), dyn(self.?useMinNodes), dyn(self.?wckey), dyn(self.?workingDir)] ==
-                [dyn(oldSelf.?account), dyn(oldSelf.?args), dyn(oldSelf.?array), dyn(oldSelf.?attached), dyn(oldSelf.?begin), dyn(oldSelf.?comment), dyn(oldSelf.?constraint), dyn(oldSelf.?containerEnv), dyn(oldSelf.?containerMountHome), dyn(oldSelf.?containerMounts), dyn(oldSelf.?containerWorkdir), dyn(oldSelf.?coresPerSocket), dyn(oldSelf.?cpusPerGpu), dyn(oldSelf.?cpusPerTask), dyn(oldSelf.?deadline), dyn(oldSelf.?dependency), dyn(oldSelf.?dialect), dyn(oldSelf.?distribution), dyn(oldSelf.?env), dyn(oldSelf.?envFrom), dyn(oldSelf.?error), dyn(oldSelf.?exclude), dyn(oldSelf.?exclusive), dyn(oldSelf.?furtherParts), dyn(oldSelf.?gpuBind), dyn(oldSelf.?gpus), dyn(oldSelf.?gpusPerNode), dyn(oldSelf.?gpusPerTask), dyn(oldSelf.?gres), dyn(oldSelf.?hint), dyn(oldSelf.?hold), dyn(oldSelf.?image), dyn(oldSelf.?input), dyn(oldSelf.?interactive), dyn(oldSelf.?killOnInvalidDep), dyn(oldSelf.?licenses), dyn(oldSelf.?mailType), dyn(oldSelf.?mailUser), dyn(oldSelf.?memory), dyn(oldSelf.?memoryPerCpu), dyn(oldSelf.?memoryPerGpu), dyn(oldSelf.?minCpus), dyn(oldSelf.?name), dyn(oldSelf.?nice), dyn(oldSelf.?noKill), dyn(oldSelf.?nodeList), dyn(oldSelf.?nodes), dyn(oldSelf.?openMode), dyn(oldSelf.?output), dyn(oldSelf.?overcommit), dyn(oldSelf.?partition), dyn(oldSelf.?prefer), dyn(oldSelf.?qos), dyn(oldSelf.?requeue), dyn(oldSelf.?reservation), dyn(oldSelf.?script), dyn(oldSelf.?scriptBase64), dyn(oldSelf.?shell), dyn(oldSelf.?signal), dyn(oldSelf.?socketsPerNode), dyn(oldSelf.?spread), dyn(oldSelf.?submission), dyn(oldSelf.?switches), dyn(oldSelf.?tasks), dyn(oldSelf.?tasksPerCore), dyn(oldSelf.?tasksPerGpu), dyn(oldSelf.?tasksPerNode), dyn(oldSelf.?tasksPerSocket), dyn(oldSelf.?threadsPerCore), dyn(oldSelf.?timeLimit), dyn(oldSelf.?timeMin), dyn(oldSelf.?tmpDisk), dyn(oldSelf.?useMinNodes), dyn(oldSelf.?wckey), dyn(oldSelf.?workingDir)]
+                [dyn(self.?account), dyn(self.?args), dyn(self.?array), dyn(self.?attached), dyn(self.?begin), dyn(self.?checkpointCommand), dyn(self.?checkpointDir), dyn(self.?checkpointInterval), dyn(self.?checkpointRestarts), dyn(self.?checkpointSignal), dyn(self.?checkpointTimeout), dyn(self.?comment), dyn(self.?constraint), dyn(self.?containerEnv), dyn(self.?containerMountHome), dyn(self.?containerMounts), dyn(self.?containerWorkdir), dyn(self.?coresPerSocket), dyn(self.?cpusPerGpu), dyn(self.?cpusPerTask), dyn(self.?deadline), dyn(self.?dependency), dyn(self.?dialect), dyn(self.?distribution), dyn(self.?env), dyn(self.?envFrom), dyn(self.?error), dyn(self.?exclude), dyn(self.?exclusive), dyn(self.?furtherParts), dyn(self.?gpuBind), dyn(self.?gpus), dyn(self.?gpusPerNode), dyn(self.?gpusPerTask), dyn(self.?gres), dyn(self.?hint), dyn(self.?hold), dyn(self.?image), dyn(self.?input), dyn(self.?interactive), dyn(self.?killOnInvalidDep), dyn(self.?licenses), dyn(self.?mailType), dyn(self.?mailUser), dyn(self.?memory), dyn(self.?memoryPerCpu), dyn(self.?memoryPerGpu), dyn(self.?minCpus), dyn(self.?name), dyn(self.?nice), dyn(self.?noKill), dyn(self.?nodeList), dyn(self.?nodes), dyn(self.?openMode), dyn(self.?output), dyn(self.?overcommit), dyn(self.?partition), dyn(self.?prefer), dyn(self.?qos), dyn(self.?requeue), dyn(self.?reservation), dyn(self.?script), dyn(self.?scriptBase64), dyn(self.?shell), dyn(self.?signal), dyn(self.?socketsPerNode), dyn(self.?spread), dyn(self.?submission), dyn(self.?switches), dyn(self.?tasks), dyn(self.?tasksPerCore), dyn(self.?tasksPerGpu), dyn(self.?tasksPerNode), dyn(self.?tasksPerSocket), dyn(self.?threadsPerCore), dyn(self.?timeLimit), dyn(self.?timeMin), dyn(self.?tmpDisk), dyn(self.?useMinNodes), dyn(self.?wckey), dyn(self.?workingDir)] ==
+                [dyn(oldSelf.?account), dyn(oldSelf.?args), dyn(oldSelf.?array), dyn(oldSelf.?attached), dyn(oldSelf.?begin), dyn(oldSelf.?checkpointCommand), dyn(oldSelf.?checkpointDir), dyn(oldSelf.?checkpointInterval), dyn(oldSelf.?checkpointRestarts), dyn(oldSelf.?checkpointSignal), dyn(oldSelf.?checkpointTimeout), dyn(oldSelf.?comment), dyn(oldSelf.?constraint), dyn(oldSelf.?containerEnv), dyn(oldSelf.?containerMountHome), dyn(oldSelf.?containerMounts), dyn(oldSelf.?containerWorkdir), dyn(oldSelf.?coresPerSocket), dyn(oldSelf.?cpusPerGpu), dyn(oldSelf.?cpusPerTask), dyn(oldSelf.?deadline), dyn(oldSelf.?dependency), dyn(oldSelf.?dialect), dyn(oldSelf.?distribution), dyn(oldSelf.?env), dyn(oldSelf.?envFrom), dyn(oldSelf.?error), dyn(oldSelf.?exclude), dyn(oldSelf.?exclusive), dyn(oldSelf.?furtherParts), dyn(oldSelf.?gpuBind), dyn(oldSelf.?gpus), dyn(oldSelf.?gpusPerNode), dyn(oldSelf.?gpusPerTask), dyn(oldSelf.?gres), dyn(oldSelf.?hint), dyn(oldSelf.?hold), dyn(oldSelf.?image), dyn(oldSelf.?input), dyn(oldSelf.?interactive), dyn(oldSelf.?killOnInvalidDep), dyn(oldSelf.?licenses), dyn(oldSelf.?mailType), dyn(oldSelf.?mailUser), dyn(oldSelf.?memory), dyn(oldSelf.?memoryPerCpu), dyn(oldSelf.?memoryPerGpu), dyn(oldSelf.?minCpus), dyn(oldSelf.?name), dyn(oldSelf.?nice), dyn(oldSelf.?noKill), dyn(oldSelf.?nodeList), dyn(oldSelf.?nodes), dyn(oldSelf.?openMode), dyn(oldSelf.?output), dyn(oldSelf.?overcommit), dyn(oldSelf.?partition), dyn(oldSelf.?prefer), dyn(oldSelf.?qos), dyn(oldSelf.?requeue), dyn(oldSelf.?reservation), dyn(oldSelf.?script), dyn(oldSelf.?scriptBase64), dyn(oldSelf.?shell), dyn(oldSelf.?signal), dyn(oldSelf.?socketsPerNode), dyn(oldSelf.?spread), dyn(oldSelf.?submission), dyn(oldSelf.?switches), dyn(oldSelf.?tasks), dyn(oldSelf.?tasksPerCore), dyn(oldSelf.?tasksPerGpu), dyn(oldSelf.?tasksPerNode), dyn(oldSelf.?tasksPerSocket), dyn(oldSelf.?threadsPerCore), dyn(oldSelf.?timeLimit), dyn(oldSelf.?timeMin), dyn(oldSelf.?tmpDisk), dyn(oldSelf.?useMinNodes), dyn(oldSelf.?wckey), dyn(oldSelf.?workingDir)]
           status:
             default: {}
             description: "What became of the job. Only the operator writes it, and finds here all that it needs after a restart."
@@ -775,6 +801,22 @@ spec:
                   account:
                     description: The account that the attempt is charged to.
                     type: string
+                  checkpoint:
+                    description: "The last call for a checkpoint, by a command or a drain."
+                    properties:
+                      avoid:
+                        description: The nodes that the next attempt keeps off.
+                        type: string
+                      number:
+                        description: How many calls there have been.
+                        type: integer
+                      purpose:
+                        description: "SAVE; or MIGRATE or DRAIN, after which the job is requeued."
+                        type: string
+                    required:
+                    - number
+                    - purpose
+                    type: object
                   licenses:
                     description: "The licences that it holds, such as ansys:4."
                     type: string

@@ -12,19 +12,19 @@ metadata:
   labels: {{- include "karve.labels" . | nindent 4 }}
 rules:
   - apiGroups: [karve.io]
-    resources: [jobs, partitions, nodes, clusters, reservations, accounts, qoses]
+    resources: [jobs, cronjobs, partitions, nodes, clusters, reservations, accounts, qoses]
     verbs: [get, list, watch]
   - apiGroups: [karve.io]
-    resources: [jobs/status, partitions/status, nodes/status, clusters/status, reservations/status, accounts/status, qoses/status]
+    resources: [jobs/status, cronjobs/status, partitions/status, nodes/status, clusters/status, reservations/status, accounts/status, qoses/status]
     verbs: [update]
   # sacctmgr, and scontrol create, update and delete.
   - apiGroups: [karve.io]
     resources: [partitions, reservations, accounts, qoses]
     verbs: [create, update, delete]
-  # When their time to live is over.
+  # Made for sbatch and for each CronJob's ticks, and deleted when their time to live is over.
   - apiGroups: [karve.io]
     resources: [jobs]
-    verbs: [delete]
+    verbs: [create, delete]
   # A host's Node is made when its agent first registers.
   - apiGroups: [karve.io]
     resources: [nodes]
@@ -122,10 +122,10 @@ metadata:
   namespace: {{ .Values.jobsNamespace | quote }}
   labels: {{- include "karve.labels" . | nindent 4 }}
 rules:
-  # For sbatch.
+  # For scrontab.
   - apiGroups: [karve.io]
-    resources: [jobs]
-    verbs: [create]
+    resources: [cronjobs]
+    verbs: [create, update, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

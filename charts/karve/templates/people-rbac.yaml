@@ -7,7 +7,7 @@ metadata:
   labels: {{- include "karve.labels" . | nindent 4 }}
 rules:
   - apiGroups: [karve.io]
-    resources: [jobs]
+    resources: [jobs, cronjobs]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
   # Each of the commands' calls is a create. The gateway decides what the caller may see and change.
   - apiGroups: [gateway.karve.io]
@@ -29,7 +29,7 @@ metadata:
   labels: {{- include "karve.labels" . | nindent 4 }}
 rules:
   - apiGroups: [karve.io]
-    resources: [jobs, partitions, nodes, clusters, reservations, accounts, qoses]
+    resources: [jobs, cronjobs, partitions, nodes, clusters, reservations, accounts, qoses]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
   - apiGroups: [gateway.karve.io]
     resources: ["*"]

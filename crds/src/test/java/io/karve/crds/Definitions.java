@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.karve.crds.account.KarveAccount;
 import io.karve.crds.account.KarveQos;
 import io.karve.crds.cluster.KarveCluster;
+import io.karve.crds.cron.KarveCronJob;
 import io.karve.crds.job.KarveJob;
 import io.karve.crds.node.KarveNode;
 import io.karve.crds.partition.KarvePartition;
@@ -38,7 +39,8 @@ final class Definitions {
             KarveCluster.class,
             KarveReservation.class,
             KarveAccount.class,
-            KarveQos.class);
+            KarveQos.class,
+            KarveCronJob.class);
     private static final Path SCRATCH = Path.of("target");
     private static final long LONGEST_ITEM = 4096;
     private static final List<String> MUTABLE_JOB_FIELDS = List.of("ttlSecondsAfterFinished", "suspend");
@@ -69,11 +71,20 @@ final class Definitions {
             // Each has one writer, so the API server need not track who owns its fields, which it does at every write.
             parts.get("status").setXKubernetesMapType("atomic");
             parts.get("spec").getProperties().get("submission").setXKubernetesMapType("atomic");
-        } else if (kind == KarveReservation.class) {
+        } else if (kind == KarveReservation.class || kind == KarveCronJob.class) {
             // The API server refuses a default that breaks the spec's own rules.
             root.setRequired(List.of("spec"));
         } else {
             parts.get("spec").setDefault(JsonNodeFactory.instance.objectNode());
+        }
+        if (kind == KarveCronJob.class) {
+            var template = parts.get("spec")
+                    .getProperties()
+                    .get("jobTemplate")
+                    .getProperties()
+                    .get("spec");
+            template.getProperties().values().forEach(Definitions::boundItems);
+            moveRulesToTheirFields(template);
         }
         if (kind == KarveCluster.class) {
             keyList(parts.get("spec"), "tenants", "namespace");

@@ -37,6 +37,7 @@ class BordersTest {
         "io.karve.cli.simulate",
         "io.karve.cli.importing",
         "io.karve.cli.dashboard",
+        "io.karve.cli.editor",
         "io.karve.cli.forward"
     };
 

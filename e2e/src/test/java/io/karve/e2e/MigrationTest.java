@@ -50,7 +50,7 @@ class MigrationTest extends LabTest {
                 + "scontrol create PartitionName=high Nodes=n[1-2] PriorityTier=2");
         sh.awaitOutput("sinfo -h -p low,high -o %D | xargs", "2");
         String job = count("-o out -p low");
-        sh.submit("-p high -n8 -w " + nodeOf("out", 0) + " --wrap '" + until("go") + "'");
+        sh.submit("-p high -N1 -n8 -w " + nodeOf("out", 0) + " --wrap '" + until("go") + "'");
         assertResumedElsewhere(job, "out");
         assertThat(sh.out("sacct -DXnP -o state -j " + job).lines()).containsExactly("PREEMPTED", "COMPLETED");
     }

@@ -9,6 +9,7 @@ import io.javaoperatorsdk.operator.api.config.Cloner;
 import io.karve.crds.account.KarveAccount;
 import io.karve.crds.account.KarveQos;
 import io.karve.crds.cluster.KarveCluster;
+import io.karve.crds.cron.KarveCronJob;
 import io.karve.crds.job.KarveJob;
 import io.karve.crds.node.KarveNode;
 import io.karve.crds.partition.KarvePartition;
@@ -19,6 +20,7 @@ import io.karve.operator.images.PullSecrets;
 import io.karve.operator.portal.Portal;
 import io.karve.operator.reconcilers.AccountReconciler;
 import io.karve.operator.reconcilers.ClusterReconciler;
+import io.karve.operator.reconcilers.CronJobReconciler;
 import io.karve.operator.reconcilers.LeanWatch;
 import io.karve.operator.reconcilers.PartitionReconciler;
 import io.karve.operator.reconcilers.QosReconciler;
@@ -80,6 +82,7 @@ final class ControlPlane implements Closeable {
         watches.register(new AccountReconciler(parts.accounts.accountFeed()));
         watches.register(new QosReconciler(parts.accounts.qosFeed()));
         watches.register(new ReservationReconciler(parts.reservations.feed()));
+        watches.register(new CronJobReconciler(parts.cronJobs.feed()));
         hosts = new LeanWatch<>(client.nodes(), parts.hosts.feed(), Node::new, Hosts::trim, (_, _) -> true);
         pods = new LeanWatch<>(
                 client.pods().inAnyNamespace(), parts.hosts.podFeed(), Pod::new, Hosts::trim, (_, _) -> true);
@@ -148,6 +151,9 @@ final class ControlPlane implements Closeable {
                 .restore(client.resources(KarveAccount.class).list());
         parts.accounts.qosFeed().restore(client.resources(KarveQos.class).list());
         parts.accounts.resolve();
+        parts.cronJobs
+                .feed()
+                .restore(client.resources(KarveCronJob.class).inAnyNamespace().list());
         parts.sweeps.load();
         jobs.restore();
         parts.jobs.restored(parts.counters);

@@ -10,6 +10,8 @@ import io.karve.operator.accounts.Memberships;
 import io.karve.operator.accounts.SiteEdits;
 import io.karve.operator.agents.Agents;
 import io.karve.operator.agents.UnixUsers;
+import io.karve.operator.cron.CronJobs;
+import io.karve.operator.cron.CrontabCalls;
 import io.karve.operator.doctor.Doctor;
 import io.karve.operator.doctor.Survey;
 import io.karve.operator.election.Tenure;
@@ -42,6 +44,7 @@ import io.karve.operator.jobs.Ledger;
 import io.karve.operator.jobs.QueueRoom;
 import io.karve.operator.jobs.Recalls;
 import io.karve.operator.jobs.Retention;
+import io.karve.operator.jobs.ScheduledRuns;
 import io.karve.operator.jobs.Spool;
 import io.karve.operator.jobs.Sweeps;
 import io.karve.operator.loop.Loop;
@@ -86,6 +89,7 @@ final class Parts implements AutoCloseable {
     final AccountResources accounts;
     final Reservations reservations;
     final Jobs jobs;
+    final CronJobs cronJobs;
     final Sweeps sweeps;
     final Gateway gateway;
     final StepRelay steps;
@@ -129,16 +133,19 @@ final class Parts implements AutoCloseable {
                 () -> JobRecords.open(options.database(), counters::identity, tenure::require),
                 new Spool(client, options.namespace(), tenure));
         sweeps = new Sweeps(loop, client, options.namespace(), tenure);
+        var expiry = new Expiry(loop, site, api, ledger);
         services = new Jobs.Services(
                 api,
                 writer,
                 new Events(client, tenure),
                 admission,
                 ledger,
-                new Expiry(loop, site, api, ledger),
+                expiry,
+                new ScheduledRuns(expiry),
                 new Gates(loop, new EnvSources(client, options.namespace(), options.jobsNamespace())),
                 sweeps);
         jobs = new Jobs(loop, site, table, services);
+        cronJobs = new CronJobs(loop, site, writer, api, jobs.feed(), services.runs());
         nodes.onHolding(jobs::reported);
         capacity = new CapacityWatch(loop, nodes, ledger);
         samples = new Samples(loop, nodes, table, ledger);
@@ -173,6 +180,7 @@ final class Parts implements AutoCloseable {
                 new Allocations(loop, table, queries, agents),
                 cluster,
                 new ReservationCalls(loop, site, reservations, client, tenure),
+                new CrontabCalls(loop, site, users, memberships, client, tenure),
                 new ReportCalls(loop, site, table, ledger),
                 new Overviews(loop, table, ledger, OverviewSources.of(cluster, queries)),
                 new LiveUsage(loop, table, agents),
@@ -235,6 +243,7 @@ final class Parts implements AutoCloseable {
     public void close() {
         stop();
         guards.close();
+        cronJobs.close();
         recalls.close();
         retention.close();
         mailer.close();

@@ -52,7 +52,8 @@ final class MockApiServer extends KubernetesCrudDispatcher implements AutoClosea
         server.init(InetAddress.getLoopbackAddress(), 0);
         client = server.createClient(builder ->
                 builder.editOrNewConfig().withRequestRetryBackoffLimit(0).endConfig());
-        for (String kind : List.of("jobs", "nodes", "partitions", "clusters", "reservations", "accounts", "qoses")) {
+        for (String kind :
+                List.of("jobs", "nodes", "partitions", "clusters", "reservations", "accounts", "qoses", "cronjobs")) {
             apply(Files.readString(Path.of("../charts/karve/crds", kind + ".yaml")));
         }
     }

@@ -93,7 +93,7 @@ public final class Scancel extends PlainCommand {
             Clusters.NAMED,
             BY_CONTROLLER,
             HURRY,
-            Flag.of("-c, --cron", "cancel jobs of scrontab too; there are none"),
+            Flag.of("-c, --cron", "cancel jobs of scrontab too, as by default; their entries stay"),
             Flag.refused("--sibling=CLUSTER", "there is no federation, so no job has a sibling"),
             Flag.refused("--admin-comment=TEXT", "a job has one comment; set it first, with scontrol update"));
 

@@ -6,7 +6,6 @@ import java.util.stream.Stream;
 
 /** Slurm's commands that Karve does not have. They are linked too, so that none reaches a Slurm further down the PATH. */
 public enum Lacking {
-    SCRONTAB("let a job submit its next run, as in sbatch --begin=tomorrow"),
     SCRUN("run the container in a job, with apptainer"),
     SGATHER("copy from each node with srun --ntasks-per-node=1 cp"),
     SH5UTIL("see what a job used with sstat, seff or jobinfo"),

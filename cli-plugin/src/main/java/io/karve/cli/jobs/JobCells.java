@@ -136,6 +136,7 @@ public record JobCells(Dialect dialect, Instant now, TimeFormat times, MemoryUni
             case INCLUDED_NODES -> askedNodes(job, Field.NODE_LIST);
             case EXCLUDED_NODES -> askedNodes(job, Field.EXCLUDE);
             case SHARES_NODES -> JobFacts.isSet(job, Field.EXCLUSIVE) ? "NO" : "OK";
+            case CRON -> JobFacts.isFromScrontab(job) ? "Yes" : "No";
             case REQUEUE -> JobFacts.isSet(job, Field.REQUEUE) ? "1" : "0";
             case WORKING_DIR -> job.files().workingDir();
             case INPUT -> JobFacts.path(job, job.files().input());

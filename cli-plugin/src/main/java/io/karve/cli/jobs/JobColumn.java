@@ -96,6 +96,7 @@ public enum JobColumn implements Column, ReportColumn {
     EXCLUDED_NODES("x", "ExcNodes", "EXC_NODES", ""),
     SHARES_NODES("h", "OverSubscribe", "OVER_SUBSCRIBE", ""),
     REQUEUE("", "Requeue", "REQUEUE", ""),
+    CRON("", "CronJob", "CRON_JOB", ""),
     WORKING_DIR("Z", "WorkDir", "WORK_DIR", "WorkDir%20"),
     INPUT("", "StdIn", "STDIN", "StdIn%20"),
     OUTPUT("", "StdOut", "STDOUT", "StdOut%20"),

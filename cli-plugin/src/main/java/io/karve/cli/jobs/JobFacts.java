@@ -96,6 +96,10 @@ final class JobFacts {
         return value == null ? fallback : Long.parseLong(value);
     }
 
+    static boolean isFromScrontab(JobView job) {
+        return job.resource().contains("/scrontab-");
+    }
+
     static boolean isSet(JobView job, Field<?> field) {
         return Boolean.parseBoolean(job.options().get(field.name()));
     }

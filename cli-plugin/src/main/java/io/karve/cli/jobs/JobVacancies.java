@@ -26,7 +26,6 @@ public final class JobVacancies {
                                 "0",
                                 "BoardsPerNode/BOARDS_PER_NODE NTPerBoard/NTASKS_PER_BOARD Reboot/REBOOT SPerBoard/SOCKETS_PER_BOARD"),
                         columns("0:00", "DelayBoot/DELAY_BOOT"),
-                        columns("No", "CronJob/CRON_JOB"),
                         columns("NotSet", "Profile/PROFILE"),
                         columns("", "s/SelectJobInfo/")),
                 List.of(

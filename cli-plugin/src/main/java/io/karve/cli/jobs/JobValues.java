@@ -44,6 +44,7 @@ public record JobValues(JobCells cells) {
             case REQUESTED_MEMORY -> job.size().memory();
             case MIN_DISK -> JobFacts.field(job, Field.TMP_DISK).orElse(Memory.NONE);
             case MIN_MEMORY -> JobFacts.minMemory(job);
+            case CRON -> JobFacts.isFromScrontab(job);
             case REQUEUE -> JobFacts.isSet(job, Field.REQUEUE);
             case EXIT_CODE -> job.exit() == null ? null : job.exit().code();
             default -> unlessAbsent(cells.text(column, job));

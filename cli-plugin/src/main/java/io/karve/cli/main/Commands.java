@@ -44,6 +44,7 @@ import io.karve.cli.reports.Sdiag;
 import io.karve.cli.reports.Sreport;
 import io.karve.cli.sbatch.Sbatch;
 import io.karve.cli.sbcast.Sbcast;
+import io.karve.cli.scrontab.Scrontab;
 import io.karve.cli.simulate.Simulate;
 import io.karve.cli.smap.Smap;
 import io.karve.cli.srun.Sattach;
@@ -75,6 +76,7 @@ enum Commands {
     SSHARE("sshare", true, "Show the shares and recent use of accounts and users"),
     SDIAG("sdiag", true, "Show what the scheduler has been doing"),
     SACCTMGR("sacctmgr", true, "Show and change accounts, users and QOS"),
+    SCRONTAB("scrontab", true, "Run jobs on a schedule"),
     SBCAST("sbcast", true, "Copy a file to each node of a job"),
     QSUB("qsub", true, "Submit a job, as in PBS or Grid Engine"),
     QSTAT("qstat", true, "Show jobs and queues, as in PBS or Grid Engine"),
@@ -177,6 +179,7 @@ enum Commands {
             case SDIAG -> new Sdiag();
             case SACCTMGR -> new Sacctmgr();
             case SBCAST -> new Sbcast();
+            case SCRONTAB -> new Scrontab();
             case QSUB, QSTAT, QDEL, QHOLD, QRLS, QALTER -> new SharedCommand(word);
             case PBSNODES -> new Pbsnodes();
             case BSUB -> new Bsub();

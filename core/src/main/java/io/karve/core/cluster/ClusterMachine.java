@@ -211,6 +211,11 @@ public final class ClusterMachine {
         return new Entrance(site, scheduler, quotas).ofNew(job, underWay, job.submitted());
     }
 
+    /** The same for a job that is submitted later, whatever the queue holds now. */
+    public Optional<String> lastingRefusal(Job job) {
+        return new Entrance(site, scheduler, quotas).refusal(job, job.submitted());
+    }
+
     /** The owners of jobs that wait, or may again, whose Unix groups matter, and should be told with {@link Event.GroupsFound}. */
     public Set<String> usersToGroup() {
         return jobs.all().stream()

@@ -38,6 +38,8 @@ class ChartTest {
     @CsvSource(delimiter = '|', textBlock = """
             researcher | true  | create jobs.karve.io
             researcher | true  | delete jobs.karve.io
+            researcher | true  | create cronjobs.karve.io
+            researcher | false | create cronjobs.karve.io -n karve-jobs
             researcher | false | update jobs.karve.io --subresource=status
             researcher | false | get jobs.karve.io -n karve-jobs
             researcher | false | create jobs.karve.io -n karve-jobs
@@ -74,7 +76,7 @@ class ChartTest {
                 "delete pods -n default",
                 "create pods --subresource=exec -n karve-system",
                 "delete poddisruptionbudgets -n default",
-                "create jobs.karve.io -n default",
+                "create cronjobs.karve.io -n default",
                 "patch jobs.karve.io -n karve-jobs",
                 "delete nodes -A",
                 "patch clusters.karve.io -A",

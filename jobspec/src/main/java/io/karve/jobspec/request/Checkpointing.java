@@ -36,9 +36,11 @@ public record Checkpointing(JobRequest request) {
 
     /** For a whole request, since its parts may come from a command line and a script. */
     public static void requireComplete(JobRequest request) {
-if (request.get(Field.CHECKPOINT_COMMAND).isPresent() && request.get(Field.IMAGE).isPresent()) {
-throw new InvalidInputException("--checkpoint-command would run outside the job's image; use --checkpoint-signal");
-}
+        if (request.get(Field.CHECKPOINT_COMMAND).isPresent()
+                && request.get(Field.IMAGE).isPresent()) {
+            throw new InvalidInputException(
+                    "--checkpoint-command would run outside the job's image; use --checkpoint-signal");
+        }
         if (of(request).isEmpty()
                 && DETAILS.stream().anyMatch(field -> request.get(field).isPresent())) {
             throw new InvalidInputException("the checkpoint options do not say how to ask the job for one; add " + HOW);

@@ -26,11 +26,13 @@ class CheckpointingTest {
     }
 
     @Test
-void aCommandIsRefusedForAJobInAnImage() {
-assertThatThrownBy(() -> Checkpointing.requireComplete(JobRequest.fromMap(Map.of("checkpointCommand", "./save", "image", "example.org/solver")))).hasMessageContaining("use --checkpoint-signal");
-}
+    void aCommandIsRefusedForAJobInAnImage() {
+        assertThatThrownBy(() -> Checkpointing.requireComplete(
+                        JobRequest.fromMap(Map.of("checkpointCommand", "./save", "image", "example.org/solver"))))
+                .hasMessageContaining("use --checkpoint-signal");
+    }
 
-@Test
+    @Test
     void aSignalOnTheCommandLineDisplacesTheScriptsCommand() {
         JobRequest merged = JobRequest.fromMap(Map.of("checkpointSignal", "b:sigusr2"))
                 .over(JobRequest.fromMap(Map.of("checkpointCommand", "./save", "checkpointInterval", "30")));

@@ -6,6 +6,7 @@ import io.karve.operator.accounting.Backups;
 import io.karve.operator.accounts.AccountListing;
 import io.karve.operator.accounts.SiteEdits;
 import io.karve.operator.assets.Assets;
+import io.karve.operator.cron.CrontabCalls;
 import io.karve.operator.doctor.Doctor;
 import io.karve.operator.identity.Caller;
 import io.karve.operator.loop.Loop;
@@ -34,6 +35,7 @@ public record Gateway(
         Allocations allocations,
         ClusterCalls cluster,
         ReservationCalls reservations,
+        CrontabCalls crontabs,
         ReportCalls reports,
         Overviews overviews,
         LiveUsage live,
@@ -95,6 +97,7 @@ public record Gateway(
                 case GatewayCall.ReadOutput read -> outputs.output(caller, read);
                 case GatewayCall.Interactive<?> interactive -> allocations.answer(caller, interactive);
                 case GatewayCall.AboutReservations<?> about -> reservations.answer(caller, about);
+                case GatewayCall.AboutCrontab<?> about -> crontabs.answer(caller, about);
                 case GatewayCall.AboutOverview<?> about -> overviews.answer(about);
                 case GatewayCall.DescribeTopology _ -> cluster.network();
                 case GatewayCall.ReadConventions _ -> cluster.conventions();

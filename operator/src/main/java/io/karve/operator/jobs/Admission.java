@@ -122,10 +122,10 @@ public final class Admission implements AutoCloseable {
         var round = new HashMap<>(applicants);
         lookups.execute(() -> {
             try {
-                var refusedNamespaces = new HashMap<String, Refusal>();
+                var refusedSources = new HashMap<String, Refusal>();
                 round.entrySet().stream()
                         .sorted(Map.Entry.comparingByValue(OLDEST_FIRST))
-                        .forEach(next -> consider(next.getKey(), next.getValue().request(), refusedNamespaces));
+                        .forEach(next -> consider(next.getKey(), next.getValue().request(), refusedSources));
             } catch (KubernetesClientException e) {
                 System.getLogger(Admission.class.getName()).log(Level.WARNING, "no job id can be taken: " + e);
             } finally {
@@ -142,20 +142,29 @@ public final class Admission implements AutoCloseable {
         }
     }
 
-    private void consider(JobEntry entry, JobRequest asked, Map<String, Refusal> refusedNamespaces) {
+    private void consider(JobEntry entry, JobRequest asked, Map<String, Refusal> refusedSources) {
         String namespace = Objects.requireNonNull(entry.slot.ref().namespace());
         Policy policy = site.policy();
-        Optional<String> tenant = policy.tenant(namespace);
+        Tick.User named = entry.tick == null ? null : entry.tick.user();
+        Optional<String> tenant = named == null ? policy.tenant(namespace) : Optional.of(named.name());
+        // The runs of all scrontabs share a namespace, and one user's refusal is not another's.
+        String source = named == null ? namespace : namespace + "/" + named;
         if (tenant.isEmpty()) {
-            refusedNamespaces.put(namespace, new Refusal(Refusal.NO_TENANT, Policy.noTenant(namespace)));
-        } else if (!refusedNamespaces.containsKey(namespace)) {
+            refusedSources.put(source, new Refusal(Refusal.NO_TENANT, Policy.noTenant(namespace)));
+        } else if (!refusedSources.containsKey(source)) {
             try {
                 Owner owner = users.find(tenant.get());
+                if (named != null && named.uid() != owner.uid()) {
+                    throw new CallException(
+                            CallException.Kind.FORBIDDEN,
+                            "the Unix user " + owner.name()
+                                    + " no longer has the uid that installed this scrontab; an admin can delete its CronJob");
+                }
                 policy.requireMayRunJobs(owner);
                 Optional<String> full = loop.ask(() -> room.refusal(owner, List.of()));
                 if (full.isPresent()) {
                     var refusal = new Refusal(Refusal.QUEUE_FULL, full.get());
-                    refusedNamespaces.put(namespace, refusal);
+                    refusedSources.put(source, refusal);
                     refuse(entry, refusal);
                     return;
                 }
@@ -178,10 +187,10 @@ public final class Admission implements AutoCloseable {
                 return;
             } catch (CallException e) {
                 String reason = e.kind() == CallException.Kind.FORBIDDEN ? Refusal.USER_REFUSED : Refusal.NO_AGENT;
-                refusedNamespaces.put(namespace, new Refusal(reason, e.getMessage()));
+                refusedSources.put(source, new Refusal(reason, e.getMessage()));
             }
         }
-        refuse(entry, Objects.requireNonNull(refusedNamespaces.get(namespace)));
+        refuse(entry, Objects.requireNonNull(refusedSources.get(source)));
     }
 
     private void refuse(JobEntry entry, Refusal refusal) {

@@ -6,8 +6,8 @@ import io.karve.crds.job.JobSpec;
 import io.karve.crds.job.JobSubmission;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.AllocationOptions;
-import io.karve.jobspec.request.ContainerWish;
 import io.karve.jobspec.request.Checkpointing;
+import io.karve.jobspec.request.ContainerWish;
 import io.karve.jobspec.request.Export;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.request.OptionValues;
@@ -21,6 +21,7 @@ import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.FileNames;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
+import io.karve.operator.identity.Policy;
 import io.karve.operator.store.Ref;
 import io.karve.protocol.gateway.Submission;
 import io.karve.protocol.launch.Batch;
@@ -86,6 +87,13 @@ public record Definition(
                 : first.withFurtherParts(spec.furtherRequests().stream()
                         .map(part -> InvalidInputException.at("furtherParts", () -> JobRequest.fromMap(part)))
                         .toList());
+    }
+
+    /** The same as {@link #appliedRequest}, for a Job that has yet to be admitted. */
+    static JobRequest acceptedRequest(JobSpec spec) {
+        JobRequest request = appliedRequest(spec);
+        Policy.requireOrdinaryPriority(request);
+        return request;
     }
 
     /** An applied Job's fields, over its script's directives. Refuses all that would fail at launch. */

@@ -8,6 +8,7 @@ import io.karve.protocol.link.CallException;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 
 /** Deletes Jobs once they have been over for long enough, one at a time so that starts and ends come first. */
 public final class Expiry implements AutoCloseable {
@@ -20,6 +21,8 @@ public final class Expiry implements AutoCloseable {
     private final ExecutorService deletions =
             Executors.newSingleThreadExecutor(Thread.ofVirtual().name("expiry").factory());
 
+    private Consumer<JobEntry> listener = _ -> {};
+
     public Expiry(Loop loop, Site site, ResourceApi api, Ledger ledger) {
         this.ledger = ledger;
         this.loop = loop;
@@ -27,16 +30,23 @@ public final class Expiry implements AutoCloseable {
         this.api = api;
     }
 
+    /** The listener hears of each job that ends, is requeued or goes. */
+    void onReview(Consumer<JobEntry> next) {
+        listener = next;
+    }
+
     /** On the loop, after any change to the job's end or its time to live. */
     void review(JobEntry entry) {
+        listener.accept(entry);
         if (entry.expiry != null) {
             entry.expiry.cancel(false);
             entry.expiry = null;
         }
         boolean fromCommand =
                 entry.definition != null && !entry.definition.job().applied();
-        Integer seconds =
+        Integer asked =
                 fromCommand ? site.spec().timeouts().finishedJobSeconds() : entry.spec.ttlSecondsAfterFinished();
+        Integer seconds = entry.surplus ? Integer.valueOf(0) : asked;
         if (entry.settled == null || seconds == null || entry.deleted) {
             return;
         }

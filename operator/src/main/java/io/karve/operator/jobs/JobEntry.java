@@ -2,6 +2,7 @@ package io.karve.operator.jobs;
 
 import io.karve.core.array.ArrayStatus;
 import io.karve.core.job.JobStatus;
+import io.karve.core.job.Phase;
 import io.karve.core.job.Why;
 import io.karve.crds.job.JobSpec;
 import io.karve.crds.job.JobTasks;
@@ -38,6 +39,11 @@ final class JobEntry {
     /** What the submit rules changed of an applied Job's request. */
     Map<String, String> ruled = Map.of();
 
+    /** Present if it was made on a schedule. */
+    @Nullable
+    Tick tick;
+    /** Whether it is older than the history that its CronJob keeps. */
+    boolean surplus;
     /** When its end was stored; absent again after a requeue. */
     @Nullable
     Instant settled;
@@ -99,6 +105,10 @@ final class JobEntry {
 
     Definition admitted() {
         return Objects.requireNonNull(definition);
+    }
+
+    boolean hasCompleted() {
+        return published != null && Phase.COMPLETED.resourceName().equals(published.phase());
     }
 
     boolean isSuspended() {

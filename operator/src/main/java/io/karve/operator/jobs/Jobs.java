@@ -13,7 +13,6 @@ import io.karve.crds.job.KarveJobStatus;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
-import io.karve.operator.identity.Policy;
 import io.karve.operator.loop.Feed;
 import io.karve.operator.loop.Loop;
 import io.karve.operator.meters.Tallies;
@@ -43,6 +42,7 @@ public final class Jobs {
             Admission admission,
             Ledger ledger,
             Expiry expiry,
+            ScheduledRuns runs,
             Gates gates,
             Sweeps sweeps) {}
 
@@ -103,6 +103,8 @@ public final class Jobs {
                     resource, services.writer().slot(resource, () -> loop.execute(deleted)), services.events());
             entry.bytes = services.api().bytesOf(resource);
             table.byKey.put(key, entry);
+            entry.tick = Tick.of(resource, site.jobsNamespace()).orElse(null);
+            services.runs().note(entry);
             try {
                 take(entry, resource);
             } catch (InvalidInputException e) {
@@ -147,10 +149,11 @@ public final class Jobs {
             define(entry, new Job(id, owner, request, submitted(resource), true));
             enter(entry, stored);
         } else {
-            JobRequest request = Definition.appliedRequest(entry.spec);
-            Policy.requireOrdinaryPriority(request);
+            JobRequest request = Definition.acceptedRequest(entry.spec);
             services.api().requireRoom(resource, request);
-            services.admission().add(entry, resource, request, job -> admit(entry, job));
+            services.runs()
+                    .admitInTurn(
+                            entry, () -> services.admission().add(entry, resource, request, job -> admit(entry, job)));
         }
     }
 

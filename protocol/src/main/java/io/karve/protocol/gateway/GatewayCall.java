@@ -154,6 +154,18 @@ public sealed interface GatewayCall<R> extends Call<R> {
 
     record DeleteReservation(String name) implements AboutReservations<Call.Done> {}
 
+    /** An empty user is the caller. Only an admin may name another, and nobody writes another's. */
+    sealed interface AboutCrontab<R> extends GatewayCall<R> {}
+
+    record ReadCrontab(String user) implements AboutCrontab<CrontabText> {}
+
+    /** The text is absent if the user has none. The note says why its last tick has no job. */
+    record CrontabText(@Nullable String text, @Nullable String note) {}
+
+    record WriteCrontab(String text) implements AboutCrontab<Call.Done> {}
+
+    record RemoveCrontab(String user) implements AboutCrontab<Call.Done> {}
+
     record DescribeTopology() implements GatewayCall<Network> {}
 
     record Network(List<SwitchView> switches) {}
