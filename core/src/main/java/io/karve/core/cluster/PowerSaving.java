@@ -35,6 +35,8 @@ final class PowerSaving {
     /** How long a node that may be going off stays closed once there is no policy to say. */
     private static final Duration ABANDONED_SHUTDOWN = Duration.ofMinutes(3);
 
+    private static final String ABANDONED = "the Cluster no longer has power; switch it on by hand";
+
     private final Site site;
     private final Nodes nodes;
     private final Jobs jobs;
@@ -134,10 +136,7 @@ final class PowerSaving {
         if (!power.isDormant() || node.isConnected()) {
             move(node, null, now);
         } else if (power.stage() != Stage.WAKE_FAILED) {
-            move(
-                    node,
-                    power.at(Stage.WAKE_FAILED, now).with("the Cluster no longer has power; switch it on by hand"),
-                    now);
+            move(node, power.at(Stage.WAKE_FAILED, now).with(ABANDONED), now);
         }
     }
 
@@ -167,7 +166,13 @@ final class PowerSaving {
     private @Nullable Power next(NodeEntry node, Power power, PowerPolicy rules, Instant now) {
         return switch (power.stage()) {
             case REQUESTED, REQUESTED_ASAP -> power;
-            case STAYED_ON -> isWithin(power, RETRY_SHUTDOWN, now) ? power : null;
+            case STAYED_ON -> {
+                if (node.isConnected()) {
+                    yield isWithin(power, RETRY_SHUTDOWN, now) ? power : null;
+                }
+                // It has most likely gone off late, and nothing else would wake it.
+                yield node.unreachable && node.host.tenants().isEmpty() ? power.at(Stage.POWERED_DOWN, now) : power;
+            }
             case POWERING_DOWN -> {
                 if (isWithin(power, rules.shutdown(), now)) {
                     yield power;
@@ -179,7 +184,12 @@ final class PowerSaving {
                         : power.at(Stage.POWERED_DOWN, now);
             }
             // Somebody has switched it on, or it has come late.
-            case POWERED_DOWN, WAKE_FAILED -> node.isConnected() ? power.at(Stage.POWERING_UP, now) : power;
+            case POWERED_DOWN, WAKE_FAILED -> {
+                if (node.isConnected()) {
+                    yield power.at(Stage.POWERING_UP, now);
+                }
+                yield ABANDONED.equals(power.reason()) ? power.at(Stage.POWERED_DOWN, now) : power;
+            }
             case POWERING_UP -> {
                 if (node.isConnected() && node.healthKnown && node.illness == null && node.upkeep.check() == null) {
                     yield null;
@@ -237,6 +247,8 @@ final class PowerSaving {
         if (objections.containsKey(node.name())
                 || !node.host.tenants().isEmpty()
                 || node.completing
+                // A share is free before its job's end is stored, and the next operator would have to ask for that end.
+                || (node.isConnected() && !node.holdings.isEmpty())
                 || node.upkeep.reboot() != null
                 || node.isDormant()) {
             return false;

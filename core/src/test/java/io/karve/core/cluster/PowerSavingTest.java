@@ -2,6 +2,7 @@ package io.karve.core.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.karve.core.job.Exit;
 import io.karve.core.job.Phase;
 import io.karve.core.job.Reason;
 import io.karve.core.maintenance.Equipment;
@@ -10,6 +11,7 @@ import io.karve.core.maintenance.Reboot;
 import io.karve.core.maintenance.Turn;
 import io.karve.core.maintenance.Upkeep;
 import io.karve.core.node.AfterReboot;
+import io.karve.core.node.End;
 import io.karve.core.node.FromNode;
 import io.karve.core.site.Policies;
 import io.karve.core.site.PowerPolicy;
@@ -309,6 +311,51 @@ class PowerSavingTest {
         assertThat(at(Stage.POWERING_DOWN)).isEmpty();
         lab.pass(20);
         assertThat(at(Stage.POWERING_DOWN)).hasSize(3);
+    }
+
+    @Test
+    void aNodeThatGoesOffTooLateIsWokenForAJob() {
+        lab.pass(IDLE + SHUTDOWN + 2);
+        assertThat(at(Stage.STAYED_ON)).hasSize(4);
+        lab.restart("n1", "n2", "n3", "n4");
+        lab.pass(2);
+        lab.connect("n5");
+        lab.disconnect("n2");
+        lab.pass(2);
+        assertThat(at(Stage.POWERED_DOWN)).containsExactly("n2");
+
+        submit("nodeList=n2");
+        assertThat(at(Stage.POWERING_UP)).containsExactly("n2");
+    }
+
+    @Test
+    void aNodeStaysOnWhileItAloneKnowsHowAJobEnded() {
+        JobId job = lab.submit("nodes=2 nodeList=n[2-3]");
+        lab.end(job, "n2", End.Cause.EXITED, new Exit(0, 0));
+        pass(IDLE + 2);
+        lab.restart(
+                at(Stage.POWERED_DOWN).contains("n2") ? new String[] {"n1", "n3"} : new String[] {"n1", "n2", "n3"});
+        lab.end(job, "n3", End.Cause.STOPPED, null);
+        assertThat(lab.records(job)).containsExactly(Phase.COMPLETED);
+
+        pass(IDLE);
+        assertThat(at(Stage.POWERED_DOWN)).hasSize(4);
+    }
+
+    @Test
+    void sleepersAreWokenAgainOnceThePolicyIsBack() {
+        pass(IDLE);
+        lab.feed(new Event.NodeTurned("n3", new Turn.PowerUpAsked("root")));
+        lab.pass(WAKE_TIMEOUT + 4);
+        lab.configure(new Event.PowerPut(null));
+        lab.pass(2);
+        lab.restart("n1");
+        policy(100, Set.of());
+        lab.pass(2);
+        assertThat(at(Stage.WAKE_FAILED)).containsExactly("n3");
+
+        submit("nodeList=n2");
+        assertThat(at(Stage.POWERING_UP)).containsExactly("n2");
     }
 
     @Test
