@@ -165,7 +165,7 @@ class ClusterPagesTest {
     @Order(6)
     void namesAndReasonsStayText() {
         sh.out("""
-                scancel -n align,climate,md-production
+                scancel $(squeue -h -n align,climate,md-production -o %%i)
                 sbatch -W -J '%1$s' -A '%1$s' -n 2 -t 5 --wrap 'sleep 2'
                 sbatch -J '%1$s' -N 4 -t 5 --wrap true
                 scontrol update nodename=n4 state=drain reason='%1$s'""".formatted(HOSTILE));
