@@ -126,7 +126,7 @@ final class ControlPlane implements Closeable {
                 parts.steps,
                 parts.samples,
                 parts.table,
-                new PullSecrets(client, options.namespace()),
+                new PullSecrets(client, options.namespace(), options.jobsNamespace()),
                 tenure.term());
         listener = new AgentListener(options.agents(), authority.serverContext(), registrar);
         https = new AggregatedApi(vertx, options.gateway(), authority, frontProxy, parts.gateway, parts.steps);

@@ -22,6 +22,11 @@ public record JobSubmission(
         @Nullable
         String node,
 
+        @JsonPropertyDescription(
+                "The tenant's namespace that it came through with a kubeconfig, whose pull secrets it uses.")
+        @Nullable
+        String tenant,
+
         @JsonPropertyDescription("The folder that sbatch ran in; absent if it came with a kubeconfig.") @Nullable
         String dir,
 

@@ -22,6 +22,7 @@ class JobSpecTest {
             new JobOwner("ada", 1000, 1000, "lab"),
             "login1",
             "n1",
+            null,
             "/home/ada",
             "/home/ada/job.sh",
             18,

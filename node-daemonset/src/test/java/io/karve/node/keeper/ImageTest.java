@@ -177,6 +177,15 @@ class ImageTest {
     }
 
     @Test
+    void anImageThatWasRemovedFromTheNodeIsPulledAgain() throws IOException {
+        job("true").run();
+        eventually(() -> registries.held().isEmpty());
+        registries.removeImages();
+
+        assertThat(job("cat /etc/image").run()).isEqualTo("public:1\n");
+    }
+
+    @Test
     void whatIsMissingIsTheJobsFaultAndIsNamed() throws IOException {
         TestJob noTag = job("true");
         noTag.options.put("image", registries.open + "/public:2");

@@ -49,6 +49,13 @@ final class TestRegistries implements AutoCloseable {
         return new String(list.getInputStream().readAllBytes(), UTF_8);
     }
 
+    /** As a kubelet does when its disk is full. */
+    void removeImages() throws IOException {
+        String script = "ctr -a $0 -n k8s.io images remove --sync $(ctr -a $0 -n k8s.io images list --quiet)";
+        Process removal = new ProcessBuilder("sh", "-c", script, socket().toString()).start();
+        assertThat(removal.onExit().join().exitValue()).isZero();
+    }
+
     @Override
     public void close() throws IOException {
         holder.getOutputStream().close();

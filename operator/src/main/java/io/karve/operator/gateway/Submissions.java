@@ -77,7 +77,7 @@ public record Submissions(
         });
         JobRequest request = accepted.ruling().request();
         return new GatewayCall.Submitted(
-                accepted.earlier().orElseGet(() -> create(name, owner, request, call.submission(), caller.node())),
+                accepted.earlier().orElseGet(() -> create(name, owner, request, call.submission(), caller)),
                 Stream.concat(accepted.ruling().overrides().stream(), site.warningsFor(request).stream())
                         .toList());
     }
@@ -95,14 +95,15 @@ public record Submissions(
         return new Job(new JobId(0), owner, request, Loop.now(), false);
     }
 
-    private JobId create(String name, Owner owner, JobRequest request, Submission submission, String node) {
+    private JobId create(String name, Owner owner, JobRequest request, Submission submission, Caller caller) {
         try {
             var job = new KarveJob();
             job.setMetadata(new ObjectMetaBuilder()
                     .withNamespace(site.jobsNamespace())
                     .withName(name)
                     .build());
-            job.setSpec(Definition.specOf(submission, request, counters.nextJobId(request), owner, node));
+            job.setSpec(Definition.specOf(
+                    submission, request, counters.nextJobId(request), owner, caller.node(), caller.tenant()));
             api.requireRoom(job, request);
             KarveJob stored = api.createOrGet(job);
             loop.execute(() -> {

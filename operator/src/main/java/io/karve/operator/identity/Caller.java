@@ -12,14 +12,19 @@ import java.util.function.Supplier;
  * @param name a Unix or Kubernetes name, for messages and records
  * @param unixUser asked only when needed, since with a kubeconfig that takes an agent
  * @param node the one whose agent vouched; empty with a kubeconfig
+ * @param tenant the tenant's namespace that a kubeconfig's call was allowed in; otherwise empty
  */
-public record Caller(String name, boolean admin, Supplier<Optional<Owner>> unixUser, String node) {
+public record Caller(String name, boolean admin, Supplier<Optional<Owner>> unixUser, String node, String tenant) {
     static Caller of(Owner user, boolean admin) {
-        return new Caller(user.name(), admin, () -> Optional.of(user), "");
+        return new Caller(user.name(), admin, () -> Optional.of(user), "", "");
     }
 
     public Caller on(String vouching) {
-        return new Caller(name, admin, unixUser, vouching);
+        return new Caller(name, admin, unixUser, vouching, tenant);
+    }
+
+    Caller in(String namespace) {
+        return new Caller(name, admin, unixUser, node, namespace);
     }
 
     public Owner requireUnixUser() {

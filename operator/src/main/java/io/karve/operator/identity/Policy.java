@@ -43,7 +43,9 @@ public record Policy(
 
     /** Being a namespace's tenant never makes an admin, since all who work there share that user. */
     public Caller byKubeconfig(KubernetesUser user, String namespace, Function<String, Owner> findUser) {
-        return callerOf(user, tenant(namespace), findUser).orElseThrow(() -> forbidden(noTenant(namespace)));
+        return callerOf(user, tenant(namespace), findUser)
+                .map(caller -> tenants.containsKey(namespace) ? caller.in(namespace) : caller)
+                .orElseThrow(() -> forbidden(noTenant(namespace)));
     }
 
     /** No RBAC says in which namespaces a person at the dashboard works, so no tenant is theirs. */
@@ -62,7 +64,7 @@ public record Policy(
         var unixUser = Optional.ofNullable(own).or(() -> tenant);
         return unixUser.isEmpty() && !admin
                 ? Optional.empty()
-                : Optional.of(new Caller(user.name(), admin, () -> unixUser.map(findUser), ""));
+                : Optional.of(new Caller(user.name(), admin, () -> unixUser.map(findUser), "", ""));
     }
 
     public Optional<String> tenant(String namespace) {

@@ -29,11 +29,17 @@ public final class PullSecrets {
 
     private final KubernetesClient client;
     private final String operatorNamespace;
+    private final String jobsNamespace;
     private final Map<String, Shelf> shelves = new ConcurrentHashMap<>();
 
-    public PullSecrets(KubernetesClient client, String operatorNamespace) {
+    public PullSecrets(KubernetesClient client, String operatorNamespace, String jobsNamespace) {
         this.client = client;
         this.operatorNamespace = operatorNamespace;
+        this.jobsNamespace = jobsNamespace;
+    }
+
+    public String jobsNamespace() {
+        return jobsNamespace;
     }
 
     /** Blocks. Gives only the logins for this image. */

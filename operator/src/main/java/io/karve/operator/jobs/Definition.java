@@ -58,13 +58,22 @@ public record Definition(
     private static final Bytes WITHOUT_ENVIRONMENT =
             Bytes.of("#!/bin/sh\necho 'karve: the envFrom of this Job could not be read as it started' >&2\nexit 1\n");
 
-    public static JobSpec specOf(Submission submission, JobRequest request, JobId id, Owner owner, String node) {
+    /** Anyone who can create a Job can write its spec, so a submission's claim counts in the jobs namespace only. */
+    public String pullNamespace(String jobsNamespace) {
+        String own = Objects.requireNonNull(ref.namespace());
+        JobSubmission claims = own.equals(jobsNamespace) ? spec.submission() : null;
+        return Objects.requireNonNullElse(claims == null ? null : claims.tenant(), own);
+    }
+
+    public static JobSpec specOf(
+            Submission submission, JobRequest request, JobId id, Owner owner, String node, String tenant) {
         Batch batch = submission.batch();
         var claims = new JobSubmission(
                 id.value(),
                 JobForms.stored(owner),
                 submission.host(),
                 node.isEmpty() ? null : node,
+                tenant.isEmpty() ? null : tenant,
                 submission.dir(),
                 submission.script(),
                 batch.limits().umask(),

@@ -61,8 +61,7 @@ public record Registrar(
 
     RegistryLogins logins(String asker, ToOperator.FindLogins call) {
         Optional<String> namespace = steps.nodesOf(call.job()).contains(asker)
-                ? loop.ask(() -> jobs.definition(call.job()))
-                        .map(job -> job.ref().namespace())
+                ? loop.ask(() -> jobs.definition(call.job())).map(job -> job.pullNamespace(pullSecrets.jobsNamespace()))
                 : Optional.empty();
         return pullSecrets.find(
                 namespace.orElseThrow(() -> new CallException(

@@ -27,6 +27,12 @@ class PolicyTest {
                 new KubernetesUser(name, List.of(group)), namespace, Map.of("ada", ADA, "boss", BOSS)::get);
     }
 
+    @Test
+    void onlyATenantsNamespaceLendsItsPullSecrets() {
+        assertThat(calling("carol", "staff", "lab").tenant()).isEqualTo("lab");
+        assertThat(calling("carol", "system:masters", "kube-system").tenant()).isEmpty();
+    }
+
     @ParameterizedTest
     @CsvSource({
         "carol, staff, lab, ada, false",

@@ -40,7 +40,7 @@ final class Containerd {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /** An image that is on the node. The chain names its top layer. */
-    record Stored(String id, String chain, Environment environment) {}
+    record Stored(String id, String snapshotter, String chain, Environment environment) {}
 
     private static final class Refusal extends IOException {
         private final Status.Code code;
@@ -91,16 +91,15 @@ final class Containerd {
         var variables = new StringBuilder();
         info.at("/imageSpec/config/Env")
                 .forEach(entry -> variables.append(entry.asText()).append('\0'));
-        return Optional.of(info.path("chainID").asText())
-                .filter(chain -> !chain.isEmpty())
-                .map(chain -> new Stored(
-                        id, chain, Environment.fromBytes(variables.toString().getBytes(StandardCharsets.UTF_8))));
+        String chain = info.path("chainID").asText();
+        Environment environment = Environment.fromBytes(variables.toString().getBytes(StandardCharsets.UTF_8));
+        return chain.isEmpty() ? Optional.empty() : Optional.of(new Stored(id, snapshotter(), chain, environment));
     }
 
     /** The folders of an image's layers, from the top one down. They stay until the lease is ended. Safe to repeat. */
     List<String> hold(String lease, Stored image) throws IOException {
         var _ = unless(Status.Code.ALREADY_EXISTS, LEASES + "Create", Wire.EMPTY.with(1, lease), "");
-        Wire view = Wire.EMPTY.with(1, snapshotter()).with(2, lease + "-" + image.chain());
+        Wire view = Wire.EMPTY.with(1, image.snapshotter()).with(2, lease + "-" + image.chain());
         Optional<Wire> made =
                 unless(Status.Code.ALREADY_EXISTS, SNAPSHOTS + "View", view.with(3, image.chain()), lease);
         Wire mount = (made.isPresent() ? made.get() : call(SNAPSHOTS + "Mounts", view, "")).message(1);

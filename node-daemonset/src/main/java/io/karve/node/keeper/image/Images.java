@@ -46,7 +46,7 @@ public final class Images {
     private record Question(
             ImageName image, String login, @Nullable JobId job) {}
 
-    private record Answer(String id, Instant at) {}
+    private record Answer(Containerd.Stored image, Instant at) {}
 
     private final @Nullable Path socket;
     private final String keeper;
@@ -79,7 +79,13 @@ public final class Images {
         return containerd;
     }
 
+    void forget(Containerd.Stored image) {
+        answers.values().removeIf(answer -> answer.image().id().equals(image.id()));
+    }
+
+    /** What it remembers, the kubelet may have removed since. */
     Containerd.Stored pull(Launch launch, ImageName image, BooleanSupplier abandoned) throws IOException {
+        Containerd runtime = containerd();
         Instant now = Instant.now();
         answers.values().removeIf(answer -> answer.at().plus(TRUSTED).isBefore(now));
         Optional<Containerd.Stored> open = granted(question(launch, image, Login.ANONYMOUS));
@@ -97,9 +103,10 @@ public final class Images {
         for (Login login : access.logins().isEmpty() ? List.of(Login.ANONYMOUS) : access.logins()) {
             try {
                 Duration left = Duration.between(Instant.now(), now.plus(PATIENCE));
-                String id = containerd().pull(image.toString(), login, left, abandoned);
-                answers.put(question(launch, image, login), new Answer(id, Instant.now()));
-                return containerd().find(id).orElseThrow(() -> new IOException("it has no layers"));
+                String id = runtime.pull(image.toString(), login, left, abandoned);
+                Containerd.Stored stored = runtime.find(id).orElseThrow(() -> new IOException("it has no layers"));
+                answers.put(question(launch, image, login), new Answer(stored, Instant.now()));
+                return stored;
             } catch (IOException e) {
                 said = hiding(login, String.valueOf(e.getMessage()));
             }
@@ -107,10 +114,8 @@ public final class Images {
         throw new IOException(Errand.brief(said) + ". " + access.advice());
     }
 
-    private Optional<Containerd.Stored> granted(Question question) throws IOException {
-        Containerd runtime = containerd();
-        Answer answer = answers.get(question);
-        return answer == null ? Optional.empty() : runtime.find(answer.id());
+    private Optional<Containerd.Stored> granted(Question question) {
+        return Optional.ofNullable(answers.get(question)).map(Answer::image);
     }
 
     private static Question question(Launch launch, ImageName image, Login login) {

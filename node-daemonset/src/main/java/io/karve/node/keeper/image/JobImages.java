@@ -60,6 +60,15 @@ public final class JobImages {
         Optional<Containerd.Stored> earlier =
                 id == null ? Optional.empty() : images.containerd().find(id);
         Containerd.Stored stored = earlier.isPresent() ? earlier.get() : images.pull(launch, image, abandoned);
+        try {
+            return lease(image, stored);
+        } catch (IOException perhapsRemoved) {
+            images.forget(stored);
+            return lease(image, images.pull(launch, image, abandoned));
+        }
+    }
+
+    private Layers lease(ImageName image, Containerd.Stored stored) throws IOException {
         journal.write(new Entry.Pulled(image.toString(), stored.id()));
         ids.put(image.toString(), stored.id());
         journal.force();
