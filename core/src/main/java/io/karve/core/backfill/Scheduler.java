@@ -136,7 +136,7 @@ public final class Scheduler {
     }
 
     private List<Waiting> enqueue(List<Job> choices) {
-        boolean overdue = choices.getFirst().submitted().isBefore(overdueBefore);
+        boolean overdue = choices.getFirst().agesFrom().isBefore(overdueBefore);
         List<Waiting> entries = Waiting.entriesOf(choices, site, priorities, tenants.ranks(), queue, overdue);
         queue.add(entries);
         return entries;

@@ -51,7 +51,7 @@ final class WaitingJobs {
     List<List<Waiting>> newlyOverdue(Instant before) {
         return byId.values().stream()
                 .filter(entries -> !entries.getFirst().line().key.overdue()
-                        && entries.getFirst().job().submitted().isBefore(before))
+                        && entries.getFirst().job().agesFrom().isBefore(before))
                 .toList();
     }
 

@@ -98,7 +98,7 @@ final class LifeCycle {
                 entry.array.faults.note(run);
             }
             Verdict.Closing closing = new Verdict(entry.job, entry.status, run, now).closing();
-            close(entry, Migrations.keepingAway(entry, run, closing), now);
+            close(entry, Migrations.makingWay(entry, run, closing, now), now);
         } else if (entry.isIdle()) {
             order(run, entry.status.outcome() != null || run.isEnding(), now);
         }

@@ -7,13 +7,17 @@ import io.karve.core.job.JobStatus;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.request.Checkpointing;
 import io.karve.jobspec.request.Field;
+import io.karve.jobspec.request.FurtherParts;
+import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.InvalidInputException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Calls on running jobs to save their work and perhaps to move, for a command or a drain. Each call is stored first. */
@@ -65,29 +69,46 @@ final class Migrations {
                 : entry.status;
     }
 
-    /** The same closing, for a next attempt that keeps off the nodes that this one was moved from. */
-    static Verdict.Closing keepingAway(JobEntry entry, Run run, Verdict.Closing closing) {
+    /** The same closing, for a next attempt that keeps off the nodes that this one was moved from, or waits its turn anew. */
+    static Verdict.Closing makingWay(JobEntry entry, Run run, Verdict.Closing closing, Instant now) {
         CheckpointCall call = run.start.checkpoint();
         Checkpoint last = run.first().checkpoint;
-        return call == null
-                        || last == null
-                        || last.leave() != Checkpoint.Leave.MIGRATION
-                        || closing.next().phase() != Phase.PENDING
-                ? closing
-                : new Verdict.Closing(closing.recorded(), closing.next().withChanges(avoiding(entry, call.avoid())));
+        if (last == null || closing.next().phase() != Phase.PENDING) {
+            return closing;
+        }
+        var changes = new TreeMap<>(closing.next().changes());
+        if (last.leave() == Checkpoint.Leave.MIGRATION && call != null) {
+            changes.putAll(avoiding(entry, call.avoid()));
+        } else if (last.leave() == Checkpoint.Leave.TIME_LIMIT && entry.array == null) {
+            // With its age it would take its nodes back from the job whose start was reserved at its limit.
+            // Not so a task: an array's status has room for few that differ from it.
+            changes.put(Field.BEGIN.name(), now.truncatedTo(ChronoUnit.SECONDS).toString());
+        }
+        return new Verdict.Closing(closing.recorded(), closing.next().withChanges(changes));
     }
 
     /** In place of what an earlier migration avoided, or a job that is moved often would run out of nodes. */
     private static Map<String, String> avoiding(JobEntry entry, HostList avoid) {
         var changes = new TreeMap<>(entry.status.changes());
-        if (!avoid.names().isEmpty()) {
-            List<String> all = Stream.concat(
-                            entry.submitted.request().exclude().names().stream(), avoid.names().stream())
-                    .distinct()
-                    .toList();
-            changes.put(Field.EXCLUDE.name(), new HostList(all).toString());
+        if (avoid.names().isEmpty()) {
+            return changes;
         }
+        List<JobRequest> submitted = entry.submitted.request().parts();
+        changes.put(Field.EXCLUDE.name(), excluding(submitted.getFirst(), avoid));
+        entry.job.request().get(Field.FURTHER_PARTS).ifPresent(further -> {
+            List<JobRequest> said = IntStream.range(0, further.said().size())
+                    .mapToObj(at -> further.said().get(at).with(Field.EXCLUDE, excluding(submitted.get(at + 1), avoid)))
+                    .toList();
+            changes.put(Field.FURTHER_PARTS.name(), new FurtherParts(said).toString());
+        });
         return changes;
+    }
+
+    private static String excluding(JobRequest part, HostList avoid) {
+        return new HostList(Stream.concat(part.exclude().names().stream(), avoid.names().stream())
+                        .distinct()
+                        .toList())
+                .toString();
     }
 
     private static boolean isMigrating(Run run) {

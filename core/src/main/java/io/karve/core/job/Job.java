@@ -1,5 +1,6 @@
 package io.karve.core.job;
 
+import io.karve.jobspec.request.Checkpointing;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.ArrayTask;
 import io.karve.jobspec.value.JobId;
@@ -16,6 +17,13 @@ public record Job(JobId id, Owner owner, JobRequest request, Instant submitted, 
     /** One task of this array. */
     public Job task(ArrayTask task) {
         return new Job(task.id(), owner, request.forTask(task), submitted, applied);
+    }
+
+    /** When its age counts from. One that takes checkpoints is given a begin time whenever its time limit requeues it. */
+    public Instant agesFrom() {
+        return Checkpointing.of(request).isEmpty()
+                ? submitted
+                : Timetable.of(this).begin().filter(submitted::isBefore).orElse(submitted);
     }
 
     public Job changed(Map<String, String> fields) {

@@ -118,9 +118,9 @@ public final class Priorities {
             return 0;
         }
         return switch (factor) {
-            case AGE -> (at.toEpochMilli() - job.submitted().toEpochMilli()) / MINUTE;
+            case AGE -> (at.toEpochMilli() - job.agesFrom().toEpochMilli()) / MINUTE;
             case FAIR_SHARE -> share;
-            case RUN_TIME -> brevity(job, demand, job.submitted().isBefore(overdueBefore(at)));
+            case RUN_TIME -> brevity(job, demand, job.agesFrom().isBefore(overdueBefore(at)));
             case SIZE -> sizeOf(demand);
             case PARTITION -> demand.partition().priority();
             case QOS ->

@@ -78,6 +78,37 @@ class CheckpointTest {
     }
 
     @Test
+    void aMigrationMovesAPartThatExcludesNodesOfItsOwnToo() {
+        var wide = Scenario.lab(5);
+        JobId job = wide.submit(SAVING + "furtherParts={exclude=n5}");
+        for (int round = 0; round < 3; round++) {
+            List<String> left = wide.report(job).nodes();
+            assertThat(wide.command(job, Event.JobChange.MIGRATE)).isEmpty();
+            wide.checkpointed(job, 1, null, Checkpoint.Leave.MIGRATION);
+            assertThat(wide.report(job).nodes()).hasSize(2).doesNotContainAnyElementsOf(left);
+            assertThat(wide.report(job).nodes().getLast()).isNotEqualTo("n5");
+        }
+    }
+
+    @Test
+    void aJobThatIsRequeuedAtItsLimitLeavesItsNodeToTheReservedStartAlsoThroughAFailover() {
+        lab.firstCome();
+        JobId saving = lab.submit(SAVING + "exclusive=true timeLimit=10");
+        JobId other = lab.submit("exclusive=true timeLimit=15");
+        lab.pass(60);
+        JobId wide = lab.submit("nodes=2 exclusive=true timeLimit=10");
+        assertThat(lab.estimates().get(wide).reserved()).isTrue();
+        lab.pass(480);
+        lab.checkpointed(saving, 0, null, Checkpoint.Leave.TIME_LIMIT);
+        lab.restart("n1", "n2");
+        lab.pass(300);
+        lab.finish(other, 0);
+        assertThat(lab.state(wide)).isEqualTo("R");
+        lab.finish(wide, 0);
+        assertThat(lab.state(saving)).isEqualTo("R");
+    }
+
+    @Test
     void anArraysTaskMigratesAlone() {
         JobId array = lab.submit(SAVING + "array=0-1");
         JobId task = new JobId(array.value() + 1);
