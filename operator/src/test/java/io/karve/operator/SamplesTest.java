@@ -141,6 +141,22 @@ class SamplesTest extends Rig {
     }
 
     @Test
+    void aHeterogeneousJobIsFlaggedOnTheTermsThatWouldEndIt() {
+        apply("Partition", "name: main", "{default: true, idle: {flagAfter: 1s}}");
+        apply("Partition", "name: other", "{}");
+        await().until(() ->
+                n1.relay(ADA, new GatewayCall.DescribeCluster()).partitions().size() == 2);
+        JobId id = submit(ADA, Map.of("nodeList", "n1", "furtherParts", "{partition=other}"));
+        Attempt attempt = n1.awaitStart(id).launch().attempt();
+        var rest = Map.of(Metric.CPU, 0.0, Metric.DISK_READ, 0.0, Metric.DISK_WRITE, 0.0);
+        await().until(() -> {
+            send(n1, attempt, rest);
+            send(n2, attempt, rest);
+            return !n1.relay(ADA, new GatewayCall.ReadWaste(List.of(id))).jobs().isEmpty();
+        });
+    }
+
+    @Test
     void aNodeHasNoSayInAJobThatIsNotOnIt() {
         JobId id = submit(ADA, Map.of("nodeList", "n2"));
         Attempt attempt = n2.awaitStart(id).launch().attempt();

@@ -144,4 +144,21 @@ class SubmitRulesTest extends Rig {
                 CallException.Kind.INVALID, "part 1: Too wide", () -> submit(ADA, Map.of("furtherParts", "{tasks=3}")));
         assertRefused(CallException.Kind.INVALID, "no such field", () -> submit(ADA, Map.of("partSizes", "x")));
     }
+
+    @Test
+    void whatRulesGiveOnePartIsNoWayRoundThoseForAnother() {
+        rules(
+                "{name: brief, when: 'job.cpus == 1', set: {timeLimit: '10'}}",
+                "{name: long, when: 'job.cpus == 2', set: {timeLimit: '600'}}",
+                "{name: roomy, when: 'job.cpus == 3', defaults: {memory: 2G}}",
+                "{name: lean, when: 'job.cpus == 1 && job.memoryMB > 1024', refuse: Too much memory}");
+        assertRefused(
+                CallException.Kind.INVALID,
+                "part 0: the site's rules give it another timeLimit",
+                () -> submit(ADA, Map.of("furtherParts", "{tasks=2}")));
+        assertRefused(
+                CallException.Kind.INVALID,
+                "part 1: Too much memory",
+                () -> submit(ADA, Map.of("tasks", "3", "furtherParts", "{}")));
+    }
 }

@@ -59,18 +59,41 @@ public final class Judge {
     /** Each part is judged as a job. What the rules make of the whole job's fields for one part is what the next has. */
     private Ruling ruleParts(Owner owner, JobRequest asked, Origin origin) {
         var own = new ArrayList<JobRequest>();
+        var given = new ArrayList<JobRequest>();
+        var judged = new ArrayList<JobRequest>();
         var overrides = new ArrayList<String>();
         JobRequest shared =
                 asked.only(field -> !FurtherParts.OWN.contains(field)).withFurtherParts(List.of());
         for (JobRequest part : asked.parts()) {
             JobRequest request = part.only(FurtherParts.OWN::contains).over(shared);
             Ruling ruling = InvalidInputException.at("part " + own.size(), () -> rule(owner, request, origin));
+            given.add(request);
+            judged.add(ruling.request());
             own.add(ruling.request().only(FurtherParts.OWN::contains));
             shared = ruling.request().only(field -> !FurtherParts.OWN.contains(field));
             overrides.addAll(ruling.overrides());
         }
-        return new Ruling(
-                own.getFirst().over(shared).withFurtherParts(own.subList(1, own.size())),
-                overrides.stream().distinct().toList());
+        JobRequest whole = own.getFirst().over(shared).withFurtherParts(own.subList(1, own.size()));
+        List<JobRequest> parts = whole.parts();
+        for (int at = 0; at < parts.size(); at++) {
+            JobRequest part = parts.get(at);
+            Map<String, String> fromOthers = part.changesFrom(judged.get(at));
+            if (!fromOthers.isEmpty()) {
+                JobRequest request = given.get(at).changed(fromOthers);
+                var _ = InvalidInputException.at("part " + at, () -> requireRuledAs(part, owner, request, origin));
+            }
+        }
+        return new Ruling(whole, overrides.stream().distinct().toList());
+    }
+
+    /** For a part that has, since it was judged, got something from the rules for another. */
+    private JobRequest requireRuledAs(JobRequest part, Owner owner, JobRequest request, Origin origin) {
+        Set<String> disputed =
+                rule(owner, request, origin).request().changesFrom(part).keySet();
+        if (!disputed.isEmpty()) {
+            throw new InvalidInputException("the site's rules give it another " + String.join(" and ", disputed)
+                    + " than it would have in this job; submit the parts as jobs of their own");
+        }
+        return part;
     }
 }

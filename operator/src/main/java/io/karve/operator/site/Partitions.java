@@ -133,9 +133,9 @@ public final class Partitions {
         return Optional.ofNullable(inUse.get(partition)).map(PartitionConfig::nodes);
     }
 
-    /** Any thread. */
+    /** Any thread. Of a heterogeneous job's list of partitions the first counts. */
     public IdleTerms idleTerms(String partition) {
-        return idleTerms.getOrDefault(partition, IdleTerms.DEFAULT);
+        return idleTerms.getOrDefault(partition.split(",", 2)[0], IdleTerms.DEFAULT);
     }
 
     /** Any thread. Whether some partition is open only to some Unix groups. */
