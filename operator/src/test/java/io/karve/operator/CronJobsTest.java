@@ -212,6 +212,21 @@ class CronJobsTest extends Rig {
     }
 
     @Test
+    void aScrontabsRunThatIsNotAdmittedIsExplainedAndGoesWithItsEntry() throws Exception {
+        n1.relay(ADA, new GatewayCall.WriteCrontab("@yearly true\n"));
+        configure("submitRules: [{name: shut, refuse: Closed for now}]");
+        missTicks("karve-jobs", "scrontab-1001");
+        start();
+        await().until(() -> jobsIn("karve-jobs").size() == 1);
+        await().until(() -> String.valueOf(
+                        n1.relay(ADA, new GatewayCall.ReadCrontab("")).note())
+                .contains("Closed for now"));
+
+        n1.relay(ADA, new GatewayCall.RemoveCrontab(""));
+        await().until(() -> jobsIn("karve-jobs").isEmpty());
+    }
+
+    @Test
     void aScrontabIsItsUsersAloneAndIsRefusedWholeForAnEntryThatCouldNeverRun() {
         n1.relay(ADA, new GatewayCall.WriteCrontab("@daily true\n"));
         assertRefused(

@@ -3,6 +3,7 @@ package io.karve.operator.cron;
 import io.karve.crds.cron.CronJobSpec;
 import io.karve.crds.cron.CronJobStatus;
 import io.karve.crds.cron.KarveCronJob;
+import io.karve.operator.jobs.ScheduledRuns;
 import io.karve.operator.site.Site;
 import io.karve.operator.store.Conditions;
 import io.karve.operator.store.StatusWriter;
@@ -127,7 +128,7 @@ final class CronEntry {
     }
 
     /** Writes only a change. What it owes is handed over, on any thread, once that is stored. */
-    void publish(int active, @Nullable String problem, Consumer<Map<String, Instant>> stored) {
+    void publish(List<ScheduledRuns.Run> runs, @Nullable String problem, Consumer<Map<String, Instant>> stored) {
         var known = new Conditions(published == null ? null : published.conditions());
         var conditions = new ArrayList<>(known.ready(problem));
         if (problem == null && isSuspended()) {
@@ -136,15 +137,23 @@ final class CronEntry {
         Map<String, Instant> copy = Map.copyOf(owed);
         var status = new CronJobStatus(
                 resource.getMetadata().getGeneration(),
-                active,
+                (int) runs.stream().filter(run -> !run.ended()).count(),
                 lastRun,
                 nextTick().orElse(null),
-                problem == null ? message : problem,
+                problem == null ? refusalAmong(runs).orElse(message) : problem,
                 copy.isEmpty() ? null : copy,
                 conditions);
         if (!status.equals(published)) {
             published = status;
             slot.write(status, () -> stored.accept(copy));
         }
+    }
+
+    /** A run that is not admitted is in no queue, and its user may not be able to read its Job. */
+    private static Optional<String> refusalAmong(List<ScheduledRuns.Run> runs) {
+        return runs.stream()
+                .filter(run -> run.refusal() != null)
+                .map(run -> "The run of " + run.tick().time() + " waits to be admitted: " + run.refusal())
+                .min(Comparator.naturalOrder());
     }
 }

@@ -108,7 +108,9 @@ public final class CronJobs implements AutoCloseable {
                 if (entry != null) {
                     review(key, entry, Loop.now());
                 }
-                runs.release(key, entry == null ? Map.of() : entry.owedAfterFailover());
+                Map<String, Instant> owed = entry == null ? Map.of() : entry.owedAfterFailover();
+                runs.release(key, owed);
+                runs.dropRefused(key, owed.keySet());
             });
         }
     }
@@ -138,7 +140,7 @@ public final class CronJobs implements AutoCloseable {
                     key, entry.spec().successfulJobsHistoryLimit(), entry.spec().failedJobsHistoryLimit());
         }
         entry.publish(
-                (int) known.stream().filter(run -> !run.ended()).count(),
+                known,
                 problem,
                 owed -> loop.execute(() -> {
                     entry.storedOwed = owed;

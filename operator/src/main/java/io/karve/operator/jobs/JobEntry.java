@@ -42,7 +42,9 @@ final class JobEntry {
     /** Present if it was made on a schedule. */
     @Nullable
     Tick tick;
-    /** Whether it is older than the history that its CronJob keeps. */
+    /** Runs when it is refused, and when the reason for that changes. */
+    Runnable onRefusal = () -> {};
+    /** Whether its CronJob keeps it no longer. */
     boolean surplus;
     /** When its end was stored; absent again after a requeue. */
     @Nullable
@@ -148,7 +150,19 @@ final class JobEntry {
         status = observed -> JobForms.refused(refusal, observed);
         if (!present(status).equals(published)) {
             store(status, () -> {});
+            onRefusal.run();
         }
+    }
+
+    /** Why it waits to be admitted, if it was turned away. A wait for the first agent passes by itself. */
+    @Nullable
+    String refusal() {
+        return definition == null
+                        && settled == null
+                        && published != null
+                        && !Refusal.NO_AGENT.equals(published.reason())
+                ? published.message()
+                : null;
     }
 
     private Function<JobForms.Observed, KarveJobStatus> statusOf(JobStatus of, String partition) {

@@ -14,10 +14,12 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The Jobs that were made on a schedule, by the namespace/name of their CronJob. Only the loop calls this. */
 public final class ScheduledRuns {
-    public record Run(Ref ref, Tick tick, boolean ended) {}
+    public record Run(
+            Ref ref, Tick tick, boolean ended, @Nullable String refusal) {}
 
     private final Expiry expiry;
     private final Map<String, Set<JobEntry>> byCronJob = new HashMap<>();
@@ -61,6 +63,7 @@ public final class ScheduledRuns {
         if (entry.tick == null) {
             admit.run();
         } else {
+            entry.onRefusal = () -> note(entry);
             heldBack.put(entry, admit);
         }
     }
@@ -76,9 +79,23 @@ public final class ScheduledRuns {
                 .forEach(Runnable::run);
     }
 
+    /** Has a scrontab's refused runs deleted, but for those of these entries. With no id, their user could not cancel them. */
+    public void dropRefused(String cronJob, Set<String> entries) {
+        List<JobEntry> stranded = entriesOf(cronJob)
+                .filter(entry -> tickOf(entry).user() != null
+                        && entry.refusal() != null
+                        && !entries.contains(tickOf(entry).entry()))
+                .toList();
+        for (JobEntry entry : stranded) {
+            entry.surplus = true;
+            entry.settled = tickOf(entry).time();
+            expiry.review(entry);
+        }
+    }
+
     public List<Run> of(String cronJob) {
         return entriesOf(cronJob)
-                .map(entry -> new Run(entry.slot.ref(), tickOf(entry), entry.settled != null))
+                .map(entry -> new Run(entry.slot.ref(), tickOf(entry), entry.settled != null, entry.refusal()))
                 .toList();
     }
 
