@@ -41,6 +41,8 @@ class ImageTest {
         if (System.getProperty("karve.ociRuntime") != null) {
             keeper.settings.put("KARVE_OCI_RUNTIME", System.getProperty("karve.ociRuntime"));
         }
+        keeper.setUp =
+                "umask 022 && cd $0 && echo 'hosts: files' >nsswitch && mount --bind nsswitch /etc/nsswitch.conf";
         keeper.start();
     }
 
@@ -117,6 +119,15 @@ class ImageTest {
 
         assertThat(kept.run()).isEqualTo("mine\n");
         assertThat(applied.run()).isEqualTo("mine ada " + keeper.root + "/ada\n");
+    }
+
+    @Test
+    void nodesThatTheHostDoesNotResolveAreInTheContainersHosts() throws IOException {
+        TestJob job = job("tail -n 1 /etc/hosts");
+        job.agents = Map.of("n2", "192.0.2.2:6818");
+
+        assertThat(job.run()).isEqualTo("192.0.2.2 n2\n");
+        eventually(() -> Files.notExists(keeper.state.resolve("scripts/hosts-" + job.attempt)));
     }
 
     @Test

@@ -76,7 +76,8 @@ record Builder(Containers.Site site, Enclosure place, Guest guest) {
                 .line(
                         "runtime=${runtime:-$(command -v runc || command -v crun)} || fail %s",
                         "this node has neither runc nor crun; an admin can name one in the chart's agent.ociRuntime")
-                .line("case $runtime in *crun) set -- --cgroup-manager=disabled; esac")
+                // With a log, runc says only its error, and not its warnings about cgroups that it was never to have.
+                .line("case $runtime in *crun) set -- --cgroup-manager=disabled ;; *) set -- --log /dev/null; esac")
                 .line(
                         "exec \"$runtime\" \"$@\" --root %s run --no-new-keyring --bundle %s %s 3<&-",
                         bundle.state().toString(), bundle.folder().toString(), "karve-" + UUID.randomUUID());

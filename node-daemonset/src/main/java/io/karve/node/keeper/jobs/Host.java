@@ -89,13 +89,18 @@ public record Host(
         return new Enclosure(group, null, new Gauges(group, sensors, Gauges.Stake.NONE, true));
     }
 
+    void discardFiles(Attempt attempt) throws IOException {
+        launcher.discard(attempt);
+        mounts.discard(attempt);
+    }
+
     /** Undoes what was done for an attempt that was never held. */
     void clearAway(Enclosure enclosure, Attempt attempt) {
         enclosure.clear();
         var _ = enclosure.gauges().endJob();
         enclosure.remove();
         try {
-            launcher.discard(attempt);
+            discardFiles(attempt);
             Journal.of(journals, attempt).delete();
         } catch (IOException e) {
             System.getLogger(Host.class.getName()).log(System.Logger.Level.WARNING, "job " + attempt + ": " + e);

@@ -192,7 +192,7 @@ final class Job {
                 });
         headStart.close();
         enclosure.remove();
-        host.launcher().discard(launch.attempt());
+        host.discardFiles(launch.attempt());
         // A dropped end is in accounting, and its journal is about to go.
         if (reports.has(launch.attempt())) {
             journal.force();

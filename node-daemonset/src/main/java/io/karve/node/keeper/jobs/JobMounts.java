@@ -3,6 +3,7 @@ package io.karve.node.keeper.jobs;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.karve.core.job.Attempt;
 import io.karve.node.keeper.inspection.InstalledSlurm;
 import io.karve.node.keeper.inspection.NodeNames;
 import io.karve.node.keeper.launch.CommandPath;
@@ -53,13 +54,17 @@ public final class JobMounts {
         var lines = new StringBuilder(Files.readString(HOSTS, ISO_8859_1)).append('\n');
         unresolved.forEach((node, address) ->
                 lines.append(address.getHostAddress()).append(' ').append(node).append('\n'));
-        Path hosts = write("hosts-" + launch.attempt(), lines.toString().getBytes(ISO_8859_1), "rw-r--r--");
-        try {
-            replaced.put(HOSTS, hosts);
-            return Spawner.jobMounts(replaced);
-        } finally {
-            Files.delete(hosts);
-        }
+        replaced.put(HOSTS, write(hostsOf(launch.attempt()), lines.toString().getBytes(ISO_8859_1), "rw-r--r--"));
+        return Spawner.jobMounts(replaced);
+    }
+
+    /** Not before the attempt's end, since a file that has been deleted cannot be mounted in a container. */
+    void discard(Attempt attempt) throws IOException {
+        Files.deleteIfExists(folder.resolve(hostsOf(attempt)));
+    }
+
+    private static String hostsOf(Attempt attempt) {
+        return "hosts-" + attempt;
     }
 
     private Path write(String name, byte[] content, String permissions) throws IOException {
