@@ -36,6 +36,10 @@ public enum PartLines {
     private static final Set<JobOption> CARRIED_IN_STEPS =
             Set.of(JobOption.CHDIR, JobOption.EXPORT, JobOption.TASK_PROLOG, JobOption.TASK_EPILOG);
 
+    private static final List<List<JobOption>> OPPOSITES = List.of(
+            List.of(JobOption.REQUEUE, JobOption.NO_REQUEUE),
+            List.of(JobOption.CONTAINER_MOUNT_HOME, JobOption.NO_CONTAINER_MOUNT_HOME));
+
     @SuppressWarnings("ImmutableEnumChecker") // It cannot be changed.
     private final Set<JobOption> alsoOwn;
 
@@ -82,6 +86,14 @@ public enum PartLines {
             for (Given given : shared(lines.get(at)).flags()) {
                 var _ = given.parse(
                         value -> requireSame(value, before.last(given.flag()).orElse(value)));
+                OPPOSITES.stream()
+                        .map(pair -> pair.stream().map(JobOption::flag).toList())
+                        .filter(pair -> pair.contains(given.flag()))
+                        .flatMap(List::stream)
+                        .filter(before::has)
+                        .forEach(earlier -> {
+                            var _ = given.parse(_ -> requireSame(given.flag().name(), earlier.name()));
+                        });
                 first.add(given);
             }
             all.set(at, own(lines.get(at)));

@@ -44,6 +44,8 @@ class HeterogeneousScriptTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         -t 5;hetjob;-t 6       | job.sh line 4: --time=6: an earlier part has 5
+        --no-requeue;hetjob;--requeue | an earlier part has --no-requeue
+        --container-mount-home;hetjob;--no-container-mount-home | an earlier part has --container-mount-home
         hetjob -n2             | job.sh line 2: hetjob must stand alone
         -a 0-3;hetjob          | cannot be an array
         hetjob;-p a,b          | cannot have a list of partitions
