@@ -147,7 +147,6 @@ class InstallTest {
 
     @Test
     @Order(2)
-    @Tag("accept")
     void aJobFromAPrivateImageRunsAsItsUserUnderItsLimitsOnceItsNamespaceHasTheSecret() {
         String image = "127.0.0.1:5002/private:1";
         node.admin("""
