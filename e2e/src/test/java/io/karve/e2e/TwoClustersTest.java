@@ -35,7 +35,7 @@ class TwoClustersTest {
             assertThat(
                             a.out(
                                     both
-                                            + "printf '#!/bin/sh\\n#SBATCH -M all -J piped -o /dev/null\\nexit 3' | sbatch -W --parsable; echo $?"))
+                                            + "printf '#!/bin/sh\\n#SBATCH -M all -J piped -o /dev/null\\nexit 3' | sbatch -W --parsable || echo $?"))
                     .matches("\\d+;b\n3");
             for (String squeue : new String[] {"squeue", "kubectl karve squeue"}) {
                 a.awaitOutput(
