@@ -99,6 +99,17 @@ class GatewayTest extends Rig {
     }
 
     @Test
+    void aCheckpointCommandReachesItsNodeAndNoListing() {
+        JobId id = submit(ADA, Map.of("nodeList", "n2", "checkpointCommand", "save --token=xyzzy"));
+        assertThat(n2.awaitStart(id).launch().toString()).contains("xyzzy");
+
+        var listed = n1.relay(BOB, new GatewayCall.ListJobs(JobFilter.ALL, false));
+        assertThat(List.of(listed, history(id), n1.relay(BOB, new GatewayCall.Explain(id))))
+                .allSatisfy(shown -> assertThat(shown.toString()).doesNotContain("xyzzy"));
+        assertThat(listed.jobs().getFirst().options()).containsEntry("checkpointCommand", "(hidden)");
+    }
+
+    @Test
     void aComputeNodeVouchesOnlyWhileItsUserHasAJobThere() {
         var who = new GatewayCall.WhoAmI();
         assertRefused(FORBIDDEN, "no job on the compute node n2", () -> n2.relay(BOSS, who));

@@ -13,6 +13,7 @@ import io.karve.jobspec.value.TimeLimit;
 import io.karve.protocol.launch.JobFiles;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,14 @@ public record JobView(
         int restarts,
         JobFiles files,
         String submitHost) {
+    public JobView {
+        // A command is a piece of script, and may hold a secret.
+        if (options.containsKey(Field.CHECKPOINT_COMMAND.name())) {
+            options = new LinkedHashMap<>(options);
+            options.put(Field.CHECKPOINT_COMMAND.name(), "(hidden)");
+        }
+    }
+
     public boolean isInteractive() {
         return Boolean.parseBoolean(options.get(Field.INTERACTIVE.name()));
     }
