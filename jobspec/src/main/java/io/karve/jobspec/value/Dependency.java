@@ -83,7 +83,7 @@ public record Dependency(List<Term> terms, boolean any) {
         if (terms.size() > MOST_TERMS) {
             throw new InvalidInputException("a job can wait for at most " + MOST_TERMS + " others; make them an array");
         }
-        return new Dependency(List.copyOf(terms), any);
+        return new Dependency(List.copyOf(terms), any && terms.size() > 1);
     }
 
     private static void addTerms(String part, Set<Term> terms) {

@@ -3,14 +3,18 @@ package io.karve.jobspec.request;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import io.karve.jobspec.cron.CronSchedule;
+import io.karve.jobspec.cron.Crontab;
 import io.karve.jobspec.value.ArraySpec;
 import io.karve.jobspec.value.ArrayTask;
+import io.karve.jobspec.value.BindMounts;
 import io.karve.jobspec.value.Constraint;
 import io.karve.jobspec.value.CpuBind;
 import io.karve.jobspec.value.Dependency;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.FileNames;
 import io.karve.jobspec.value.HostList;
+import io.karve.jobspec.value.ImageName;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.JobName;
@@ -43,6 +47,31 @@ class ValuesFuzzTest {
     void hostLists(String text) {
         HostList list = readsBack(HostList::parse, text);
         assertThat(HostList.sorted(list.names()).names()).hasSize(new HashSet<>(list.names()).size());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"python:3.12", "registry.example.org:5000#team/solver:1.2", "registry.example.org/a/b"})
+    void imageNames(String text) {
+        readsBack(ImageName::parse, text);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/data", "/data:/in:ro,out:/out", "./a/../b:/c:rw"})
+    void bindMounts(String text) {
+        readsBack(BindMounts::parse, text);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"@daily", "30 2 * * *", "*/15 1-5,9 29 feb mon-fri"})
+    void schedules(String text) {
+        assertThat(CronSchedule.parse(text).after(NOW.toInstant(), NOW.getZone()))
+                .isAfter(NOW.toInstant());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"A=1\r\n#SCRON -t 5 -J a\n@hourly echo $A\n\n# why\n0 3 * * sun ./b\n"})
+    void crontabs(String text) {
+        assertThat(Crontab.parse(text)).hasSizeLessThanOrEqualTo(Crontab.MOST_ENTRIES);
     }
 
     @ParameterizedTest
@@ -96,7 +125,13 @@ class ValuesFuzzTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"afterok:1:2_3,after:3+10", "afterany:prepare?singleton?aftercorr:4_*", "12", "afternotok:7"})
+            strings = {
+                "afterok:1:2_3,after:3+10",
+                "afterany:prepare?singleton?aftercorr:4_*",
+                "12",
+                "afternotok:7",
+                "2?2"
+            })
     void dependencies(String text) {
         readsBack(Dependency::parse, text).terms().forEach(Dependency.Term::id);
     }

@@ -27,6 +27,7 @@ class ScriptsFuzzTest {
             strings = {
                 "#!/bin/bash\n#SBATCH -J 'a b' --time = 1:00 # why\n#SBATCH -N2 --mem=4G -o $HOME/%j.out\nsrun true\n",
                 "\uFEFF#!/bin/sh\r\n#SBATCH \u2013nodelist=n[1-2] --comment=\u201cx\u201d -a 1-9%2\r\n #SBATCH -H\r\n#SBACTH -n 2\r\n",
+                "#SBATCH -N1 -t 5\n#SBATCH hetjob\n#SBATCH -n 4 --mem=1G -C big\n",
                 "#SBATCH -w n[1-9999]\n#SBATCH -a 1-999999:2\n",
                 "#SBATCH --gres=gpu:v100:2,scratch:1G --export=ALL,A=\\$b -d afterok:1\ncat <<-'END' <<\"B\"\n#SBATCH -n 2\nEND\nB\n"
             })
