@@ -594,6 +594,9 @@ spec:
                             maximum: 9.0E18
                             minimum: -1.0
                             type: integer
+                          tenant:
+                            description: "The tenant's namespace that it came through with a kubeconfig, whose pull secrets it uses."
+                            type: string
                           umask:
                             description: The submitter's umask.
                             maximum: 511.0

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.authentication.TokenReview;
 import io.fabric8.kubernetes.api.model.authentication.TokenReviewStatusBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
 import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -18,10 +19,12 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.awaitility.Awaitility;
 
 /** The Kubernetes Mock Server with Karve's definitions. A token reads "AUDIENCE ACCOUNT NODE". */
 final class MockApiServer extends KubernetesCrudDispatcher implements AutoCloseable {
@@ -59,7 +62,13 @@ final class MockApiServer extends KubernetesCrudDispatcher implements AutoClosea
     }
 
     void apply(String yaml) {
-        client.resource(yaml).createOr(existing -> existing.update());
+        // The operator may write the status between the update's read and its write.
+        Awaitility.await()
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .ignoreExceptionsMatching(
+                        e -> e instanceof KubernetesClientException refusal && refusal.getCode() == 409)
+                .untilAsserted(() -> client.resource(yaml).createOr(existing -> existing.update()));
     }
 
     @Override
