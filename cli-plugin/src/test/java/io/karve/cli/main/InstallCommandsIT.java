@@ -94,6 +94,7 @@ class InstallCommandsIT {
                 """);
 
         assertThat(result.out())
-                .isEqualTo("[--mem= --mem-per-cpu= --mem-per-gpu= --mem-bind=]\n[]\n[scancel scontrol]\n[--follow]\n");
+                .isEqualTo(
+                        "[--mem= --mem-per-cpu= --mem-per-gpu= --mem-bind=]\n[]\n[scancel scontrol scrontab]\n[--follow]\n");
     }
 }
