@@ -25,6 +25,7 @@ class EnergyTest {
         sh.write("job.sh", "#!/bin/bash\n" + draw + """
                 export -f draw
                 srun -n1 --exact bash -c 'draw 0 8000; draw 0:0 5000; draw 0:1 800'
+                sleep 1 # Reports count whole seconds.
                 touch drawn
                 until [[ -e done ]]; do sleep 0.1; done
                 """);

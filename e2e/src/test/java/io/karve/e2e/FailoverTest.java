@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Two replicas on PostgreSQL. The bounds on time hold on a busy machine; the times themselves are printed. */
+@Tag("accept")
 class FailoverTest extends TwoReplicas {
     private static final Duration LEASE = Duration.ofSeconds(10);
 

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.karve.lab.Layout;
 import io.karve.lab.Ran;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What needs a lab of its own. */
@@ -27,6 +28,7 @@ class OwnLabTest {
     }
 
     @Test
+    @Tag("accept")
     void downEndsEverythingAndUpReopensTheData() {
         try (TestLab lab = TestLab.empty()) {
             lab.dev("up --nodes 1 --cores 2").orFail();
@@ -57,6 +59,7 @@ class OwnLabTest {
     }
 
     @Test
+    @Tag("accept")
     void userWhoIsNotRootGetsALabAndIsToldThatLimitsAreNotEnforced() {
         assumeTrue(TestLab.AS_ROOT, "needs root, to be a user who has no cgroup");
         try (TestLab host = TestLab.empty()) {

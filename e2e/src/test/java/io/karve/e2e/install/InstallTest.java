@@ -193,6 +193,7 @@ class InstallTest {
 
     @Test
     @Order(3)
+    @Tag("accept")
     void aRunningJobAndAWaitingOneSurviveAllThatHelmAndKubectlDoToKarve() throws Exception {
         apply("long", """
                 count='i=0; until [ -e long.stop ]; do echo $((i += 1)); sleep 0.2; done; exit $0'
