@@ -30,7 +30,7 @@ public record BindMounts(List<Bind> all) {
     }
 
     private static Bind bind(String item) {
-        String[] parts = item.strip().split(":", -1);
+        String[] parts = Stream.of(item.split(":", -1)).map(String::strip).toArray(String[]::new);
         if (parts.length > 3 || parts[0].isEmpty()) {
             throw new InvalidInputException("expected SRC:DST or SRC:DST:ro, with commas between mounts");
         }
@@ -54,6 +54,9 @@ public record BindMounts(List<Bind> all) {
         if (List.of("/proc", RESERVED).contains("/" + names.getFirst())) {
             throw new InvalidInputException(
                     "nothing can be mounted in /" + names.getFirst() + "; choose another target");
+        }
+        if (!names.getLast().equals(names.getLast().stripTrailing())) {
+            throw new InvalidInputException("the target \"" + path + "\" ends with a blank; remove it");
         }
         return "/" + String.join("/", names);
     }

@@ -56,7 +56,7 @@ class ValuesFuzzTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"/data", "/data:/in:ro,out:/out", "./a/../b:/c:rw"})
+    @ValueSource(strings = {"/data", "/data:/in:ro,out:/out", "./a/../b:/c:rw", "/a : /c :rw"})
     void bindMounts(String text) {
         readsBack(BindMounts::parse, text);
     }
