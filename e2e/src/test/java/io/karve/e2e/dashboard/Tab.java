@@ -32,7 +32,10 @@ public final class Tab implements AutoCloseable {
         page.setDefaultTimeout(PATIENCE_MILLIS);
         page.onPageError(faults::add);
         page.onConsoleMessage(message -> {
-            if (message.type().equals("error")) {
+            // A job may end just as its page asks for its use. The page then shows the record's.
+            boolean ended = message.location().contains("/api/MeasureJob")
+                    && message.text().contains("status of 404");
+            if (message.type().equals("error") && !ended) {
                 faults.add(message.text() + " at " + message.location());
             }
         });
