@@ -37,7 +37,10 @@
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone>
     <!-- Tests tagged "accept" take over a minute, and run in ./dev accept. -->
     <karve.excludedTags>accept</karve.excludedTags>
-    <argLine/>
+    <!-- Most tests are over before the optimising compiler would pay for itself. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <!-- Tests mostly wait for other processes, so two classes run at once, each in a JVM with its own labs. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencyManagement>
@@ -143,7 +146,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>@{argLine} --enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>@{argLine} -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
             <excludedGroups>${karve.excludedTags}</excludedGroups>
           </configuration>
         </plugin>

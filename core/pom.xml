@@ -11,6 +11,11 @@
   <artifactId>karve-core</artifactId>
   <description>Every decision, as functions of state, event and time</description>
 
+  <properties>
+    <!-- The simulations run long enough for the optimising compiler. -->
+    <argLine/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.karve</groupId>

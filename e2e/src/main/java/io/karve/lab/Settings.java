@@ -73,7 +73,7 @@ record Settings(int nodes, int cores, int gpus, int replicas, int firstPort) {
         int first = firstPort;
         var random = new Random();
         while (first == 0 || !IntStream.range(first, first + portCount()).allMatch(Settings::isFree)) {
-            first = 10_000 + 100 * random.nextInt(100);
+            first = random.nextInt(10_000, 19_900);
         }
         return new Settings(nodes, cores, gpus, replicas, first);
     }
