@@ -1,7 +1,6 @@
 package io.karve.cli.history;
 
 import io.karve.jobspec.value.InvalidInputException;
-import io.karve.jobspec.value.Numbers;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -30,9 +29,5 @@ record Row(Header header, List<String> cells) {
                 throw e;
             });
         }
-    }
-
-    Optional<Integer> count(String column) {
-        return read(column, text -> Numbers.parse(text, 0, Integer.MAX_VALUE));
     }
 }

@@ -10,7 +10,6 @@ import io.karve.jobspec.value.Resources;
 import io.karve.jobspec.value.TimeLimit;
 import io.karve.protocol.gateway.ClusterView;
 import java.math.BigDecimal;
-import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,10 +28,6 @@ import org.jspecify.annotations.Nullable;
 /** The text and order of each column, for a line's nodes. */
 public record NodeCells(String cluster, TimeFormat times) {
     private static final String ABSENT = "(null)";
-
-    public NodeCells(String cluster, ZoneId zone) {
-        this(cluster, TimeFormat.standard(zone));
-    }
 
     public String text(NodeColumn column, NodeGroup group) {
         return switch (column.kind()) {

@@ -154,10 +154,6 @@ public final class Accounts {
         return tree().lineage(account);
     }
 
-    public int sharesOf(String account, String user) {
-        return account(account).map(found -> found.member(user).shares()).orElse(1);
-    }
-
     public List<QosConfig> allQos() {
         return Stream.concat(qos.keySet().stream(), Stream.of(QosConfig.NORMAL))
                 .distinct()

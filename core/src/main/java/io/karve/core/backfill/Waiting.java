@@ -73,11 +73,6 @@ record Waiting(Job job, Line line, Demand demand, int tier, double points, int c
         return line.lane;
     }
 
-    /** In its line. */
-    boolean isFirst() {
-        return line.first().id().equals(id());
-    }
-
     JobRequest request() {
         return job.request();
     }

@@ -15,7 +15,4 @@ public sealed interface NodeEvent {
     record KeeperInventory(List<Holding> holdings) implements NodeEvent {}
 
     record KeeperProgress(Holding holding) implements NodeEvent {}
-
-    /** Orders are dropped until the next inventory, after which the operator sends them all again. */
-    record KeeperLost() implements NodeEvent {}
 }

@@ -53,7 +53,6 @@ public final class NodeMachine {
                 note(holding);
                 report(new FromNode.OneHolding(holding));
             }
-            case NodeEvent.KeeperLost _ -> hasKeeper = false;
         }
         List<NodeEffect> result = List.copyOf(effects);
         effects.clear();

@@ -21,7 +21,7 @@ class NodeMachineTest {
     private static final Attempt TWO = new Attempt(new JobId(2), 1);
     private static final Share SHARE = share("boot", 0, 600, "0");
 
-    private final NodeMachine machine = new NodeMachine("boot", new Memory(1000), 5);
+    private NodeMachine machine = new NodeMachine("boot", new Memory(1000), 5);
 
     private static Share share(String boot, int core, long megabytes, String gpus) {
         return new Share("n1", boot, IndexSet.of(core), 1, new Memory(megabytes), IndexSet.parse(gpus), 1);
@@ -115,7 +115,8 @@ class NodeMachineTest {
     @Test
     void anOrderThatALostKeeperNeverGotIsGivenToTheNext() {
         order(ONE, SHARE, Order.Want.RUN);
-        machine.on(new NodeEvent.KeeperLost(), NOW);
+        // An agent that loses its keeper starts over.
+        machine = new NodeMachine("boot", new Memory(1000), 5);
         assertThat(order(ONE, SHARE, Order.Want.STOP)).isEmpty();
 
         machine.on(new NodeEvent.KeeperInventory(List.of(new Holding(ONE, SHARE, Holding.Stage.HELD, null))), NOW);

@@ -7,13 +7,11 @@ import io.karve.jobspec.flags.FlagParser;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -114,11 +112,6 @@ public final class JobCommand {
                 .map(Map.Entry::getKey)
                 .sorted()
                 .toList();
-    }
-
-    /** The names of the variables that it reads, those that it refuses among them. */
-    public Set<String> variables() {
-        return Collections.unmodifiableSet(variables.keySet());
     }
 
     /**
