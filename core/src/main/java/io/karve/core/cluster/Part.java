@@ -33,6 +33,9 @@ final class Part {
     @Nullable
     Checkpoint checkpoint;
 
+    @Nullable
+    String stall;
+
     /** What became of the node, if no end will come from it: "has rebooted". */
     @Nullable
     String lost;
@@ -78,6 +81,7 @@ final class Part {
         Holding holding = node.holdings.get(attempt);
         if (holding != null) {
             checkpoint = holding.checkpoint();
+            stall = holding.stall();
         }
         End reported = holding != null && holding.stage() == Holding.Stage.ENDED ? holding.end() : null;
         boolean rebooted = node.bootId != null && !node.bootId.equals(share.bootId());

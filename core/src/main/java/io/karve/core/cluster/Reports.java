@@ -165,6 +165,13 @@ final class Reports {
                 .filter(part -> !part.isClear() && part.node != null && part.node.unreachable)
                 .map(part -> part.share.node())
                 .toList();
+        Optional<String> stall = entry.run.parts().stream()
+                .filter(part -> !part.isClear())
+                .flatMap(part -> Optional.ofNullable(part.stall).stream())
+                .findFirst();
+        if (silent.isEmpty() && stall.isPresent()) {
+            return new Why(Reason.STALLED, stall.get());
+        }
         if (silent.isEmpty()
                 && status.outcome() == null
                 && entry.run.parts().stream().anyMatch(part -> part.stage == Holding.Stage.PREPARING)) {

@@ -74,6 +74,7 @@ public enum Reason {
     ACCOUNT_NODES("MaxNodePerAccount"),
 
     NODE_UNREACHABLE("NodeUnreachable"),
+    STALLED("Stalled"),
     NON_ZERO_EXIT_CODE("NonZeroExitCode"),
     RAISED_SIGNAL("RaisedSignal"),
     JOB_LAUNCH_FAILURE("JobLaunchFailure"),

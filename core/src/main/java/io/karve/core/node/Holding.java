@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fault why the ended attempt has left the node unfit for the next: its epilog failed
  * @param checkpoint the latest, from the node that runs the script
+ * @param stall what keeps the attempt in its stage for too long, in sentences for its user
  */
 public record Holding(
         Attempt attempt,
@@ -17,9 +18,24 @@ public record Holding(
         Stage stage,
         @Nullable End end,
         @Nullable String fault,
-        @Nullable Checkpoint checkpoint) {
+        @Nullable Checkpoint checkpoint,
+        @Nullable String stall) {
+    public Holding(
+            Attempt attempt,
+            Share share,
+            Stage stage,
+            @Nullable End end,
+            @Nullable String fault,
+            @Nullable Checkpoint checkpoint) {
+        this(attempt, share, stage, end, fault, checkpoint, null);
+    }
+
     public Holding(Attempt attempt, Share share, Stage stage, @Nullable End end) {
         this(attempt, share, stage, end, null, null);
+    }
+
+    public Holding stalledBy(@Nullable String what) {
+        return new Holding(attempt, share, stage, end, fault, checkpoint, what);
     }
 
     /** In the only order in which they can follow each other. */
