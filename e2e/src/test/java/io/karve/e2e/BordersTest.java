@@ -4,24 +4,38 @@ import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.karve.lab.Layout;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The borders between modules that docs/architecture.md draws. */
+/** The borders between modules and packages that docs/architecture.md draws, and that nothing within them is dead. */
 class BordersTest {
-    private static final JavaClasses KARVE = new ClassFileImporter()
-            .importPaths(Stream.of("jobspec", "core", "protocol", "crds", "operator", "node-daemonset", "cli-plugin")
-                    .map(module -> Layout.checkout().resolve(module).resolve("target/classes"))
-                    .toList());
+    private static final List<Path> MODULES = Stream.of(
+                    "jobspec", "core", "protocol", "crds", "operator", "node-daemonset", "cli-plugin", "e2e")
+            .map(Layout.checkout()::resolve)
+            .toList();
+
+    private static final JavaClasses WITH_TESTS =
+            new ClassFileImporter().importPaths(inEachModule("target/classes", "target/test-classes"));
+
+    private static final JavaClasses KARVE = WITH_TESTS.that(describe(
+            "are no tests",
+            type -> !type.getSource().orElseThrow().getUri().getPath().contains("/target/test-classes/")));
 
     private static final String DATA =
             "io.karve.jobspec.. io.karve.core.job io.karve.core.hardware io.karve.core.node io.karve.core.site"
@@ -145,5 +159,42 @@ class BordersTest {
     @Test
     void packagesFormNoCycle() {
         slices().matching("io.karve.(**)").should().beFreeOfCycles().check(KARVE);
+    }
+
+    @Test
+    void eachPackageSaysWhatItIsFor() {
+        assertThat(KARVE.stream().map(JavaClass::getPackageName).distinct())
+                .allMatch(
+                        name -> inEachModule("src/main/java").stream()
+                                .anyMatch(root -> Files.exists(
+                                        root.resolve(name.replace('.', '/')).resolve("package-info.java"))),
+                        "has a package-info.java");
+    }
+
+    @Test
+    void nothingIsDead() throws IOException {
+        var sources = new HashMap<String, String>();
+        for (Path root : inEachModule("src/main/java", "src/test/java")) {
+            try (var files = Files.find(
+                    root, Integer.MAX_VALUE, (file, _) -> file.toString().endsWith(".java"))) {
+                for (Path file : files.toList()) {
+                    sources.put(
+                            root.relativize(file)
+                                    .toString()
+                                    .replace(".java", "")
+                                    .replace('/', '.'),
+                            Files.readString(file));
+                }
+            }
+        }
+        assertThat(WITH_TESTS.stream().flatMap(new DeadCode(sources)::in).sorted())
+                .as("what neither a program nor a test uses")
+                .isEmpty();
+    }
+
+    private static List<Path> inEachModule(String... folders) {
+        return MODULES.stream()
+                .flatMap(module -> Stream.of(folders).map(module::resolve))
+                .toList();
     }
 }

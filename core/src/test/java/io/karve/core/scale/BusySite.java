@@ -97,18 +97,6 @@ final class BusySite {
         return site;
     }
 
-    Instant now() {
-        return now;
-    }
-
-    int waiting() {
-        return waiting.size();
-    }
-
-    int running() {
-        return running.size();
-    }
-
     /** Fails unless every waiting job has a start. */
     Map<JobId, Estimate> planAll() {
         Map<JobId, Estimate> estimates = machine.outlook(now).estimates();

@@ -2,7 +2,6 @@ package io.karve.core.site;
 
 import io.karve.core.cluster.Event;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -32,7 +31,7 @@ public final class Policies {
         private String parent;
         private Map<String, AccountConfig.Member> users = Map.of("ada", AccountConfig.Member.PLAIN);
         private Set<String> groups = Set.of();
-        private List<String> qos;
+
         private Limits limits = Limits.NONE;
         private Budget budget;
 
@@ -56,11 +55,6 @@ public final class Policies {
             return of();
         }
 
-        public AccountBuilder qos(String... names) {
-            qos = List.of(names);
-            return this;
-        }
-
         public AccountBuilder limits(String given) {
             limits = Policies.limits(given);
             return this;
@@ -73,7 +67,7 @@ public final class Policies {
 
         public Event.AccountPut put() {
             return new Event.AccountPut(
-                    new AccountConfig(name, parent, 1, users, groups, Set.of(), false, qos, null, limits, budget));
+                    new AccountConfig(name, parent, 1, users, groups, Set.of(), false, null, null, limits, budget));
         }
     }
 }
