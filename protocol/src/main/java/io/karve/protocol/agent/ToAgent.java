@@ -6,6 +6,7 @@ import io.karve.protocol.launch.Batch;
 import io.karve.protocol.launch.Crew;
 import io.karve.protocol.launch.JobScripts;
 import io.karve.protocol.launch.Launch;
+import io.karve.protocol.link.Binding;
 import io.karve.protocol.link.Notice;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ public sealed interface ToAgent extends Notice {
     record Configure(Checks checks, List<String> admins, List<String> devices, boolean drained) implements ToAgent {}
 
     /** A message of the core, with a payload for each of its orders to hold or run, unless that was the last foretold. */
-    record Instruct(ToNode message, List<Payload> payloads) implements ToAgent {
+    record Instruct(ToNode message, List<Payload> payloads) implements ToAgent, Binding {
         /** Takes the last payload that was foretold on the same stream. */
         public Instruct after(@Nullable Payload foretold) {
             return foretold != null && payloads.isEmpty() ? new Instruct(message, List.of(foretold)) : this;
@@ -32,7 +33,7 @@ public sealed interface ToAgent extends Notice {
      * The order to run a job on this node alone is likely to follow, once the start is stored. It gives no right to
      * anything.
      */
-    record Foretell(Payload payload) implements ToAgent {}
+    record Foretell(Payload payload) implements ToAgent, Binding {}
 
     /** The batch comes only with an order to run, and the scripts only where the site has some. Where a packed {@link Crew} comes, the head names only the first node. */
     record Payload(

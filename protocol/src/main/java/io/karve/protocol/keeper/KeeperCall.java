@@ -4,6 +4,7 @@ import io.karve.core.job.Attempt;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.Memory;
+import io.karve.protocol.link.Binding;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.step.MpiWorld;
 import io.karve.protocol.step.StepId;
@@ -33,7 +34,7 @@ public sealed interface KeeperCall<R> extends Call<R> {
             List<Task> tasks,
             @Nullable MpiWorld world,
             Map<String, String> container)
-            implements KeeperCall<Call.Done> {
+            implements KeeperCall<Call.Done>, Binding {
         /** With no fields of its own about a container. */
         public SpawnStep(
                 StepId step,

@@ -37,7 +37,7 @@ public final class Codec {
         format.setRecyclerPool(JsonRecyclerPools.newBoundedPool(BUFFERS));
         mapper = new ObjectMapper(format)
                 .setAnnotationIntrospector(new RecordIntrospector())
-                .registerModule(new ValueTypes())
+                .registerModules(new ValueTypes(), new Novelties())
                 .setVisibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
                 .setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL)
                 .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
@@ -123,6 +123,9 @@ public final class Codec {
 
     private ObjectReader reader(Payload payload, JavaType type) {
         ObjectReader reader = mapper.readerFor(type);
+        if (type.isTypeOrSubTypeOf(Binding.class)) {
+            reader = reader.withHandler(Novelties.REFUSED);
+        }
         return payload.attachments().isEmpty()
                 ? reader
                 : reader.withAttribute(Payload.class, new Payload.Attachments(payload.attachments()));

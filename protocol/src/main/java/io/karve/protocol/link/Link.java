@@ -211,10 +211,8 @@ public final class Link implements AutoCloseable {
                     admit(head, in, memory.open());
                 }
             }
-        } catch (IOException | InterruptedException e) {
-            if (e instanceof JacksonException) {
-                log(Level.WARNING, "closing a link after a notice that cannot be read", e);
-            }
+        } catch (IOException | InterruptedException _) {
+            // The receiver is told, and both ends start again from their whole state.
         } catch (RuntimeException e) {
             log(Level.ERROR, "closing a link after a notice that could not be handled", e);
         } finally {
@@ -274,13 +272,25 @@ public final class Link implements AutoCloseable {
                     reply.complete(frame);
                 }
             }
-            case Frame.NOTICE -> {
-                if (decode(frame, null) instanceof Notice notice) {
-                    receiver.receive(this, notice);
-                }
-            }
+            case Frame.NOTICE -> deliver(frame);
             case Frame.HEARTBEAT -> {}
             default -> throw new IOException("the other end does not speak Karve's protocol");
+        }
+    }
+
+    /** The next connection would bring the same notice again, so one that cannot be read does not end this one. */
+    private void deliver(Frame frame) throws IOException {
+        Message message;
+        try {
+            message = decode(frame, null);
+        } catch (JacksonException e) {
+            String problem = "cannot read " + frame.name() + ": " + e.getOriginalMessage();
+            System.getLogger(Link.class.getName()).log(Level.WARNING, problem);
+            receiver.unreadable(this, problem);
+            return;
+        }
+        if (message instanceof Notice notice) {
+            receiver.receive(this, notice);
         }
     }
 

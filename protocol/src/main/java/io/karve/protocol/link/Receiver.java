@@ -23,6 +23,9 @@ public interface Receiver {
     /** Runs on the link's reading thread, so it must not wait for a reply on the same link. */
     default void receive(Link link, Notice notice) {}
 
+    /** In place of {@link #receive}, for a known notice with a later release's content. An unknown one is passed over. */
+    default void unreadable(Link link, String problem) {}
+
     /** Runs once, after the last notice. */
     default void closed(Link link) {}
 }

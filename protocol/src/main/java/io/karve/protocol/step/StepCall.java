@@ -4,6 +4,7 @@ import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.Memory;
+import io.karve.protocol.link.Binding;
 import io.karve.protocol.link.Call;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +58,7 @@ public sealed interface StepCall<R> extends Call<R> permits StepTurn, StepTree, 
             @Nullable String output,
             @Nullable String error,
             List<Cast> further)
-            implements StepCall<Call.Done> {
+            implements StepCall<Call.Done>, Binding {
         /** As it is for one node: with the options and program of that node's piece of a heterogeneous step. */
         public StartStep on(String own) {
             int place = layout.parts().stream().map(Part::node).toList().indexOf(own);

@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -183,6 +184,7 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
     }
 
     private void apply(NodeEvent event, List<ToAgent.Payload> payloads) throws IOException {
+        var declined = new LinkedHashMap<Attempt, Holding>();
         for (NodeEffect effect : machine.on(event, Instant.now())) {
             switch (effect) {
                 case NodeEffect.PersistTerm(long highest) -> {
@@ -190,7 +192,11 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
                     term = highest;
                 }
                 case NodeEffect.Hold(Attempt attempt, Share share) ->
-                    orders.hold(payload(payloads, attempt), share, this::order);
+                    Obstacle.to(attempt, share, payloads)
+                            .ifPresentOrElse(
+                                    end -> declined.put(attempt, end),
+                                    () -> orders.hold(payload(payloads, attempt), share, this::order));
+                case NodeEffect.Run(Attempt attempt) when declined.containsKey(attempt) -> {}
                 case NodeEffect.Run(Attempt attempt) -> order(orders.run(payload(payloads, attempt)));
                 case NodeEffect.Retime(Attempt attempt, Timing timing) -> order(new ToKeeper.Retime(attempt, timing));
                 case NodeEffect.Stop(Attempt attempt) -> order(new ToKeeper.Stop(attempt));
@@ -198,6 +204,10 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
                 case NodeEffect.Report(FromNode message) ->
                     Optional.ofNullable(operator).ifPresent(link -> link.send(report(message)));
             }
+        }
+        for (Holding end : declined.values()) {
+            apply(new NodeEvent.KeeperProgress(end), List.of());
+            log(end);
         }
     }
 

@@ -153,7 +153,7 @@ public final class Keepers implements AutoCloseable {
             try {
                 return inventory.get();
             } catch (ExecutionException e) {
-                throw new IOException("a keeper hung up before it gave its inventory", e);
+                throw new IOException("a keeper gave no inventory that can be read", e);
             }
         }
 
@@ -185,6 +185,11 @@ public final class Keepers implements AutoCloseable {
                 }
                 observer.keeperReported(Keepers.this, (FromKeeper) notice);
             }
+        }
+
+        @Override
+        public void unreadable(Link from, String problem) {
+            inventory.completeExceptionally(new IOException(problem));
         }
 
         @Override

@@ -36,9 +36,10 @@ final class HealthWatch {
         this.unenforced = unenforced;
     }
 
-    /** For why the node will not obey this operator. It comes before the first report. */
+    /** For why the node will not obey this operator. */
     void refuse(String why) {
         refusal = why;
+        recheck();
     }
 
     synchronized void configure(ToAgent.Configure configuration) {

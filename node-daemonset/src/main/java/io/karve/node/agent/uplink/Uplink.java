@@ -194,6 +194,11 @@ public final class Uplink implements AutoCloseable {
                 case ToAgent.Instruct instruct -> node.instruct(link, instruct);
             }
         }
+
+        @Override
+        public void unreadable(Link link, String problem) {
+            health.refuse("its agent is older than the operator, and must be upgraded: it " + problem);
+        }
     }
 
     @Override
