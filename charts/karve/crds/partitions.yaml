@@ -324,7 +324,7 @@ spec:
                   rule: self.mode != 'Suspend' || self.graceSeconds == 0
               priority:
                 default: 1
-                description: "Jobs of a partition with a higher priority go first: by default each point is worth a day of waiting."
+                description: "Jobs of a partition with a higher priority go first: by default each point is worth two weeks of waiting."
                 maximum: 65533.0
                 minimum: 0.0
                 type: integer

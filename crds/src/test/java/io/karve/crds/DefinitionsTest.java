@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Map;
 import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
@@ -18,7 +21,6 @@ class DefinitionsTest {
     private static final Path CHART = Path.of("../charts/karve/crds");
     private static final String HEADER = "# Generated from the records in the crds module by its DefinitionsTest.\n";
 
-    /** Rewrites a stale file as it fails, so the next run passes and the change is there to commit. */
     @ParameterizedTest
     @FieldSource("io.karve.crds.Definitions#KINDS")
     void chartHoldsTheCurrentDefinition(Class<? extends HasMetadata> kind) throws IOException {
@@ -26,8 +28,22 @@ class DefinitionsTest {
                 .enable(YAMLGenerator.Feature.MINIMIZE_QUOTES)
                 .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
                 .build();
-        String current = HEADER + yaml.writeValueAsString(Definitions.of(kind));
-        Path file = CHART.resolve(HasMetadata.getPlural(kind) + ".yaml");
+        keepCurrent(
+                CHART.resolve(HasMetadata.getPlural(kind) + ".yaml"),
+                HEADER + yaml.writeValueAsString(Definitions.of(kind)));
+    }
+
+    @Test
+    void manualHoldsTheCurrentFields() throws IOException {
+        var definitions = new ArrayList<CustomResourceDefinition>();
+        for (var kind : Definitions.KINDS) {
+            definitions.add(Definitions.of(kind));
+        }
+        keepCurrent(Path.of("../docs/reference/resources.md"), ResourcesPage.of(definitions));
+    }
+
+    /** Rewrites a stale file as it fails, so the next run passes and the change is there to commit. */
+    private static void keepCurrent(Path file, String current) throws IOException {
         String committed = Files.readString(file);
         if (!committed.equals(current)) {
             Files.writeString(file, current);

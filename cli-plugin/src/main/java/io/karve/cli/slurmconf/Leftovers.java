@@ -25,14 +25,14 @@ final class Leftovers {
             """;
 
     private static final String LOST = """
-            SchedulerParameters SchedulerTimeSlice DependencyParameters PriorityParameters PreemptParameters: the scheduler has no such tuning; see docs/scheduling.md
+            SchedulerParameters SchedulerTimeSlice DependencyParameters PriorityParameters PreemptParameters: the scheduler has no such tuning; see docs/admin/scheduling.md
             JobSubmitPlugins CliFilterPlugins: write its rules as the Cluster's submitRules
             JobComp*: see the Cluster's completionHook
             MailProg MailDomain: give the Cluster a mail server, in spec.mail
             MpiDefault MpiParams: srun serves PMI by itself; see docs/mpi.md
             TaskProlog TaskEpilog SrunProlog SrunEpilog ResvProlog ResvEpilog UnkillableStepProgram: a site's prologs and epilogs are those of nodes and jobs
             PlugStackConfig SlurmctldPlugstack NodeFeaturesPlugins BurstBufferType MCS* SwitchType SwitchParameters PrioritySiteFactor* Power* ExtSensors* AcctGather*: Karve has no plugins
-            SuspendTime SuspendTimeout SuspendRate SuspendExcNodes SuspendExcParts SuspendProgram ResumeTimeout ResumeRate ResumeProgram: power saving is set for the whole cluster, and needs both SuspendProgram and ResumeProgram; see docs/power.md
+            SuspendTime SuspendTimeout SuspendRate SuspendExcNodes SuspendExcParts SuspendProgram ResumeTimeout ResumeRate ResumeProgram: power saving is set for the whole cluster, and needs both SuspendProgram and ResumeProgram; see docs/admin/nodes.md
             SuspendExcStates: a node that is drained, down or reserved never goes off by itself
             ResumeFailProgram: a node that does not wake is marked down, and no program is run
             PowerDownOnIdle: a node goes off after the Cluster's power.idleSeconds

@@ -43,7 +43,7 @@ record SiteSettings(Keys keys, Fields spec, Notes notes) {
                             if (jobs > USUAL_QUEUE) {
                                 notes.differs(
                                         count,
-                                        "an array counts as one, and so many jobs need a larger etcd; see docs/scale.md");
+                                        "an array counts as one, and so many jobs need a larger etcd; see docs/admin/operations.md");
                             }
                         }));
         keys.take("Licenses").ifPresent(this::licenses);
@@ -133,7 +133,7 @@ record SiteSettings(Keys keys, Fields spec, Notes notes) {
                     .forEach(
                             given -> notes.differs(
                                     given,
-                                    "its exit status drains and resumes the node, so it need not call scontrol; see docs/health.md"));
+                                    "its exit status drains and resumes the node, so it need not call scontrol; see docs/admin/nodes.md"));
         } else {
             script("HealthCheckProgram", "scripts.bootCheck")
                     .forEach(given -> notes.differs(given, "it runs only after a reboot, and must succeed"));

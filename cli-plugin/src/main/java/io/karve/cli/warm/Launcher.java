@@ -27,7 +27,21 @@ import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The shell at the other end of a command's first connection, and the orders that it obeys. */
+/**
+ * The shell at the other end of a command's first connection, and the orders that it obeys. An order is a letter and a
+ * word that ends in a NUL. A reply starts with {@code =}, and a caught signal with {@code S}.
+ *
+ * <pre>
+ * o, e  print that many following bytes on standard output or error
+ * f     reply with a file, if it is regular, under 64 KB and has no NUL
+ * p, w  start a pump, or a stat of a file; wait for one, and reply with its exit status
+ * s, d  start or stop catching the named signals
+ * n     do nothing, which lets bash run a trap that it held back
+ * t, z  reply with /proc/self/stat, which says whether it is in the foreground; with the offset from UTC
+ * i     take that many following bytes as standard input: a script that was read before j
+ * j, x  run the command in a JVM of its own; exit with that code
+ * </pre>
+ */
 final class Launcher {
     /** bash holds back a trap that comes just as it starts to read, until something arrives. */
     private static final Duration TICK = Duration.ofMillis(500);

@@ -7,7 +7,7 @@ import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 
-/** The defaults suit an etcd of 2 GiB; docs/scale.md has the sum. */
+/** The defaults suit an etcd of 2 GiB; docs/admin/operations.md has the sum. */
 public record QueueLimits(
         @Default("" + QueueLimits.JOBS)
         @Min(1)

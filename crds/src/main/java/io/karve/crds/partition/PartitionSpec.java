@@ -102,7 +102,7 @@ public record PartitionSpec(
         @Min(0)
         @Max(65533)
         @JsonPropertyDescription(
-                "Jobs of a partition with a higher priority go first: by default each point is worth a day of waiting.")
+                "Jobs of a partition with a higher priority go first: by default each point is worth two weeks of waiting.")
         Integer priority,
 
         @Default("Up")

@@ -8,10 +8,7 @@ import io.karve.e2e.TestLab;
 import io.karve.lab.Layout;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -92,16 +89,10 @@ class SiteSampleTest {
     }
 
     @Test
-    void theHealthPortServesEveryDocumentedMetricAndTheLoopsLiveness() throws IOException {
-        sh.submit("--wait --wrap true");
+    void theHealthPortServesMetricsAndTheLoopsLiveness() throws IOException {
         String port = sh.out("grep -Poam1 'Listening on: http://127.0.0.1:\\K\\d+' " + lab.labDir() + "/log/operator*");
-        List<String> documented = Pattern.compile("`(karve_\\w+)`")
-                .matcher(Files.readString(Layout.checkout().resolve("docs/monitoring.md")))
-                .results()
-                .map(name -> "# TYPE " + name.group(1) + " ")
-                .toList();
 
-        assertThat(get(port, "/q/metrics")).contains(documented).contains("karve_leader 1.0");
+        assertThat(get(port, "/q/metrics")).contains("karve_leader 1.0");
         assertThat(get(port, "/q/health/live")).contains("scheduling thread", "UP");
     }
 

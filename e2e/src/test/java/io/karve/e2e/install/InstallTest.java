@@ -280,7 +280,7 @@ class InstallTest {
     void theGuidesCommandsRemoveEverything() {
         // Like a person, this goes on after a command that finds nothing to remove.
         node.admin(
-                "sed -n '/^To remove everything/,/^## /p' %s/docs/install.md | sed -n '/^```sh/,/^```/{/```/!p}' | bash"
+                "sed -n '/^To remove everything/,/^Do not skip/p' %s/docs/admin/operations.md | sed -n '/^```sh/,/^```/{/```/!p}' | bash"
                         .formatted(Layout.checkout()));
 
         node.await("! pgrep -f 'io.karv[e]|quarkus-ru[n]'");

@@ -108,7 +108,7 @@ class ValuesTest {
                 .toList();
 
         assertThat(metrics).isNotEmpty();
-        assertThat(Files.readString(Layout.checkout().resolve("docs/monitoring.md")))
+        assertThat(Files.readString(Layout.checkout().resolve("docs/reference/metrics.md")))
                 .contains(metrics);
     }
 }

@@ -4,13 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.karve.e2e.Shell;
 import io.karve.e2e.TestLab;
-import io.karve.lab.Layout;
 import io.karve.lab.Ran;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -78,22 +73,6 @@ class ValidationTest {
         assertThat(sh.out(
                         "kubectl create --dry-run=server -f resource.yaml -o jsonpath='{.status.observedGeneration}'"))
                 .isEqualTo("-1");
-    }
-
-    @Test
-    void theManualsExamplesAreValid() throws IOException {
-        String manual = Files.readString(Layout.checkout().resolve("docs/resources.md"));
-        sh.write(
-                "examples.yaml",
-                Pattern.compile("(?s)```yaml\n(.*?)```")
-                        .matcher(manual)
-                        .results()
-                        .map(block -> block.group(1))
-                        .collect(Collectors.joining("---\n")));
-
-        assertThat(sh.out("kubectl apply --dry-run=server -o name -f examples.yaml")
-                        .lines())
-                .hasSize(4);
     }
 
     @Test

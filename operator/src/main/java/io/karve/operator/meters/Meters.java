@@ -10,10 +10,15 @@ import java.util.List;
 public final class Meters {
     private static final double[] SHORT = {0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10};
 
-    private static final Histogram PASSES =
-            histogram("karve_scheduling_pass_seconds", "The time of one scheduling pass.", SHORT);
-    private static final Histogram WRITES =
-            histogram("karve_api_write_seconds", "The time of one write of a Karve resource.", SHORT, "method");
+    private static final Histogram PASSES = histogram(
+            "karve_scheduling_pass_seconds",
+            "The time of one scheduling pass: a batch of events, and all that is decided from it.",
+            SHORT);
+    private static final Histogram WRITES = histogram(
+            "karve_api_write_seconds",
+            "The time of one write of a Karve resource: a create (POST), a status write (PUT) or a DELETE.",
+            SHORT,
+            "method");
     private static final Histogram WAITS = histogram(
             "karve_job_wait_seconds",
             "From a job's submission to its first start.",
@@ -21,8 +26,11 @@ public final class Meters {
             "partition");
     private static final Counter FAILED_WRITES =
             counter("karve_api_write_failures_total", "Writes that were refused or not answered.", "method");
-    private static final Counter ENDS =
-            counter("karve_jobs_ended_total", "Jobs that have ended.", "partition", "phase");
+    private static final Counter ENDS = counter(
+            "karve_jobs_ended_total",
+            "Jobs that have ended. The partition is empty for one that never started.",
+            "partition",
+            "phase");
 
     static {
         // A rate misses the first step of a series that did not begin at zero.

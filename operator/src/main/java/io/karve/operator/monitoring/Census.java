@@ -35,8 +35,12 @@ public record Census(Loop loop, Nodes nodes, JobTable jobs, Admission admission,
         var gauges = new ArrayList<GaugeSnapshot>();
         countJobs(gauges);
         countNodes(gauges);
-        gauges.add(gauge("karve_jobs_unadmitted", "Applied Jobs that have no id yet.", admission.waiting()));
-        gauges.add(gauge("karve_accounting_up", "Whether job records can be stored.", ledger.isFailing() ? 0 : 1));
+        gauges.add(gauge(
+                "karve_jobs_unadmitted",
+                "Applied Jobs that wait for a tenant, a user or an agent, and have no id yet.",
+                admission.waiting()));
+        gauges.add(
+                gauge("karve_accounting_up", "1 while job records can be stored, else 0.", ledger.isFailing() ? 0 : 1));
         return gauges;
     }
 
@@ -64,12 +68,12 @@ public record Census(Loop loop, Nodes nodes, JobTable jobs, Admission admission,
         });
         gauges.add(gauge(
                 "karve_jobs",
-                "Jobs that have not ended.",
+                "Jobs that are Pending, Running, Suspended or Completing.",
                 counts,
                 key -> Labels.of(List.of("partition", "phase"), key)));
         gauges.add(gauge(
                 "karve_oldest_pending_job_seconds",
-                "The age of the oldest job that waits to start.",
+                "The age of the oldest waiting job that is not held or suspended.",
                 oldest,
                 name -> Labels.of("partition", name)));
     }
@@ -116,7 +120,11 @@ public record Census(Loop loop, Nodes nodes, JobTable jobs, Admission admission,
         compute.forEach(node -> nodes.status(node.config().name())
                 .map(NodeStatus::state)
                 .ifPresent(state -> states.merge(state, 1L, Long::sum)));
-        gauges.add(gauge("karve_nodes", "Compute nodes.", states, state -> Labels.of("state", state)));
+        gauges.add(gauge(
+                "karve_nodes",
+                "Compute nodes in each state: " + String.join(", ", NODE_STATES) + ".",
+                states,
+                state -> Labels.of("state", state)));
         countUse(gauges, compute, "cores", "", NodeReport.Amount::cores);
         countUse(gauges, compute, "memory", "_bytes", amount -> amount.memory().megabytes() << 20);
         countUse(gauges, compute, "gpus", "", amount -> amount.gpus().size());

@@ -41,7 +41,7 @@ public final class Vitals implements AutoCloseable {
     public static String scrape() throws IOException {
         Vitals vitals = LEADING.get();
         var metrics = new ArrayList<MetricSnapshot>();
-        metrics.add(Census.gauge("karve_leader", "Whether this replica schedules.", vitals == null ? 0 : 1));
+        metrics.add(Census.gauge("karve_leader", "1 on the replica that schedules, else 0.", vitals == null ? 0 : 1));
         if (vitals != null) {
             metrics.addAll(vitals.loop.ask(vitals.census::take));
             metrics.addAll(vitals.census.countWaste());

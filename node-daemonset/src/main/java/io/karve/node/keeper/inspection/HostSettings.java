@@ -41,11 +41,11 @@ public record HostSettings(Path root) {
             findings.add(
                     new HostCall.Finding(
                             "sshd lets every user in, and what they start there uses the cores and memory that jobs were given",
-                            "add karve-pam to /etc/pam.d/sshd, as docs/access.md shows, or name only admins in AllowGroups in /etc/ssh/sshd_config"));
+                            "add karve-pam to /etc/pam.d/sshd, as docs/admin/security.md shows, or name only admins in AllowGroups in /etc/ssh/sshd_config"));
         } else if (running.contains("sshd") && callsHelper("account") && !callsHelper("session")) {
             findings.add(new HostCall.Finding(
                     "karve-pam admits users with a job, but their shells stay outside it",
-                    "add its session line to /etc/pam.d/sshd, as docs/access.md shows"));
+                    "add its session line to /etc/pam.d/sshd, as docs/admin/security.md shows"));
         }
         if ((running.contains("cron") || running.contains("crond")) && !Files.exists(root.resolve("etc/cron.allow"))) {
             findings.add(new HostCall.Finding(
