@@ -42,8 +42,8 @@ final class LocalProgram {
     }
 
     static LocalProgram of(CommandLine line, JobRequest request, Caller caller, Console console) {
-        String dir = request.workingDir().orElse(".");
-        return new LocalProgram(line, dir.startsWith("/") ? dir : caller.workingDir() + "/" + dir, caller, console);
+        return new LocalProgram(
+                line, caller.locate(caller.workingDir(), request.workingDir().orElse(".")), caller, console);
     }
 
     /** Returns when it has ended, or with no exit as soon as salloc is told to end. */

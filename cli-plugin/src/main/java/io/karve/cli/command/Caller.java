@@ -2,6 +2,7 @@ package io.karve.cli.command;
 
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.Environment;
+import io.karve.jobspec.value.Folders;
 import io.karve.jobspec.value.Signal;
 import io.karve.protocol.launch.ProcessLimits;
 import java.io.IOException;
@@ -21,6 +22,12 @@ public interface Caller {
 
     /** The absolute path of the caller's folder. */
     String workingDir();
+
+    /** The path under the folder, as the caller's own machine has it. A ~ stays only if HOME is not set. */
+    default String locate(String folder, String path) {
+        String whole = Folders.under(Folders.under(workingDir(), folder), path);
+        return Folders.isAtHome(whole) ? environment().get("HOME").orElse("~") + whole.substring(1) : whole;
+    }
 
     String host();
 

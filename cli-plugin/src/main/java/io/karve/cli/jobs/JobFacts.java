@@ -4,6 +4,7 @@ import io.karve.core.job.Phase;
 import io.karve.core.job.Reason;
 import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.value.Folders;
 import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.Moment;
 import io.karve.protocol.gateway.Charge;
@@ -124,10 +125,6 @@ final class JobFacts {
     }
 
     static String path(JobView job, String path) {
-        if (path.startsWith("/") || path.startsWith("~/")) {
-            return path;
-        }
-        String dir = job.files().workingDir();
-        return dir.endsWith("/") ? dir + path : dir + "/" + path;
+        return Folders.under(job.files().workingDir(), path);
     }
 }

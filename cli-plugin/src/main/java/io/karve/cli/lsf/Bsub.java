@@ -77,9 +77,8 @@ public final class Bsub extends LsfCommand {
         Draft read = Draft.of(lsf, text, typed, unsaid, caller);
         CommandLine flags = read.flags();
         if (gateway.isLocal()) {
-            String dir = read.request().workingDir().orElse(".");
             flags = OutputFolders.marked(
-                    flags, OUTPUTS, dir.startsWith("/") ? dir : caller.workingDir() + "/" + dir, caller);
+                    flags, OUTPUTS, read.request().workingDir().orElse("."), caller);
         }
         Set<String> named = lsf.export(flags).orElse(unsaid).names();
         return new Draft(

@@ -25,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Submits a job, or starts a shell in one. */
@@ -83,8 +82,7 @@ public final class Qsub extends PbsCommand {
                 draft.request().workingDir().map(given -> PbsTranslation.under(caller.workingDir() + "/", given));
         caller.environment()
                 .get("HOME")
-                .ifPresent(home -> variables.put(
-                        "PBS_JOBDIR", dir.orElse("~").replaceFirst("^~", Matcher.quoteReplacement(home))));
+                .ifPresent(home -> variables.put("PBS_JOBDIR", caller.locate(home, dir.orElse("~"))));
         CommandLine flags = OutputFolders.marked(
                 draft.flags(), List.of(PbsFlags.OUTPUT, PbsFlags.ERROR), dir.orElse(caller.workingDir()), caller);
         return draft.with(PBS.request(flags))

@@ -2,6 +2,7 @@ package io.karve.cli.sbcast;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.FileFacts;
+import io.karve.jobspec.value.FileNames;
 import io.karve.jobspec.value.InvalidInputException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -22,6 +23,6 @@ record Source(Path path, FileFacts facts) {
 
     /** As srun's {@code --input} reads it. */
     String pattern() {
-        return path.toString().replace("%", "%%");
+        return FileNames.literal(path.toString());
     }
 }

@@ -38,8 +38,8 @@ final class Paths {
             }
             flags.add(new Given(given.flag(), value, given.place()));
         }
-        String base = start.startsWith("~") ? caller.environment().get("HOME").orElse("/") + start.substring(1) : start;
-        return OutputFolders.marked(new CommandLine(flags, line.operands()), OUTPUTS, base, caller);
+
+        return OutputFolders.marked(new CommandLine(flags, line.operands()), OUTPUTS, start, caller);
     }
 
     private static String withUser(String text, Caller caller) {

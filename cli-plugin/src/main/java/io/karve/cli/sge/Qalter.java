@@ -11,6 +11,7 @@ import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.sge.SgeOption;
 import io.karve.jobspec.sge.SgeTranslation;
+import io.karve.jobspec.value.Folders;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.GatewayCall.JobChange;
@@ -137,7 +138,7 @@ public final class Qalter extends DialectCommand {
         String here = Draft.submitDir(caller, gateway.isLocal());
         request.workingDir()
                 .map(dir -> SgeTranslation.startFolder(dir, here))
-                .ifPresent(dir -> fields.put(Field.WORKING_DIR.name(), dir.matches("[/~].*") ? dir : here + "/" + dir));
+                .ifPresent(dir -> fields.put(Field.WORKING_DIR.name(), Folders.under(here, dir)));
         return fields;
     }
 

@@ -8,6 +8,7 @@ import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobOption;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.Environment;
+import io.karve.jobspec.value.Folders;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.step.StepProgram;
 import io.karve.protocol.step.Window;
@@ -27,9 +28,7 @@ final class Programs {
 
     static StepProgram of(CommandLine line, JobRequest request, Caller caller, boolean isLocal) {
         String base = isLocal ? caller.workingDir() : "~";
-        String dir = request.workingDir()
-                .map(path -> path.startsWith("/") || path.startsWith("~") ? path : base + "/" + path)
-                .orElse(base);
+        String dir = request.workingDir().map(path -> Folders.under(base, path)).orElse(base);
         Environment exported = line.last(JobOption.EXPORT.flag(), Export::parse)
                 .orElse(isLocal ? Export.ALL : Export.NONE)
                 .from(caller.environment());

@@ -6,6 +6,7 @@ import io.karve.cli.command.Caller;
 import io.karve.jobspec.value.ArraySpec;
 import io.karve.jobspec.value.ArrayTask;
 import io.karve.jobspec.value.FileNames;
+import io.karve.jobspec.value.Folders;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
@@ -147,14 +148,11 @@ final class Routes {
                 layout.step().number(),
                 0,
                 arrayTask());
-        String name = names.expand(file.pattern());
-        String path = name.startsWith("/") || name.startsWith("~/") ? name : ownDir() + "/" + name;
-        return path.startsWith("~/")
-                ? caller.environment()
-                                .get("HOME")
-                                .orElseThrow(() -> new InvalidInputException("HOME is not set, so ~ has no meaning"))
-                        + path.substring(1)
-                : path;
+        String path = caller.locate(ownDir(), names.expand(file.pattern()));
+        if (Folders.isAtHome(path)) {
+            throw new InvalidInputException("HOME is not set, so ~ has no meaning");
+        }
+        return path;
     }
 
     /** With a kubeconfig the tasks' folder is on another machine than the files that srun opens. */

@@ -13,6 +13,7 @@ import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.request.Translation;
 import io.karve.jobspec.script.JobScript;
 import io.karve.jobspec.value.Environment;
+import io.karve.jobspec.value.Folders;
 import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobView;
@@ -85,10 +86,9 @@ public record Draft(
         String dir = submitDir(caller, isLocal);
         JobRequest named = request.name().isEmpty() ? request.with(Field.NAME, printable(text.jobName())) : request;
         JobRequest whole = translation.completed(named, dir).withTimesAsOf(ZonedDateTime.now(caller.zone()));
-        Optional<String> relativeDir =
-                whole.workingDir().filter(given -> !given.startsWith("/") && !given.startsWith("~"));
-        if (relativeDir.isPresent()) {
-            whole = whole.with(Field.WORKING_DIR, dir + "/" + relativeDir.get());
+        Optional<String> start = whole.workingDir();
+        if (start.isPresent()) {
+            whole = whole.with(Field.WORKING_DIR, Folders.under(dir, start.get()));
         }
         String path = text.path();
         return new Submission(

@@ -10,7 +10,7 @@ import java.util.List;
 public final class OutputFolders {
     private OutputFolders() {}
 
-    /** The line with a slash after each value of these flags that names a folder under {@code base}, an absolute path. */
+    /** The line with a slash after each value of these flags that names a folder under {@code base}. */
     public static CommandLine marked(CommandLine line, List<Flag> flags, String base, Caller caller) {
         return new CommandLine(
                 line.flags().stream()
@@ -25,11 +25,9 @@ public final class OutputFolders {
         if (value.isEmpty() || value.endsWith("/")) {
             return false;
         }
-        String home = caller.environment().get("HOME").orElse("~");
-        String path =
-                value.startsWith("/") ? value : value.startsWith("~") ? home + value.substring(1) : base + "/" + value;
+
         try {
-            return caller.describe(path).isFolder();
+            return caller.describe(caller.locate(base, value)).isFolder();
         } catch (IOException e) {
             return false;
         }

@@ -10,6 +10,7 @@ import io.karve.jobspec.request.Translation;
 import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.FileNames;
+import io.karve.jobspec.value.Folders;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Numbers;
 import java.util.List;
@@ -138,7 +139,7 @@ public final class PbsTranslation implements Translation {
 
     /** The pattern of a file, where a relative one is under {@code base}, which ends in a slash. */
     public static String under(String base, String file) {
-        return file.startsWith("/") || file.startsWith("~")
+        return file.startsWith("/") || Folders.isAtHome(file)
                 ? file
                 : base + (file.startsWith("./") ? file.substring(2) : file);
     }

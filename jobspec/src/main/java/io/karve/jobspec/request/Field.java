@@ -8,6 +8,7 @@ import io.karve.jobspec.value.Constraint;
 import io.karve.jobspec.value.Dependency;
 import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.Distribution;
+import io.karve.jobspec.value.Folders;
 import io.karve.jobspec.value.GpuBind;
 import io.karve.jobspec.value.GpuRequest;
 import io.karve.jobspec.value.Hint;
@@ -227,7 +228,7 @@ public final class Field<T> {
     }
 
     private static String path(String text) {
-        if (text.startsWith("~") && !text.equals("~") && !text.startsWith("~/")) {
+        if (text.startsWith("~") && !Folders.isAtHome(text)) {
             throw new InvalidInputException("only ~/ stands for a home folder; write the path in full");
         }
         if (text.contains("\uFFFD")) {
