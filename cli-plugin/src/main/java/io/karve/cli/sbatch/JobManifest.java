@@ -7,7 +7,6 @@ import io.karve.cli.manifest.Fields;
 import io.karve.cli.manifest.Manifest;
 import io.karve.cli.submit.Draft;
 import io.karve.jobspec.flags.CommandLine;
-import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.Export;
 import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobOption;
@@ -55,12 +54,7 @@ record JobManifest(Draft draft, Caller caller, boolean isLocal, Consumer<String>
             throw new InvalidInputException(
                     "a Job has no field for --ignore-pbs; put the line #SBATCH --ignore-pbs in the script");
         }
-        for (Flag flag : draft.translation().notForAppliedJobs()) {
-            if (draft.script().directives().has(flag)) {
-                throw new InvalidInputException(
-                        draft.text().label() + ": " + flag.name() + " means nothing in a Job; remove that line");
-            }
-        }
+        draft.translation().refuseThoseOfTheCommand(draft.script().directives());
         draft.script().warnings().forEach(warn);
         JobRequest request = request();
         String jobName = request.name().orElseThrow();

@@ -2,9 +2,6 @@ package io.karve.jobspec.cron;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.karve.jobspec.flags.CommandLine;
-import io.karve.jobspec.flags.Flag;
-import io.karve.jobspec.request.OptionValues;
 import io.karve.jobspec.script.JobScript;
 import io.karve.jobspec.script.Translations;
 import io.karve.jobspec.value.Dialect;
@@ -139,13 +136,7 @@ public final class Crontab {
             lines = directive.getKey();
         }
         JobScript read = JobScript.read(NAME, script.append("true\n").toString().getBytes(UTF_8));
-        List<Flag> unfit = Translations.of(Dialect.SLURM).notForAppliedJobs();
-        for (CommandLine.Given given : read.directives().flags()) {
-            if (unfit.contains(given.flag()) || OptionValues.namesHostFile(given)) {
-                throw new InvalidInputException(
-                        given.place() + ": " + given.flag().name() + " needs the command sbatch; remove it");
-            }
-        }
+        Translations.of(Dialect.SLURM).refuseThoseOfTheCommand(read.directives());
         return read;
     }
 

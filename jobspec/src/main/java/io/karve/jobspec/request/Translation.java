@@ -4,6 +4,7 @@ import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.flags.FlagParser;
 import io.karve.jobspec.value.Dialect;
+import io.karve.jobspec.value.InvalidInputException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -46,6 +47,20 @@ public interface Translation {
     /** The flags of directives that steer the command, so that an applied Job may not have them. */
     default List<Flag> notForAppliedJobs() {
         return List.of();
+    }
+
+    /** For a script that no command submits: an applied Job's, a scrontab's entry, or one from the dashboard. */
+    default void refuseThoseOfTheCommand(CommandLine directives) {
+        for (CommandLine.Given given : directives.flags()) {
+            if (OptionValues.namesHostFile(given)) {
+                throw new InvalidInputException(
+                        given.place() + ": only the command sbatch can read the nodes from a file; name them");
+            }
+            if (notForAppliedJobs().contains(given.flag())) {
+                throw new InvalidInputException(given.place() + ": "
+                        + given.flag().name() + " needs a command to submit the script; remove it");
+            }
+        }
     }
 
     /** The variables that the table fills in itself, as in a file's name. Directives pass them on as written. */

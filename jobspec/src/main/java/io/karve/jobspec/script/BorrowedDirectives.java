@@ -33,9 +33,7 @@ final class BorrowedDirectives {
                     .filter(line -> line.dialect().equals(Optional.of(other.dialect())))
                     .forEach(directives::read);
             CommandLine flags = directives.flags();
-            other.notForAppliedJobs().stream().filter(flags::has).findFirst().ifPresent(flag -> {
-                throw new InvalidInputException(mark + " " + flag.name() + " means nothing to sbatch");
-            });
+
             Optional<Export> export = other.export(flags).map(asked -> new Export(true, Set.of(), asked.assigned()));
             return new JobScript(
                     own.bytes(),

@@ -54,7 +54,7 @@ class CrontabTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             '#SCRON --mem=lots;@daily true'         | line 9: --mem=lots
-            '#SCRON -t 5;;#SCRON --test-only;@daily true' | line 11: --test-only needs the command sbatch
+            '#SCRON -t 5;;#SCRON --test-only;@daily true' | line 11: --test-only needs a command to submit the script
             '#SBATCH -t 5'                          | line 9: write #SCRON
             '#SCRON -t 5'                           | line 9: no entry follows
             0 25 * * * true                         | line 9: the hour 25

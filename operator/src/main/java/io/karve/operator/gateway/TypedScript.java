@@ -2,11 +2,9 @@ package io.karve.operator.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.Export;
 import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobRequest;
-import io.karve.jobspec.request.OptionValues;
 import io.karve.jobspec.script.JobScript;
 import io.karve.jobspec.script.Translations;
 import io.karve.jobspec.value.Dialect;
@@ -30,15 +28,7 @@ record TypedScript(Submission submission, List<String> warnings) {
 
     static TypedScript of(String text, String zone) {
         JobScript script = JobScript.read("script", text.getBytes(UTF_8));
-        for (Flag flag : Translations.of(Dialect.SLURM).notForAppliedJobs()) {
-            if (script.directives().has(flag)) {
-                throw new InvalidInputException("script: " + flag.name() + " needs the command sbatch; remove it");
-            }
-        }
-        if (script.directives().flags().stream().anyMatch(OptionValues::namesHostFile)) {
-            throw new InvalidInputException(
-                    "script: only the command sbatch can read the nodes from a file; name them");
-        }
+        Translations.of(Dialect.SLURM).refuseThoseOfTheCommand(script.directives());
         JobRequest request = script.request().withTimesAsOf(now(zone));
         if (request.name().isEmpty()) {
             request = request.with(Field.NAME, NAME);

@@ -4,13 +4,11 @@ import io.karve.core.job.Job;
 import io.karve.core.job.Owner;
 import io.karve.crds.job.JobSpec;
 import io.karve.crds.job.JobSubmission;
-import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.AllocationOptions;
 import io.karve.jobspec.request.Checkpointing;
 import io.karve.jobspec.request.ContainerWish;
 import io.karve.jobspec.request.Export;
 import io.karve.jobspec.request.JobRequest;
-import io.karve.jobspec.request.OptionValues;
 import io.karve.jobspec.request.Translation;
 import io.karve.jobspec.script.JobScript;
 import io.karve.jobspec.script.Translations;
@@ -119,14 +117,7 @@ public record Definition(
         }
         JobScript script = scriptOf(spec);
         Translation translation = translationOf(spec);
-        for (Flag flag : translation.notForAppliedJobs()) {
-            if (script.directives().has(flag)) {
-                throw new InvalidInputException("script: " + flag.name() + " means nothing in a Job; remove it");
-            }
-        }
-        if (script.directives().flags().stream().anyMatch(OptionValues::namesHostFile)) {
-            throw new InvalidInputException("script: a Job cannot read its nodes from a file; name them");
-        }
+        translation.refuseThoseOfTheCommand(script.directives());
         requireArguments(appliedBatch(spec, script, Environment.EMPTY).args());
         JobRequest asked = requestOf(spec).over(script.request());
         JobRequest request = asked.interactive() ? asked : translation.completed(asked, HOME);
