@@ -45,8 +45,7 @@ final class RecordFormats {
         }
         if (formats.isEmpty()) {
             formats.add(caller.environment()
-                    .get(VARIABLE)
-                    .filter(format -> !format.isEmpty())
+                    .nonEmpty(VARIABLE)
                     .orElse("JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode"));
         }
         String format = Stream.of(String.join(",", formats).split(",", -1))

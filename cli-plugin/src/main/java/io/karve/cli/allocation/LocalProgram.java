@@ -28,12 +28,7 @@ final class LocalProgram {
 
     private LocalProgram(CommandLine line, String dir, Caller caller, Console console) {
         isShell = line.operands().isEmpty();
-        command = isShell
-                ? List.of(caller.environment()
-                        .get("SHELL")
-                        .filter(shell -> !shell.isEmpty())
-                        .orElse("/bin/sh"))
-                : line.operands();
+        command = isShell ? List.of(caller.environment().nonEmpty("SHELL").orElse("/bin/sh")) : line.operands();
         onRevocation =
                 line.last(JobOption.KILL_COMMAND.flag(), name -> name.isEmpty() ? endingSignal() : Signal.parse(name));
         this.dir = dir;

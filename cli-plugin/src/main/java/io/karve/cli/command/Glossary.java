@@ -41,7 +41,7 @@ public record Glossary(String heading, List<String> words, List<Refusal> refusal
         Optional<String> known = words.stream().filter(meant).findFirst();
         for (Refusal refusal : known.isEmpty() ? refusals : List.<Refusal>of()) {
             refusal.words().stream().filter(meant).findFirst().ifPresent(word -> {
-                throw new InvalidInputException(word + " is not supported: " + refusal.reason());
+                throw InvalidInputException.unsupported(word, refusal.reason());
             });
         }
         return known;

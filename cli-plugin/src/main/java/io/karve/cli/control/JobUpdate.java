@@ -32,7 +32,6 @@ import java.util.stream.Stream;
 /** Reads the words of {@code scontrol update} for jobs. */
 record JobUpdate(List<JobName> jobs, Map<String, String> fields, OptionalInt cpus, Optional<Instant> end) {
     private static final Pattern WORD = Pattern.compile("(?s)([A-Za-z/]+(?:-[a-z]+)*)([+-]?)=(.*)");
-    private static final int MOST_CPUS = 10_000_000;
 
     /** Slurm's keys, the usual one first, by the field that they set. */
     private static final List<Map.Entry<Field<?>, String>> KEYS = List.of(
@@ -111,7 +110,7 @@ record JobUpdate(List<JobName> jobs, Map<String, String> fields, OptionalInt cpu
                 end = Optional.of(
                         InvalidInputException.at(word, () -> Moment.parse(value).next(now)));
             } else if (key.matches("(?i)NumCPUs|ReqProcs")) {
-                cpus = OptionalInt.of(InvalidInputException.at(word, () -> Numbers.parse(value, 1, MOST_CPUS)));
+                cpus = OptionalInt.of(InvalidInputException.at(word, () -> Numbers.parse(value, 1, Field.MOST_COUNT)));
             } else if (field(key) == Field.GRES) {
                 String list = value.isEmpty() ? "none" : value;
                 fields.putAll(InvalidInputException.at(word, () -> GresList.applyTo(JobRequest.EMPTY, list))

@@ -13,7 +13,7 @@ final class Browser {
 
     static void open(String address, Caller caller) {
         Environment variables = caller.environment();
-        Predicate<String> isSet = name -> !variables.get(name).orElse("").isEmpty();
+        Predicate<String> isSet = name -> variables.nonEmpty(name).isPresent();
         if (!isSet.test("BROWSER") && !isSet.test("DISPLAY") && !isSet.test("WAYLAND_DISPLAY")) {
             return;
         }

@@ -74,7 +74,7 @@ public final class SocketGateway implements Gateway, AutoCloseable {
     /** Most users of a login node have none, and are spared a JVM of their own. */
     private static boolean hasKubeconfig(Caller caller) {
         try {
-            return !caller.environment().get("KUBECONFIG").orElse("").isEmpty()
+            return caller.environment().nonEmpty("KUBECONFIG").isPresent()
                     || !caller.describe(caller.environment().get("HOME").orElse("") + "/.kube/config")
                             .isFolder();
         } catch (IOException e) {

@@ -22,8 +22,7 @@ public record KubeChoice(
     }
 
     private static @Nullable String orVariable(@Nullable String given, String name) {
-        String inherited = System.getenv(name);
-        return given != null || inherited == null || inherited.isEmpty() ? given : inherited;
+        return given != null ? given : Context.variable(name).orElse(null);
     }
 
     public Environment asVariables() {

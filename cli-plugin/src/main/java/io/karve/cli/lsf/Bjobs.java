@@ -40,15 +40,13 @@ public final class Bjobs extends LsfCommand {
 
     @Override
     protected int perform(CommandLine typed, Caller caller, Gateway gateway) throws IOException {
-        CommandLine line = typed.over(new CommandLine(
-                caller
-                        .environment()
-                        .get("LSB_BJOBS_FORMAT")
-                        .filter(format -> !format.isBlank() && !typed.has(Listing.WIDE))
-                        .map(format -> new CommandLine.Given(Listing.FORMAT, format))
-                        .stream()
-                        .toList(),
-                List.of()));
+        CommandLine line = typed.over(caller
+                .environment()
+                .get("LSB_BJOBS_FORMAT")
+                .filter(format -> !format.isBlank() && !typed.has(Listing.WIDE))
+                .map(format -> new CommandLine.Given(Listing.FORMAT, format))
+                .stream()
+                .toList());
         Listing<JobLine> listing = Listing.of(line, USUAL, "", JobFields.ALL);
         Choice choice = Choice.of(line, caller, gateway);
         boolean measured = line.has(LONG) || listing.shows(JobFields.MEASURED);

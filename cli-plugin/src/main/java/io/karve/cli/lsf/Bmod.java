@@ -139,6 +139,6 @@ public final class Bmod extends LsfCommand {
                     .ifPresent(each ->
                             kept.add(new CommandLine.Given(BsubOption.REQUIREMENT.flag(), "span[ptile=" + each + "]")));
         }
-        return line.over(new CommandLine(kept, List.of()));
+        return line.over(kept);
     }
 }

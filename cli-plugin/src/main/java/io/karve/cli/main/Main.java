@@ -115,7 +115,7 @@ public final class Main {
 
     private static Optional<Path> socket(Environment environment) {
         // A socket that was named is waited for, since it is missing while its agent restarts.
-        Optional<String> named = environment.get("KARVE_SOCKET").filter(path -> !path.isEmpty());
+        Optional<String> named = environment.nonEmpty("KARVE_SOCKET");
         Path socket = Path.of(named.orElse(DEFAULT_SOCKET));
         return named.isPresent() || Files.exists(socket) ? Optional.of(socket) : Optional.empty();
     }

@@ -41,7 +41,7 @@ final class QueueFormats {
     }
 
     private static Optional<String> variable(String name, Caller caller) {
-        return caller.environment().get(name).filter(value -> !value.isEmpty());
+        return caller.environment().nonEmpty(name);
     }
 
     private static Optional<String> preset(CommandLine line) {

@@ -39,12 +39,8 @@ record JobManifest(Draft draft, Caller caller, boolean isLocal, Consumer<String>
             throw new InvalidInputException(
                     "--dry-run prints only YAML; for an output file called json, write -o ./json");
         }
-        return new CommandLine(
-                typed.flags().stream()
-                        .filter(given -> !(given.flag().equals(JobOption.OUTPUT.flag())
-                                && given.value().equals(FORMAT)))
-                        .toList(),
-                typed.operands());
+        return typed.only(given ->
+                !(given.flag().equals(JobOption.OUTPUT.flag()) && given.value().equals(FORMAT)));
     }
 
     String yaml() {

@@ -61,7 +61,7 @@ public final class Options {
                 preset.add(new CommandLine.Given(FlagParser.supported(variable.getValue()), value));
             }
         }
-        return Optional.of(line.over(new CommandLine(preset, List.of())));
+        return Optional.of(line.over(preset));
     }
 
     public static void refuseOperands(CommandLine line) {

@@ -91,11 +91,7 @@ public final class Qalter extends DialectCommand {
             throw new InvalidInputException("say what is to change, such as -l h_rt=2:00:00");
         }
         // This command's -h is not qsub's, though it has that name.
-        var options = new CommandLine(
-                line.flags().stream()
-                        .filter(given -> !given.flag().equals(HOLD))
-                        .toList(),
-                List.of());
+        CommandLine options = line.only(given -> !given.flag().equals(HOLD));
         CommandLine flags = Paths.settled(options, caller, gateway);
         Map<String, String> common = fields(flags, caller, gateway);
         Chosen chosen = Chosen.of(Chosen.words(line), line, caller, gateway);

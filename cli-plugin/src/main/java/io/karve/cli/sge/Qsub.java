@@ -110,7 +110,7 @@ public final class Qsub extends DialectCommand {
         var files = new LinkedHashSet<String>();
         caller.environment().get("HOME").ifPresent(home -> files.add(home + "/" + DEFAULTS));
         files.add(caller.workingDir() + "/" + DEFAULTS);
-        var line = new CommandLine(List.of(), List.of());
+        var line = CommandLine.EMPTY;
         for (String file : files) {
             try {
                 String marked =

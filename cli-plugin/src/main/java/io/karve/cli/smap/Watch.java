@@ -54,7 +54,7 @@ final class Watch {
         this.gateway = gateway;
         cluster = first;
         asked = first.question();
-        colours = caller.environment().get("NO_COLOR").orElse("").isEmpty();
+        colours = caller.environment().nonEmpty("NO_COLOR").isEmpty();
     }
 
     static Window windowOf(Console console) {

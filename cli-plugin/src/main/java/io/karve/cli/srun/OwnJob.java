@@ -41,7 +41,7 @@ final class OwnJob {
 
     static boolean isNeeded(CommandLine typed, Caller caller) {
         return !typed.has(JobOption.JOB_ID.flag())
-                && caller.environment().get("SLURM_JOB_ID").orElse("").isEmpty();
+                && caller.environment().nonEmpty("SLURM_JOB_ID").isEmpty();
     }
 
     static int run(List<CommandLine> lines, Caller caller, Gateway gateway, Step step)

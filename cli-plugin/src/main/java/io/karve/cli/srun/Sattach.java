@@ -7,6 +7,7 @@ import io.karve.cli.selection.PlainCommand;
 import io.karve.core.job.Exit;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.request.Field;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.InvalidInputException;
@@ -84,7 +85,7 @@ public final class Sattach extends PlainCommand {
     }
 
     private static IndexSet rank(String text) {
-        return IndexSet.of(Numbers.parse(text, 0, 10_000_000));
+        return IndexSet.of(Numbers.parse(text, 0, Field.MOST_COUNT));
     }
 
     private static String layout(Map<String, IndexSet> ranks) {

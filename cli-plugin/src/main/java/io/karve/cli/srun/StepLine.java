@@ -38,21 +38,15 @@ final class StepLine {
                     .tasks()
                     .map(String::valueOf);
         }
-        return line.over(new CommandLine(
-                tasks.map(count -> new Given(JobOption.TASKS.flag(), count)).stream()
-                        .toList(),
-                List.of()));
+        return line.over(tasks.map(count -> new Given(JobOption.TASKS.flag(), count)).stream()
+                .toList());
     }
 
     /** A later part's line: its own options, over those that it takes over from the part before and those that all share. */
     static CommandLine after(CommandLine before, CommandLine own, boolean makesJob, Caller caller) throws IOException {
         CommandLine carried = PartLines.carried(before);
         if (own.has(JobOption.MEMORY_PER_CPU.flag()) || own.has(JobOption.MEMORY_PER_GPU.flag())) {
-            carried = new CommandLine(
-                    carried.flags().stream()
-                            .filter(given -> !given.flag().equals(JobOption.MEMORY.flag()))
-                            .toList(),
-                    List.of());
+            carried = carried.only(given -> !given.flag().equals(JobOption.MEMORY.flag()));
         }
         return of(own.over(carried).over(PartLines.OF_STEP.shared(before)), makesJob, caller);
     }
@@ -70,11 +64,7 @@ final class StepLine {
                                 + " is about a whole job, and does not apply to a step");
             }
         }
-        return new CommandLine(
-                line.flags().stream()
-                        .filter(given -> ofSteps.contains(given.flag()))
-                        .toList(),
-                line.operands());
+        return line.only(given -> ofSteps.contains(given.flag()));
     }
 
     /** SLURM_NTASKS where the script has set it to something else than its job did, as the counts by node show. */

@@ -41,8 +41,7 @@ public record Sitting(
             throws IOException, InterruptedException {
         var voice = new Voice(command, caller.err(), true);
         JobRequest job = AllocationOptions.withoutThoseOfScripts(request).with(Field.ATTACHED, "true");
-        try (var tenancy =
-                Tenancy.acquire(job, new CommandLine(List.of(), List.of()), voice, caller, gateway, submitted)) {
+        try (var tenancy = Tenancy.acquire(job, CommandLine.EMPTY, voice, caller, gateway, submitted)) {
             started.accept(tenancy.job());
             caller.out().flush();
             Exit exit = Srun.step(words(tenancy, caller), environment, login, caller, gateway);

@@ -4,10 +4,13 @@ import io.karve.jobspec.value.InvalidInputException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The flags that were given, in order, and the other words. */
 public record CommandLine(List<Given> flags, List<String> operands) {
+    public static final CommandLine EMPTY = new CommandLine(List.of(), List.of());
+
     /**
      * One flag as it was given.
      *
@@ -62,7 +65,15 @@ public record CommandLine(List<Given> flags, List<String> operands) {
 
     /** This line with the flags of a weaker one put before its own. */
     public CommandLine over(CommandLine weaker) {
-        return new CommandLine(
-                Stream.concat(weaker.flags.stream(), flags.stream()).toList(), operands);
+        return over(weaker.flags);
+    }
+
+    public CommandLine over(List<Given> weaker) {
+        return new CommandLine(Stream.concat(weaker.stream(), flags.stream()).toList(), operands);
+    }
+
+    /** This line with only some of its flags. */
+    public CommandLine only(Predicate<Given> wanted) {
+        return new CommandLine(flags.stream().filter(wanted).toList(), operands);
     }
 }

@@ -212,7 +212,7 @@ public final class FlagParser {
 
     private static Flag supported(Flag flag, String typed) {
         if (flag.isRefused()) {
-            throw new InvalidInputException(typed + " is not supported: " + flag.help());
+            throw InvalidInputException.unsupported(typed, flag.help());
         }
         return flag;
     }

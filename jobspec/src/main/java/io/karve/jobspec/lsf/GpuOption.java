@@ -1,6 +1,7 @@
 package io.karve.jobspec.lsf;
 
 import io.karve.jobspec.value.GpuRequest;
+import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Numbers;
 import java.util.Locale;
 
@@ -24,7 +25,7 @@ record GpuOption(Needs needs) {
         } else if (item.name().equals("gmodel")) {
             needs.gpuModel = model(item.value());
         } else if (!isSoAlready(item)) {
-            throw Requirement.unsupported(
+            throw InvalidInputException.unsupported(
                     item.toString(),
                     item.name().equals("mps")
                             ? "start nvidia-cuda-mps-control in the job"

@@ -33,7 +33,6 @@ final class Needs {
     private static final int FEW_MEGABYTES = 100;
 
     private static final String GIVE_A_UNIT = "; add a unit, as in 4GB, or set LSF_UNIT_FOR_LIMITS in lsf.conf";
-    private static final int MOST_TASKS = 10_000_000;
 
     final Map<String, String> fields = new TreeMap<>();
     final List<String> features = new ArrayList<>();
@@ -68,8 +67,8 @@ final class Needs {
 
     void tasks(String range) {
         String[] ends = range.split(",", 2);
-        int least = Numbers.parse(ends[0], 1, MOST_TASKS);
-        mostTasks = ends.length == 1 ? least : Numbers.parse(ends[1], least, MOST_TASKS);
+        int least = Numbers.parse(ends[0], 1, Field.MOST_COUNT);
+        mostTasks = ends.length == 1 ? least : Numbers.parse(ends[1], least, Field.MOST_COUNT);
         set(Field.TASKS, least);
     }
 

@@ -1,5 +1,7 @@
 package io.karve.jobspec.lsf;
 
+import static io.karve.jobspec.value.InvalidInputException.unsupported;
+
 import io.karve.jobspec.request.Field;
 import io.karve.jobspec.value.InvalidInputException;
 import java.util.regex.Matcher;
@@ -85,9 +87,5 @@ record Requirement(Needs needs, Surroundings around) {
         if (unit.group(1).equals("core")) {
             needs.set(Field.THREADS_PER_CORE, 1);
         }
-    }
-
-    static InvalidInputException unsupported(String what, String reason) {
-        return new InvalidInputException(what + " is not supported: " + reason);
     }
 }

@@ -54,7 +54,7 @@ record Selection(Needs needs, Surroundings around) {
         } else if (text.matches("[^=<>!]*+")) {
             features(text);
         } else {
-            throw Requirement.unsupported(
+            throw InvalidInputException.unsupported(
                     "select[" + text.strip() + "]", "only features can be joined by ||, and none negated");
         }
     }
@@ -86,7 +86,7 @@ record Selection(Needs needs, Surroundings around) {
                 needs.leastGpus = Numbers.parse(value, 0, Short.MAX_VALUE) + (operator.equals(">") ? 1 : 0);
             default -> {
                 if (!(name + value).equals("typeany") || operator.equals("!=")) {
-                    throw Requirement.unsupported(
+                    throw InvalidInputException.unsupported(
                             "select[" + name + operator + value + "]",
                             "there are features, model==FEATURE, hname==, hname!=, mem>, ngpus> and type==any");
                 }

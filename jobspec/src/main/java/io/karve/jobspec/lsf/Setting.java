@@ -37,7 +37,7 @@ record Setting(String name, String value) {
     /** The amount of something that can be counted in one way only. */
     String only(Needs.Per way) {
         if (per().orElse(way) != way) {
-            throw Requirement.unsupported(
+            throw InvalidInputException.unsupported(
                     toString(), name + " is counted for each " + way.name().toLowerCase(Locale.ROOT));
         }
         return amount();

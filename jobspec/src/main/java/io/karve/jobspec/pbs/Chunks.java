@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * @param hosts the nodes that some of them name
  */
 record Chunks(int count, Each each, List<String> hosts) {
-    private static final int MOST = 10_000_000;
+
     private static final List<String> OF_SELECT =
             List.of("ncpus", "mpiprocs", "ompthreads", "mem", "vmem", "ngpus", "host", "vnode");
     private static final List<String> OF_NODES = List.of("ppn", "gpus");
@@ -109,11 +109,13 @@ record Chunks(int count, Each each, List<String> hosts) {
     /** The least that may be said is also the default. */
     private static int number(Map<String, String> values, String name, int least) {
         String text = values.get(name);
-        return text == null ? least : InvalidInputException.at(name, () -> Numbers.parse(text, least, MOST));
+        return text == null
+                ? least
+                : InvalidInputException.at(name, () -> Numbers.parse(text, least, Field.MOST_COUNT));
     }
 
     static int count(String text) {
-        return Numbers.parse(text, 1, MOST);
+        return Numbers.parse(text, 1, Field.MOST_COUNT);
     }
 
     /** Each on a node of its own. */

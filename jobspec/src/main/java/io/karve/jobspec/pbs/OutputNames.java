@@ -5,6 +5,7 @@ import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.FileNames;
+import io.karve.jobspec.value.Forms;
 import io.karve.jobspec.value.InvalidInputException;
 import java.util.Objects;
 import java.util.Optional;
@@ -45,7 +46,7 @@ final class OutputNames {
 
     /** Sets the files that differ from the usual ones. Without {@code naming}, only those that a path is given for. */
     JobRequest applyTo(JobRequest request, boolean naming) {
-        String join = line.last(PbsFlags.JOIN, text -> oneOf(text, "oe|eo|n", "oe, eo or n"))
+        String join = line.last(PbsFlags.JOIN, text -> Forms.require(text, "oe|eo|n", "expected oe, eo or n"))
                 .orElse("n");
         Optional<String> output = file("o", PbsFlags.OUTPUT, naming, !join.equals("n"));
         Optional<String> error = file("e", PbsFlags.ERROR, naming, !join.equals("n"));
@@ -58,7 +59,8 @@ final class OutputNames {
     }
 
     private Optional<String> file(String stream, Flag flag, boolean naming, boolean joined) {
-        String keep = line.last(PbsFlags.KEEP, text -> oneOf(text, "n|[doe]{1,3}", "n, or some of o, e and d"))
+        String keep = line.last(
+                        PbsFlags.KEEP, text -> Forms.require(text, "n|[doe]{1,3}", "expected n, or some of o, e and d"))
                 .orElse("n");
         String usual = isTorques ? "%x." + stream + "%A-%a" : usual(stream, isArray);
         if (naming && keep.contains(stream) && !keep.contains("d")) {
@@ -107,12 +109,5 @@ final class OutputNames {
 
     private String id() {
         return (isArray ? "%A[%a]." : "%j.") + PbsId.SERVER;
-    }
-
-    static String oneOf(String text, String form, String expected) {
-        if (!text.matches(form)) {
-            throw new InvalidInputException("expected " + expected);
-        }
-        return text;
     }
 }

@@ -42,8 +42,9 @@ final class Pairs {
     static String nameOf(String pair, List<String> known, Map<String, String> reasons) {
         String name = pair.split("=", 2)[0].toLowerCase(Locale.ROOT);
         if (!known.contains(name) && (pair.contains("=") || reasons.containsKey(name))) {
-            throw new InvalidInputException(name + " is not supported: "
-                    + Optional.ofNullable(reasons.get(name))
+            throw InvalidInputException.unsupported(
+                    name,
+                    Optional.ofNullable(reasons.get(name))
                             .or(() -> Spelling.nearest(name, known).map(near -> "did you mean " + near + "?"))
                             .orElse("there are " + String.join(", ", known)));
         }

@@ -11,6 +11,7 @@ import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.FileNames;
 import io.karve.jobspec.value.Folders;
+import io.karve.jobspec.value.Forms;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Numbers;
 import java.util.List;
@@ -63,13 +64,13 @@ public final class PbsTranslation implements Translation {
             case "-A" -> request.with(Field.ACCOUNT, value);
             case "-P" -> request.with(line.has(PbsFlags.ACCOUNT) ? Field.COMMENT : Field.ACCOUNT, value);
             case "-c" -> {
-                var _ = OutputNames.oneOf(value, "n|u|none", "n; for checkpoints use sbatch --checkpoint-signal");
+                var _ = Forms.require(value, "n|u|none", "expected n; for checkpoints use sbatch --checkpoint-signal");
                 yield request;
             }
             case "-d" ->
                 request.with(
                         Field.WORKING_DIR,
-                        OutputNames.oneOf(OutputNames.path(value), "[^$]*", "a path with no variable but $HOME"));
+                        Forms.require(OutputNames.path(value), "[^$]*", "expected a path with no variable but $HOME"));
             case "-h" -> request.with(Field.HOLD, "true");
             case "-J", "-t" -> request.with(Field.ARRAY, value);
             case "-m" -> request.with(Field.MAIL_TYPE, occasions(value));
@@ -78,8 +79,8 @@ public final class PbsTranslation implements Translation {
             case "-N" ->
                 request.with(
                         Field.NAME,
-                        OutputNames.oneOf(
-                                value, "[^/]*", "a name without /, since the job's files are named after it"));
+                        Forms.require(
+                                value, "[^/]*", "expected a name without /, since the job's files are named after it"));
             case "-p" ->
                 request.with(Field.NICE, Integer.toString(-Numbers.parse(value, -MOST_PRIORITY - 1, MOST_PRIORITY)));
             case "-q" -> value.startsWith("@") ? request : request.with(Field.PARTITION, value.split("@", 2)[0]);
@@ -87,15 +88,16 @@ public final class PbsTranslation implements Translation {
                 request.with(
                         Field.REQUEUE,
                         Boolean.toString(
-                                OutputNames.oneOf(value, "y|n", "y or n").equals("y")));
+                                Forms.require(value, "y|n", "expected y or n").equals("y")));
             case "-S" ->
-                request.with(Field.SHELL, OutputNames.oneOf(value, "/[^@,]*", "one absolute path, for every node"));
+                request.with(
+                        Field.SHELL, Forms.require(value, "/[^@,]*", "expected one absolute path, for every node"));
             default -> request;
         };
     }
 
     private static String occasions(String letters) {
-        return OutputNames.oneOf(letters, "[np]|[abefj]++", "n, or some of a, b, e and j")
+        return Forms.require(letters, "[np]|[abefj]++", "expected n, or some of a, b, e and j")
                 .chars()
                 .mapToObj(letter -> switch (letter) {
                     case 'a', 'f' -> "FAIL";

@@ -34,7 +34,9 @@ import java.util.stream.Collectors;
 
 /** One part of a request. Its name is that of the Job's spec field, and its value's {@code toString} parses back. */
 public final class Field<T> {
-    private static final int MOST = 10_000_000;
+    /** Of a job's tasks or CPUs. */
+    public static final int MOST_COUNT = 10_000_000;
+
     private static final int MOST_PER_PART = 4096;
     private static final int MAX_NICE = 2_147_483_645;
     private static final int MAX_TEXT_LENGTH = 1024;
@@ -186,7 +188,7 @@ public final class Field<T> {
     }
 
     private static int count(String text) {
-        return Numbers.parse(text, 1, MOST);
+        return Numbers.parse(text, 1, MOST_COUNT);
     }
 
     /** For one GPU, socket or core. */

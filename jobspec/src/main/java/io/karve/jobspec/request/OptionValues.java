@@ -1,9 +1,9 @@
 package io.karve.jobspec.request;
 
 import io.karve.jobspec.flags.CommandLine.Given;
+import io.karve.jobspec.value.Forms;
 import io.karve.jobspec.value.InvalidInputException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -111,10 +111,7 @@ public final class OptionValues {
     }
 
     private static String only(String value, String allowed, String complaint) {
-        if (!value.toLowerCase(Locale.ROOT).matches(allowed)) {
-            throw new InvalidInputException(complaint);
-        }
-        return value;
+        return Forms.require(value, "(?i)" + allowed, complaint);
     }
 
     private static JobRequest nodeInfo(String value, JobRequest request) {

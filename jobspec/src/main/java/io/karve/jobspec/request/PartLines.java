@@ -138,10 +138,6 @@ public enum PartLines {
                 .filter(wanted)
                 .map(JobOption::flag)
                 .collect(Collectors.toSet());
-        return new CommandLine(
-                line.flags().stream()
-                        .filter(given -> flags.contains(given.flag()))
-                        .toList(),
-                line.operands());
+        return line.only(given -> flags.contains(given.flag()));
     }
 }

@@ -30,8 +30,8 @@ public record JobScript(
     public static final int MAX_BYTES = 512 << 10;
 
     /** An interactive job's. */
-    public static final JobScript NONE = new JobScript(
-            Bytes.EMPTY, JobRequest.EMPTY, new CommandLine(List.of(), List.of()), Optional.empty(), List.of());
+    public static final JobScript NONE =
+            new JobScript(Bytes.EMPTY, JobRequest.EMPTY, CommandLine.EMPTY, Optional.empty(), List.of());
 
     private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
     private static final Pattern CRLF = Pattern.compile("(?<!\r)\r++\n|(?<!\r)\r++\\z");

@@ -88,7 +88,7 @@ public final class Demands {
         if (MEMORY.contains(name)) {
             memory.put(name, SgeValues.memory(value));
         } else if (OF_PROCESSES.contains(name)) {
-            throw new InvalidInputException(name + " is not supported: " + BY_ULIMIT);
+            throw InvalidInputException.unsupported(name, BY_ULIMIT);
         } else if (!name.matches("[A-Za-z][\\w.-]*+") || isFalse(value) || !value.matches("[\\w.-]++")) {
             throw new InvalidInputException("expected resources such as h_rt=1:00:00,h_vmem=2G; of the site's own, a"
                     + " feature as NAME or NAME=WORD, and a resource of the nodes as NAME=COUNT");

@@ -11,6 +11,7 @@ import io.karve.jobspec.request.Translation;
 import io.karve.jobspec.value.ArraySpec;
 import io.karve.jobspec.value.Dialect;
 import io.karve.jobspec.value.Environment;
+import io.karve.jobspec.value.Forms;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Numbers;
 import java.util.HashMap;
@@ -61,7 +62,8 @@ public final class SgeTranslation implements Translation {
         return switch (option) {
             case NAME ->
                 request.with(
-                        Field.NAME, only(value, "[^/]*+", "a name is part of its files' names, and cannot have a /"));
+                        Field.NAME,
+                        Forms.require(value, "[^/]*+", "a name is part of its files' names, and cannot have a /"));
             case CWD -> request.with(Field.WORKING_DIR, HERE);
             case DIR -> request.with(Field.WORKING_DIR, SgeValues.path(value));
             case OUTPUT -> request.with(Field.OUTPUT, SgeValues.fileName(value));
@@ -69,7 +71,8 @@ public final class SgeTranslation implements Translation {
             case INPUT -> request.with(Field.INPUT, SgeValues.fileName(value));
             case SHELL ->
                 request.with(
-                        Field.SHELL, only(SgeValues.path(value), "/.*", "expected a full path, such as /bin/bash"));
+                        Field.SHELL,
+                        Forms.require(SgeValues.path(value), "/.*", "expected a full path, such as /bin/bash"));
             case QUEUE -> inQueues(value, request);
             case HOLD -> request.with(Field.HOLD, "true");
             case BEGIN -> request.with(Field.BEGIN, SgeValues.date(value));
@@ -90,19 +93,15 @@ public final class SgeTranslation implements Translation {
     private static void check(SgeOption option, String value) {
         Object _ = switch (option) {
             case JOIN, BINARY, THROUGH_SHELL, SYNC, RESERVE -> SgeValues.truth(value);
-            case VALIDATE -> only(value, "[ewn]", "only e, w and n are supported; sbatch --test-only tries a request");
-            case NOW -> only(value, "(?i)no?", "only n is supported; srun --immediate runs at once or not at all");
+            case VALIDATE ->
+                Forms.require(value, "[ewn]", "only e, w and n are supported; sbatch --test-only tries a request");
+            case NOW ->
+                Forms.require(value, "(?i)no?", "only n is supported; srun --immediate runs at once or not at all");
             case BINDING ->
-                only(value, "linear(:(\\d++|slots))?", "only linear is supported: each slot is bound to a core");
+                Forms.require(
+                        value, "linear(:(\\d++|slots))?", "only linear is supported: each slot is bound to a core");
             default -> value;
         };
-    }
-
-    private static String only(String value, String pattern, String objection) {
-        if (!value.matches(pattern)) {
-            throw new InvalidInputException(objection);
-        }
-        return value;
     }
 
     private static JobRequest inQueues(String list, JobRequest request) {

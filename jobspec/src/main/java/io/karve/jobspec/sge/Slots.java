@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 
 /** The value of -pe. A slot is a task with one CPU, and the environment's name says where the slots may lie. */
 record Slots(String environment, int count) {
-    private static final int MOST = 10_000_000;
+
     private static final Pattern FORM = Pattern.compile("([\\w.*+-]{1,64}) (?=.*\\d)(\\d*+)(?:-(\\d*+))?");
     private static final Pattern SPANS_NODES = Pattern.compile("mpi|orte|mvapich|^dc|dist|fill|round|^rr");
     private static final Pattern ONE_NODE = Pattern.compile("smp|one[-_]?(?:host|node)");
@@ -22,9 +22,9 @@ record Slots(String environment, int count) {
         if (!form.matches()) {
             throw new InvalidInputException("expected a name and a number of slots, such as smp 4 or mpi 16-32");
         }
-        int least = form.group(2).isEmpty() ? 1 : Numbers.parse(form.group(2), 1, MOST);
+        int least = form.group(2).isEmpty() ? 1 : Numbers.parse(form.group(2), 1, Field.MOST_COUNT);
         if (form.group(3) != null && !form.group(3).isEmpty()) {
-            var _ = Numbers.parse(form.group(3), least, MOST);
+            var _ = Numbers.parse(form.group(3), least, Field.MOST_COUNT);
         }
         return new Slots(form.group(1), least);
     }

@@ -57,6 +57,11 @@ public final class Environment {
         return Optional.ofNullable(raw.get(encode(name))).map(Environment::decode);
     }
 
+    /** For a variable that counts as unset while it is empty. */
+    public Optional<String> nonEmpty(String name) {
+        return get(name).filter(value -> !value.isEmpty());
+    }
+
     public List<String> names() {
         return raw.keySet().stream().map(Environment::decode).toList();
     }

@@ -17,6 +17,11 @@ public final class InvalidInputException extends RuntimeException {
         this.isRefusal = isRefusal;
     }
 
+    /** Names what Karve lacks, and says why or what to do in its place. */
+    public static InvalidInputException unsupported(String what, String reason) {
+        return new InvalidInputException(what + " is not supported: " + reason);
+    }
+
     /** For what Slurm's commands exit with 1 over, as when the cluster refuses a job, and not as for a usage error. */
     public InvalidInputException asRefusal() {
         return new InvalidInputException(String.valueOf(getMessage()), true);
