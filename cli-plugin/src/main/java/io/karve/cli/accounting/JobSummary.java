@@ -4,15 +4,16 @@ import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.jobs.JobCells;
 import io.karve.cli.jobs.JobColumn;
+import io.karve.cli.selection.HistoryPages;
 import io.karve.cli.selection.Options;
 import io.karve.cli.selection.PartNames;
 import io.karve.cli.selection.PlainCommand;
 import io.karve.cli.table.Export;
 import io.karve.cli.table.ReportColumn;
 import io.karve.cli.table.Sheet;
-import io.karve.cli.table.Text;
 import io.karve.core.job.Usage;
 import io.karve.jobspec.flags.CommandLine;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.Elapsed;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
@@ -97,7 +98,7 @@ abstract class JobSummary extends PlainCommand {
                                         lines(job, cells.consumption(job, usage), cells.cells()),
                                         remarks.getOrDefault(job.id(), List.of()))
                                 .flatMap(List::stream)
-                                .forEach(text -> caller.out().println(Text.harmless(text)));
+                                .forEach(text -> caller.out().println(Controls.masked(text)));
                     }
                     shown++;
                 }

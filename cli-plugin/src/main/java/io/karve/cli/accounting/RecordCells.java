@@ -1,11 +1,11 @@
 package io.karve.cli.accounting;
 
 import io.karve.cli.command.Caller;
-import io.karve.cli.jobs.Dialect;
 import io.karve.cli.jobs.JobCells;
 import io.karve.cli.jobs.JobColumn;
 import io.karve.cli.jobs.JobVacancies;
 import io.karve.cli.jobs.JobValues;
+import io.karve.cli.jobs.Wording;
 import io.karve.cli.table.Export;
 import io.karve.cli.table.MemoryUnit;
 import io.karve.cli.table.ReportColumn;
@@ -50,7 +50,7 @@ record RecordCells(JobCells cells, boolean exported, boolean inBytes) {
         Optional<MemoryUnit> unit = line.last(UNITS, MemoryUnit::parse);
         return new RecordCells(
                 new JobCells(
-                        Dialect.SACCT,
+                        Wording.SACCT,
                         now,
                         TimeFormat.of(caller, now),
                         unit.orElse(line.has(NO_CONVERT) ? MemoryUnit.M : MemoryUnit.FITTING),

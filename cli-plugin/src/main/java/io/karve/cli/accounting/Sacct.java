@@ -7,6 +7,7 @@ import io.karve.cli.jobs.JobColumn;
 import io.karve.cli.jobs.JobVacancies;
 import io.karve.cli.multicluster.Tour;
 import io.karve.cli.selection.Clusters;
+import io.karve.cli.selection.HistoryPages;
 import io.karve.cli.selection.JobStates;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Me;

@@ -14,9 +14,9 @@ import io.karve.cli.table.Layout;
 import io.karve.cli.table.Report;
 import io.karve.cli.table.ReportColumn;
 import io.karve.cli.table.Sheet;
-import io.karve.cli.table.Text;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobName;
 import io.karve.protocol.gateway.GatewayCall;
@@ -89,7 +89,7 @@ public final class Sstat extends PlainCommand {
                     sheet.row(column -> cells.of(column, record.job(), step));
                 }
             } catch (CallException | InvalidInputException e) {
-                caller.err().println("sstat: error: " + Text.harmless(String.valueOf(e.getMessage())));
+                caller.err().println("sstat: error: " + Controls.masked(String.valueOf(e.getMessage())));
                 status = 1;
             }
         }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
-import io.karve.cli.table.Text;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.AccountsView;
 import io.karve.protocol.gateway.AccountsView.Row;
@@ -82,7 +82,7 @@ final class Dump {
                 String key = field.names().stream()
                         .max(Comparator.comparingInt(String::length))
                         .orElseThrow();
-                String plain = Text.harmless(value).replace('\'', '`');
+                String plain = Controls.masked(value).replace('\'', '`');
                 line.add(switch (field) {
                             case QOS, PRIORITY, USER_SUBMIT, ACCOUNT_SUBMIT -> field;
                             default -> key;

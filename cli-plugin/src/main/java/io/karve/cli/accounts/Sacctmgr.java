@@ -9,9 +9,9 @@ import io.karve.cli.selection.PlainCommand;
 import io.karve.cli.table.Export;
 import io.karve.cli.table.Layout;
 import io.karve.cli.table.Report;
-import io.karve.cli.table.Text;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.SiteEdit;
@@ -196,7 +196,7 @@ public final class Sacctmgr extends PlainCommand {
         }
         if (!immediate || !line.has(QUIET)) {
             caller.out().println(" " + words.getFirst() + " " + entity.plural + "...");
-            changed.forEach(each -> caller.out().println("  " + Text.harmless(each)));
+            changed.forEach(each -> caller.out().println("  " + Controls.masked(each)));
         }
         if (immediate) {
             return 0;

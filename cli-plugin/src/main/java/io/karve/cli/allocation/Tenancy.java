@@ -74,10 +74,7 @@ public final class Tenancy implements Closeable {
     public static Tenancy acquire(
             JobRequest request, CommandLine line, Voice voice, Caller caller, Gateway gateway, Consumer<JobId> accepted)
             throws IOException, InterruptedException {
-        long patience = line.last(
-                        JobOption.IMMEDIATE.flag(),
-                        seconds -> seconds.isEmpty() ? 1 : Numbers.parse(seconds, 0, Integer.MAX_VALUE))
-                .orElse(Integer.MAX_VALUE);
+        long patience = patienceOf(line);
         var submitted = gateway.call(new GatewayCall.Submit(RetryKey.next(), submission(request, caller, gateway)));
         submitted.warnings().forEach(warning -> voice.say("warning: " + warning));
         accepted.accept(submitted.id());
@@ -102,6 +99,14 @@ public final class Tenancy implements Closeable {
             voice.revoked(tenancy.id);
             throw e.getCause() instanceof CallException refusal ? refusal : new IllegalStateException(e);
         }
+    }
+
+    /** The seconds for which --immediate lets a job or step wait. */
+    public static int patienceOf(CommandLine line) {
+        return line.last(
+                        JobOption.IMMEDIATE.flag(),
+                        seconds -> seconds.isEmpty() ? 1 : Numbers.parse(seconds, 0, Integer.MAX_VALUE))
+                .orElse(Integer.MAX_VALUE);
     }
 
     public static Submission submission(JobRequest request, Caller caller, Gateway gateway) {

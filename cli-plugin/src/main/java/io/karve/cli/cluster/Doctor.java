@@ -4,8 +4,8 @@ import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.selection.Options;
 import io.karve.cli.selection.PlainCommand;
-import io.karve.cli.table.Text;
 import io.karve.jobspec.flags.CommandLine;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.HostList;
 import io.karve.protocol.gateway.GatewayCall;
 import java.io.PrintStream;
@@ -26,8 +26,8 @@ public final class Doctor extends PlainCommand {
         PrintStream out = caller.out();
         for (GatewayCall.Finding finding : diagnosis.findings()) {
             String where = finding.nodes().isEmpty() ? "cluster" : new HostList(finding.nodes()).toString();
-            out.println(Text.harmless(where + ": " + finding.problem()));
-            out.println("  Fix: " + Text.harmless(finding.fix()) + "\n");
+            out.println(Controls.masked(where + ": " + finding.problem()));
+            out.println("  Fix: " + Controls.masked(finding.fix()) + "\n");
         }
         int problems = diagnosis.findings().size();
         out.println("Checked the cluster and " + count(diagnosis.inspected(), "node") + ": "

@@ -5,9 +5,9 @@ import io.karve.cli.command.Gateway;
 import io.karve.cli.command.RetryKey;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Tasks;
-import io.karve.cli.table.Text;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.request.Field;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
@@ -78,7 +78,7 @@ record JobActions(Caller caller, Gateway gateway) {
                             unknown
                                     ? "Invalid job id specified for job " + failure.id()
                                     : "scontrol: error: job " + failure.id() + ": "
-                                            + Text.harmless(failure.problem().message()));
+                                            + Controls.masked(failure.problem().message()));
         }
         return failures.isEmpty() ? 0 : 1;
     }

@@ -3,10 +3,10 @@ package io.karve.cli.control;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.command.Glossary;
 import io.karve.cli.selection.Lists;
-import io.karve.cli.table.Text;
 import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.GresList;
 import io.karve.jobspec.request.JobRequest;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobName;
 import io.karve.jobspec.value.Moment;
@@ -98,7 +98,7 @@ record JobUpdate(List<JobName> jobs, Map<String, String> fields, OptionalInt cpu
             Matcher parts = WORD.matcher(word);
             if (!parts.matches() || !(parts.group(2).isEmpty() || field(parts.group(1)) == Field.TIME_LIMIT)) {
                 throw new InvalidInputException(
-                        Text.harmless(word) + ": expected KEY=VALUE; only TimeLimit also takes += and -=");
+                        Controls.masked(word) + ": expected KEY=VALUE; only TimeLimit also takes += and -=");
             }
             String key = parts.group(1);
             String value = parts.group(2) + parts.group(3);

@@ -2,7 +2,7 @@ package io.karve.cli.control;
 
 import io.karve.cli.command.RetryKey;
 import io.karve.cli.selection.Lists;
-import io.karve.cli.table.Text;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Moment;
 import io.karve.jobspec.value.Numbers;
@@ -49,11 +49,11 @@ final class ReservationWords {
             Matcher parts = WORD.matcher(word);
             if (parts.matches()) {
                 InvalidInputException.at(
-                        Text.harmless(word), () -> read(parts.group(1), parts.group(2), parts.group(3)));
+                        Controls.masked(word), () -> read(parts.group(1), parts.group(2), parts.group(3)));
             } else if (at > 0 && words.get(at - 1).matches(NAME)) {
                 name = word;
             } else if (!word.matches(NAME)) {
-                throw new InvalidInputException(Text.harmless(word) + ": expected KEY=VALUE");
+                throw new InvalidInputException(Controls.masked(word) + ": expected KEY=VALUE");
             }
         }
         if (end != null && duration != null) {
@@ -163,7 +163,7 @@ final class ReservationWords {
                 .filter(flag -> flag.name().equals(upper))
                 .findFirst()
                 .orElseThrow(() ->
-                        new InvalidInputException("the flag " + Text.harmless(word) + " is not supported; there are "
+                        new InvalidInputException("the flag " + Controls.masked(word) + " is not supported; there are "
                                 + Stream.of(Flag.values()).map(Flag::name).collect(Collectors.joining(", "))));
     }
 }

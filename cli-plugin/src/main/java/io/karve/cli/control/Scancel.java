@@ -11,11 +11,11 @@ import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Me;
 import io.karve.cli.selection.Options;
 import io.karve.cli.selection.PlainCommand;
-import io.karve.cli.table.Text;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.Field;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobName;
 import io.karve.jobspec.value.Signal;
@@ -196,7 +196,7 @@ public final class Scancel extends PlainCommand {
                     && (!line.has(ASK)
                             || Dialogue.agrees(
                                     caller,
-                                    Text.harmless(verb + " job_id=" + name + " name=" + job.name() + " partition="
+                                    Controls.masked(verb + " job_id=" + name + " name=" + job.name() + " partition="
                                             + job.partition() + " [y/n]? ")))) {
                 chosen.add(JobName.parse(name));
             }
@@ -226,7 +226,7 @@ public final class Scancel extends PlainCommand {
             if (counts || (line.has(VERBOSE) && !line.has(QUIET))) {
                 caller.err()
                         .println("scancel: error: Kill job error on job id " + failure.id() + ": "
-                                + Text.harmless(failure.problem().message()));
+                                + Controls.masked(failure.problem().message()));
             }
         }
         return status;

@@ -3,13 +3,13 @@ package io.karve.cli.control;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.command.Version;
-import io.karve.cli.jobs.Dialect;
 import io.karve.cli.jobs.JobCells;
 import io.karve.cli.jobs.JobColumn;
 import io.karve.cli.jobs.JobDetail;
 import io.karve.cli.jobs.JobValues;
 import io.karve.cli.jobs.StepColumn;
 import io.karve.cli.jobs.StepListing;
+import io.karve.cli.jobs.Wording;
 import io.karve.cli.nodes.ClusterDetail;
 import io.karve.cli.nodes.ReservationDetail;
 import io.karve.cli.selection.Lists;
@@ -17,9 +17,9 @@ import io.karve.cli.selection.PartNames;
 import io.karve.cli.table.Detail;
 import io.karve.cli.table.Export;
 import io.karve.cli.table.MemoryUnit;
-import io.karve.cli.table.Text;
 import io.karve.cli.table.TimeFormat;
 import io.karve.core.site.PartitionConfig;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
@@ -98,7 +98,7 @@ record Show(Caller caller, Gateway gateway, Manner manner) {
             return 1;
         }
         var cells =
-                new JobCells(Dialect.SCONTROL, reply.now(), TimeFormat.of(caller, reply.now()), MemoryUnit.FITTING, "");
+                new JobCells(Wording.SCONTROL, reply.now(), TimeFormat.of(caller, reply.now()), MemoryUnit.FITTING, "");
         if (export().isPresent()) {
             var columns = JobColumn.OF_QUEUE.stream()
                     .filter(column -> column != JobColumn.CLUSTER)
@@ -260,7 +260,7 @@ record Show(Caller caller, Gateway gateway, Manner manner) {
         if (manner.quiet()) {
             return 1;
         }
-        (export().isPresent() ? caller.err() : caller.out()).println(Text.harmless(kind + " " + name + " not found"));
+        (export().isPresent() ? caller.err() : caller.out()).println(Controls.masked(kind + " " + name + " not found"));
         return 1;
     }
 
@@ -313,7 +313,7 @@ record Show(Caller caller, Gateway gateway, Manner manner) {
 
     private int print(List<String> lines) {
         for (String line : lines) {
-            caller.out().println(Text.harmless(line));
+            caller.out().println(Controls.masked(line));
         }
         return 0;
     }

@@ -1,8 +1,8 @@
 package io.karve.cli.history;
 
-import io.karve.cli.table.Text;
 import io.karve.core.job.Meter;
 import io.karve.core.job.Usage;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.JobRecord;
 import java.io.IOException;
@@ -97,7 +97,7 @@ public final class SacctFile {
             take(header.row(line), line.length());
         } catch (InvalidInputException e) {
             faults++;
-            listener.fault(number, Text.harmless(String.valueOf(e.getMessage())));
+            listener.fault(number, Controls.masked(String.valueOf(e.getMessage())));
         }
     }
 

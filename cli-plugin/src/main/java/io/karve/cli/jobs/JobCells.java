@@ -26,14 +26,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The text of each column, for a job and for a step. */
-public record JobCells(Dialect dialect, Instant now, TimeFormat times, MemoryUnit unit, String cluster) {
-    public JobCells(Dialect dialect, Instant now, ZoneId zone, MemoryUnit unit, String cluster) {
-        this(dialect, now, TimeFormat.standard(zone), unit, cluster);
+public record JobCells(Wording wording, Instant now, TimeFormat times, MemoryUnit unit, String cluster) {
+    public JobCells(Wording wording, Instant now, ZoneId zone, MemoryUnit unit, String cluster) {
+        this(wording, now, TimeFormat.standard(zone), unit, cluster);
     }
 
     public String text(JobColumn column, JobView job) {
         JobView.Size size = job.size();
-        boolean accounting = dialect == Dialect.SACCT;
+        boolean accounting = wording == Wording.SACCT;
         boolean unlimited = job.timeLimit().isUnlimited();
         return switch (column) {
             case ID -> ArrayViews.nameOf(job);
@@ -48,10 +48,10 @@ public record JobCells(Dialect dialect, Instant now, TimeFormat times, MemoryUni
             case UID -> Long.toString(job.owner().uid());
             case GROUP -> job.owner().group();
             case GID -> Long.toString(job.owner().gid());
-            case RESERVATION -> JobFacts.option(job, Field.RESERVATION, dialect.absent());
-            case QOS -> JobFacts.option(job, Field.QOS, dialect.absent());
-            case ACCOUNT -> JobFacts.option(job, Field.ACCOUNT, dialect.absent());
-            case COMMENT -> JobFacts.option(job, Field.COMMENT, dialect.absent());
+            case RESERVATION -> JobFacts.option(job, Field.RESERVATION, wording.absent());
+            case QOS -> JobFacts.option(job, Field.QOS, wording.absent());
+            case ACCOUNT -> JobFacts.option(job, Field.ACCOUNT, wording.absent());
+            case COMMENT -> JobFacts.option(job, Field.COMMENT, wording.absent());
             case CLUSTER -> cluster;
             case PARTITION -> job.partition();
             case PRIORITY -> Long.toString(job.priority());
@@ -115,7 +115,7 @@ public record JobCells(Dialect dialect, Instant now, TimeFormat times, MemoryUni
             case CPU_SECONDS -> Long.toString(size.cpus() * JobFacts.elapsed(job, now));
             case NODE_LIST -> accounting && job.nodes().isEmpty() ? "None assigned" : hosts(job.nodes());
             case PLANNED_NODES ->
-                job.estimate() == null ? dialect.absent() : hosts(job.estimate().nodes());
+                job.estimate() == null ? wording.absent() : hosts(job.estimate().nodes());
             case BATCH_HOST -> job.nodes().isEmpty() ? "n/a" : job.nodes().getFirst();
             case SUBMIT_HOST -> job.submitHost();
             case NODES -> Integer.toString(size.nodes());
@@ -132,7 +132,7 @@ public record JobCells(Dialect dialect, Instant now, TimeFormat times, MemoryUni
             case MIN_MEMORY -> unit.text(JobFacts.minMemory(job));
             case GPUS_PER_NODE, GPUS, GPUS_PER_TASK, CPUS_PER_GPU, MEMORY_PER_GPU, TASKS_PER_GPU, GPU_BIND ->
                 GresCells.text(column, job);
-            case FEATURES -> JobFacts.option(job, Field.CONSTRAINT, dialect.absent());
+            case FEATURES -> JobFacts.option(job, Field.CONSTRAINT, wording.absent());
             case INCLUDED_NODES -> askedNodes(job, Field.NODE_LIST);
             case EXCLUDED_NODES -> askedNodes(job, Field.EXCLUDE);
             case SHARES_NODES -> JobFacts.isSet(job, Field.EXCLUSIVE) ? "NO" : "OK";
@@ -142,11 +142,11 @@ public record JobCells(Dialect dialect, Instant now, TimeFormat times, MemoryUni
             case INPUT -> JobFacts.path(job, job.files().input());
             case OUTPUT -> JobFacts.path(job, job.files().output());
             case ERROR -> JobFacts.path(job, job.files().error());
-            case DEPENDENCY -> JobFacts.option(job, Field.DEPENDENCY, dialect.absent());
-            case LICENSES -> JobFacts.option(job, Field.LICENSES, dialect.absent());
-            case COMMAND -> Objects.requireNonNullElse(job.files().script(), dialect.absent());
-            case WCKEY -> JobFacts.option(job, Field.WCKEY, dialect.absent());
-            case PREFERRED_FEATURES -> JobFacts.option(job, Field.PREFER, dialect.absent());
+            case DEPENDENCY -> JobFacts.option(job, Field.DEPENDENCY, wording.absent());
+            case LICENSES -> JobFacts.option(job, Field.LICENSES, wording.absent());
+            case COMMAND -> Objects.requireNonNullElse(job.files().script(), wording.absent());
+            case WCKEY -> JobFacts.option(job, Field.WCKEY, wording.absent());
+            case PREFERRED_FEATURES -> JobFacts.option(job, Field.PREFER, wording.absent());
             case TASKS_PER_CORE -> JobFacts.option(job, Field.TASKS_PER_CORE, "N/A");
             case TASKS_PER_SOCKET -> JobFacts.option(job, Field.TASKS_PER_SOCKET, "N/A");
             case CORE_SPEC -> "N/A";
@@ -227,12 +227,12 @@ public record JobCells(Dialect dialect, Instant now, TimeFormat times, MemoryUni
 
     /** As in Slurm, a job that never ran starts when it ends. */
     private String start(JobView job) {
-        Instant start = dialect == Dialect.SACCT ? job.times().started() : JobFacts.start(job);
+        Instant start = wording == Wording.SACCT ? job.times().started() : JobFacts.start(job);
         return time(start == null ? job.times().ended() : start);
     }
 
     private String askedNodes(JobView job, Field<?> field) {
-        return JobFacts.option(job, field, dialect == Dialect.SQUEUE ? "" : dialect.absent());
+        return JobFacts.option(job, field, wording == Wording.SQUEUE ? "" : wording.absent());
     }
 
     private String tres(long cpus, JobView job) {
@@ -240,7 +240,7 @@ public record JobCells(Dialect dialect, Instant now, TimeFormat times, MemoryUni
         String gpus = GresCells.totals(job);
         String rest = ",mem=" + unit.text(size.memory()) + ",node=" + size.nodes();
         String billing = "billing=" + size.price();
-        return dialect == Dialect.SACCT
+        return wording == Wording.SACCT
                 ? billing + ",cpu=" + cpus + gpus + rest
                 : "cpu=" + cpus + rest + "," + billing + gpus;
     }
@@ -254,11 +254,11 @@ public record JobCells(Dialect dialect, Instant now, TimeFormat times, MemoryUni
     }
 
     private String time(@Nullable Instant time) {
-        return time == null ? dialect.unknownTime() : times.text(time);
+        return time == null ? wording.unknownTime() : times.text(time);
     }
 
     private String duration(long seconds) {
-        return dialect == Dialect.SQUEUE
+        return wording == Wording.SQUEUE
                 ? Elapsed.compact(Duration.ofSeconds(seconds))
                 : Elapsed.full(Duration.ofSeconds(seconds));
     }

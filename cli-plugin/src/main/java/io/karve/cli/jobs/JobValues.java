@@ -15,7 +15,7 @@ public record JobValues(JobCells cells) {
 
     public @Nullable Object of(JobColumn column, JobView job) {
         Instant now = cells.now();
-        boolean accounting = cells.dialect() == Dialect.SACCT;
+        boolean accounting = cells.wording() == Wording.SACCT;
         boolean unlimited = job.timeLimit().isUnlimited();
         return switch (column) {
             case NAME -> job.name();

@@ -61,7 +61,7 @@ public final class StepListing {
                 named.isEmpty() ? filter : JobFilter.ALL.naming(List.copyOf(wanted.keySet())), false));
         now = reply.now();
         this.gateway = gateway;
-        cells = new JobCells(Dialect.SQUEUE, now, TimeFormat.of(caller, now), MemoryUnit.FITTING, "");
+        cells = new JobCells(Wording.SQUEUE, now, TimeFormat.of(caller, now), MemoryUnit.FITTING, "");
         List<JobView> running = reply.jobs().stream()
                 .filter(filter.matcher())
                 .filter(job -> !job.nodes().isEmpty() && !job.phase().isFinal())

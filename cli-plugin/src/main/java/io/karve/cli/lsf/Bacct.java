@@ -2,10 +2,10 @@ package io.karve.cli.lsf;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
-import io.karve.cli.table.Text;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.value.Controls;
 import java.io.PrintStream;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -42,8 +42,8 @@ public final class Bacct extends LsfCommand {
         String whose = line.last(Choice.USER)
                 .map(user -> user.equals("all") ? "all users" : "users " + user)
                 .orElse("you");
-        out.println(
-                Text.harmless(choice.ids().isEmpty() ? "  - submitted by " + whose + "." : "  - named by their ids."));
+        out.println(Controls.masked(
+                choice.ids().isEmpty() ? "  - submitted by " + whose + "." : "  - named by their ids."));
         out.println("  - "
                 + (line.has(DONE) == line.has(EXITED)
                         ? "completed normally or exited"

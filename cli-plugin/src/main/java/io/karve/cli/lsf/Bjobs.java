@@ -2,10 +2,10 @@ package io.karve.cli.lsf;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
-import io.karve.cli.table.Text;
 import io.karve.core.job.Usage;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.JobName;
 import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.GatewayCall;
@@ -79,7 +79,7 @@ public final class Bjobs extends LsfCommand {
         if (shown.isEmpty() && unknown.isEmpty()) {
             caller.err()
                     .println(line.last(Choice.NAME)
-                            .map(name -> "Job <" + Text.harmless(name) + "> is not found")
+                            .map(name -> "Job <" + Controls.masked(name) + "> is not found")
                             .orElse(States.noneFound(line)));
         }
         unknown.values().forEach(message -> fail(message, caller));
@@ -120,7 +120,7 @@ public final class Bjobs extends LsfCommand {
                 hosts.stream().skip(1).forEach(host -> out.println(" ".repeat(45) + host));
             }
             if (usual && (line.has(States.PENDING) || line.has(States.STOPPED))) {
-                job.obstacle().ifPresent(reason -> out.println(" " + Text.harmless(reason) + ";"));
+                job.obstacle().ifPresent(reason -> out.println(" " + Controls.masked(reason) + ";"));
             }
         });
     }

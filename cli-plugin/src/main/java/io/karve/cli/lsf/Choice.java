@@ -1,8 +1,8 @@
 package io.karve.cli.lsf;
 
-import io.karve.cli.accounting.HistoryPages;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.selection.HistoryPages;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Me;
 import io.karve.cli.selection.OwnJobs;

@@ -1,9 +1,7 @@
 package io.karve.cli.lsf;
 
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import io.karve.cli.table.AsciiJson;
 import io.karve.cli.table.Slot;
 import io.karve.cli.table.Text;
 import io.karve.jobspec.flags.CommandLine;
@@ -131,12 +129,7 @@ record Listing<T>(List<Slot<Cell<T>>> slots, String delimiter, boolean cuts, Str
 
     static void json(String command, String noun, long count, Stream<Map<String, String>> records, PrintStream out)
             throws IOException {
-        try (JsonGenerator json = new JsonFactoryBuilder()
-                .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-                .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
-                .build()
-                .createGenerator(out)
-                .useDefaultPrettyPrinter()) {
+        try (JsonGenerator json = AsciiJson.to(out).useDefaultPrettyPrinter()) {
             json.writeStartObject();
             json.writeStringField("COMMAND", command);
             json.writeNumberField(noun, count);

@@ -2,10 +2,10 @@ package io.karve.cli.lsf;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.selection.DialectCommand;
-import io.karve.cli.table.Text;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.flags.FlagParser;
+import io.karve.jobspec.value.Controls;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -51,7 +51,7 @@ abstract class LsfCommand extends DialectCommand {
     /** LSF's messages about one job, queue or host do not start with the command's name. */
     static int fail(String message, Caller caller) {
         caller.out().flush();
-        caller.err().println(Text.harmless(message));
+        caller.err().println(Controls.masked(message));
         return FAILED;
     }
 }

@@ -1,9 +1,9 @@
 package io.karve.cli.lsf;
 
-import io.karve.cli.table.Text;
 import io.karve.core.job.Pause;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.request.Field;
+import io.karve.jobspec.value.Controls;
 import io.karve.protocol.gateway.JobView;
 import io.karve.protocol.launch.LsfEnds;
 import java.io.PrintStream;
@@ -18,7 +18,7 @@ final class Story {
 
     static void tell(List<String> lines, PrintStream out) {
         out.println();
-        lines.forEach(line -> out.println(Text.harmless(line)));
+        lines.forEach(line -> out.println(Controls.masked(line)));
         out.println(RULE);
     }
 

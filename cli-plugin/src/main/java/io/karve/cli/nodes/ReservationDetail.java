@@ -1,8 +1,8 @@
 package io.karve.cli.nodes;
 
 import io.karve.cli.table.Detail;
-import io.karve.cli.table.Text;
 import io.karve.cli.table.TimeFormat;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.Elapsed;
 import io.karve.jobspec.value.HostList;
 import io.karve.protocol.gateway.ReservationView;
@@ -79,7 +79,7 @@ public record ReservationDetail(TimeFormat times) {
         }
         all.forEach(reservation -> out.printf(
                 row,
-                Text.harmless(reservation.name()),
+                Controls.masked(reservation.name()),
                 state(reservation),
                 times.text(reservation.start()),
                 times.text(reservation.end()),

@@ -2,6 +2,7 @@ package io.karve.cli.pbs;
 
 import io.karve.cli.table.Slot;
 import io.karve.cli.table.Text;
+import io.karve.jobspec.value.Controls;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,7 +43,7 @@ final class Grid {
             Slot<String> slot = slots.get(i);
             slot.append(line, i == 0 || i == slots.size() - 1 ? cells.get(i) : slot.cut(cells.get(i), "*"));
         }
-        cells.subList(slots.size(), cells.size()).forEach(more -> line.append(Text.harmless(more)));
+        cells.subList(slots.size(), cells.size()).forEach(more -> line.append(Controls.masked(more)));
         Text.printLine(out, new StringBuilder(line.toString().stripTrailing()));
     }
 }

@@ -1,7 +1,7 @@
 package io.karve.cli.pbs;
 
-import io.karve.cli.accounting.HistoryPages;
 import io.karve.cli.command.Gateway;
+import io.karve.cli.selection.HistoryPages;
 import io.karve.core.job.Phase;
 import io.karve.core.job.Usage;
 import io.karve.jobspec.value.IndexSet;

@@ -1,9 +1,9 @@
 package io.karve.cli.pbs;
 
-import io.karve.cli.table.Text;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.pbs.PbsId;
 import io.karve.jobspec.pbs.Units;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.Memory;
 import io.karve.protocol.gateway.JobView;
 import java.io.PrintStream;
@@ -97,7 +97,7 @@ final class JobTables {
                             job.hasRun() ? minutes(job.seconds(now)) : NONE,
                             line.has(Qstat.ONE_LINE) ? String.join(" ", more) : ""));
             if (!line.has(Qstat.ONE_LINE)) {
-                more.forEach(text -> out.println("   " + Text.harmless(text)));
+                more.forEach(text -> out.println("   " + Controls.masked(text)));
             }
         }
     }

@@ -153,7 +153,7 @@ public final class Qsub extends PbsCommand {
         }
         Exit exit = job.exit();
         if (job.phase() != Phase.FAILED || exit == null) {
-            complain("job " + PbsId.ofJob(id) + " ended as " + job.phase() + ": " + job.message(), caller);
+            complain("job " + PbsId.ofJob(id) + Draft.ending(job), caller);
         }
         return job.times().started() == null ? NEVER_RAN : exit == null ? 1 : Math.max(1, exit.shellStatus());
     }

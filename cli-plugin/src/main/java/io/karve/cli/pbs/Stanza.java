@@ -1,25 +1,24 @@
 package io.karve.cli.pbs;
 
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import io.karve.cli.command.Version;
+import io.karve.cli.table.AsciiJson;
 import io.karve.cli.table.Text;
+import io.karve.cli.table.Timestamps;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.pbs.PbsId;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 /** The attributes of one job, queue, server or node, as the long listings show them. */
 final class Stanza {
     static final Flag FORMAT = Flag.of("-F=json", "Print JSON");
-
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss yyyy", Locale.US);
 
     private final String name;
 
@@ -48,7 +45,7 @@ final class Stanza {
     }
 
     Stanza set(String attribute, @Nullable Instant time, ZoneId zone) {
-        return set(attribute, time == null ? null : TIME.format(time.atZone(zone)));
+        return set(attribute, time == null ? null : Timestamps.ctime(time, zone));
     }
 
     static String truth(boolean value) {
@@ -63,11 +60,11 @@ final class Stanza {
     }
 
     void print(PrintStream out, String title, int indent) {
-        var text = new StringBuilder(title).append(Text.harmless(name)).append('\n');
+        var text = new StringBuilder(title).append(Controls.masked(name)).append('\n');
         attributes.forEach((attribute, value) -> text.repeat(' ', indent)
                 .append(attribute)
                 .append(" = ")
-                .append(Text.harmless(
+                .append(Controls.masked(
                         value instanceof List<?> items
                                 ? items.stream().map(String::valueOf).collect(Collectors.joining(", "))
                                 : value.toString()))
@@ -77,10 +74,7 @@ final class Stanza {
 
     /** As in PBS, the key is missing where there are none. */
     static void printJson(PrintStream out, String key, Iterator<Stanza> stanzas, Instant now) throws IOException {
-        JsonGenerator json = new JsonFactoryBuilder()
-                .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-                .build()
-                .createGenerator(out)
+        JsonGenerator json = AsciiJson.to(out)
                 .setPrettyPrinter(new DefaultPrettyPrinter(
                         Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.NONE)));
         json.writeStartObject();

@@ -4,8 +4,8 @@ import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.selection.Options;
 import io.karve.cli.selection.PlainCommand;
-import io.karve.cli.table.Text;
 import io.karve.jobspec.flags.CommandLine;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.GatewayCall;
 import java.util.Map;
@@ -22,7 +22,7 @@ public final class Explain extends PlainCommand {
     protected int perform(CommandLine line, Caller caller, Gateway gateway) {
         JobId id = NamedJob.find(line, gateway);
         for (String sentence : gateway.call(new GatewayCall.Explain(id)).lines()) {
-            caller.out().println(Text.harmless(sentence));
+            caller.out().println(Controls.masked(sentence));
         }
         return 0;
     }

@@ -12,7 +12,6 @@ import static io.karve.cli.selection.Rounds.NO_HEADER;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.command.Glossary;
-import io.karve.cli.jobs.Dialect;
 import io.karve.cli.jobs.JobCells;
 import io.karve.cli.jobs.JobColumn;
 import io.karve.cli.jobs.JobOrder;
@@ -20,6 +19,7 @@ import io.karve.cli.jobs.JobVacancies;
 import io.karve.cli.jobs.JobValues;
 import io.karve.cli.jobs.StepColumn;
 import io.karve.cli.jobs.StepListing;
+import io.karve.cli.jobs.Wording;
 import io.karve.cli.multicluster.Tour;
 import io.karve.cli.selection.Clusters;
 import io.karve.cli.selection.JobStates;
@@ -132,7 +132,7 @@ public final class Squeue extends PlainCommand {
                                 && ((!single && PartViews.offsetOf(job).isEmpty()) || matches.test(job))));
 
         var cells = new JobCells(
-                Dialect.SQUEUE,
+                Wording.SQUEUE,
                 reply.now(),
                 TimeFormat.of(caller, reply.now()),
                 line.has(QueueOptions.NO_CONVERT) ? MemoryUnit.M : MemoryUnit.FITTING,

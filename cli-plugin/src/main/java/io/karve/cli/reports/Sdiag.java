@@ -6,10 +6,10 @@ import io.karve.cli.selection.Options;
 import io.karve.cli.selection.PlainCommand;
 import io.karve.cli.table.Datum;
 import io.karve.cli.table.Export;
-import io.karve.cli.table.Text;
 import io.karve.cli.table.Timestamps;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.Statistics;
@@ -182,7 +182,7 @@ public final class Sdiag extends PlainCommand {
                 : String.format(
                         Locale.ROOT,
                         "%-24s count:%-6d ave_time:%-6d total_time:%d",
-                        Text.harmless(figure.name()),
+                        Controls.masked(figure.name()),
                         time.count(),
                         time.mean(),
                         time.total());

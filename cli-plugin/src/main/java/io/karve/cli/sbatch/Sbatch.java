@@ -15,7 +15,6 @@ import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.request.JobCommand;
 import io.karve.jobspec.request.JobOption;
 import io.karve.jobspec.request.PartLines;
-import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.JobId;
 import io.karve.protocol.gateway.JobView;
 import java.io.IOException;
@@ -91,9 +90,7 @@ public final class Sbatch implements Command {
         if (job.phase() == Phase.COMPLETED) {
             return 0;
         }
-        caller.err()
-                .println("sbatch: job " + id + " ended as " + job.phase()
-                        + (job.message().isEmpty() ? "" : ": " + Controls.masked(job.message())));
+        caller.err().println("sbatch: job " + id + Draft.ending(job));
         Exit exit = job.exit();
         return exit == null || exit.code() == 0 ? 1 : exit.code();
     }

@@ -8,11 +8,11 @@ import io.karve.cli.editor.Editor;
 import io.karve.cli.selection.Dialogue;
 import io.karve.cli.selection.Options;
 import io.karve.cli.selection.PlainCommand;
-import io.karve.cli.table.Text;
 import io.karve.core.job.Owner;
 import io.karve.jobspec.cron.Crontab;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.link.CallException;
@@ -98,14 +98,15 @@ public final class Scrontab extends PlainCommand {
         GatewayCall.CrontabText table = gateway.call(new GatewayCall.ReadCrontab(user));
         String text = table.text();
         if (text == null) {
-            caller.err().println("no crontab" + (user.isEmpty() ? "" : " for " + Text.harmless(user)));
+            caller.err().println("no crontab" + (user.isEmpty() ? "" : " for " + Controls.masked(user)));
             return 1;
         }
         if (table.note() != null) {
-            caller.err().println("scrontab: note: " + Text.harmless(table.note()));
+            caller.err().println("scrontab: note: " + Controls.masked(table.note()));
         }
         // Another user's text must not steer an admin's terminal.
-        text.lines().forEach(row -> caller.out().println(user.isEmpty() ? row : Text.harmless(row.replace('\t', ' '))));
+        text.lines()
+                .forEach(row -> caller.out().println(user.isEmpty() ? row : Controls.masked(row.replace('\t', ' '))));
         return 0;
     }
 
@@ -128,7 +129,7 @@ public final class Scrontab extends PlainCommand {
                 editor.discard();
                 return 0;
             } catch (InvalidInputException | CallException | IOException e) {
-                caller.err().println("scrontab: error: " + Text.harmless(String.valueOf(e.getMessage())));
+                caller.err().println("scrontab: error: " + Controls.masked(String.valueOf(e.getMessage())));
                 caller.err().flush();
             }
         } while (console.window().isPresent() && Dialogue.agrees(caller, "Edit it again? (y/n) "));

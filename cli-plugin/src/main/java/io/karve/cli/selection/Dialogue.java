@@ -3,7 +3,7 @@ package io.karve.cli.selection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.karve.cli.command.Caller;
-import io.karve.cli.table.Text;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.link.CallException;
 import java.io.ByteArrayOutputStream;
@@ -41,7 +41,7 @@ public final class Dialogue {
                 status = Math.max(status, before.isEmpty() || before.startsWith("#") ? 0 : step.run(words(before)));
             } catch (InvalidInputException | CallException e) {
                 caller.out().flush();
-                caller.err().println(Text.harmless(program + ": " + e.getMessage()));
+                caller.err().println(Controls.masked(program + ": " + e.getMessage()));
                 status = 1;
             }
         }

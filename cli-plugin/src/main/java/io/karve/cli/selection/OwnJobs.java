@@ -38,12 +38,10 @@ public final class OwnJobs {
             return List.copyOf(ids);
         }
         var history = new GatewayCall.History(mine, queue.now().minus(REMEMBERED), null, false);
-        for (var call = history; call != null; ) {
-            GatewayCall.Records page = gateway.call(call);
+        for (GatewayCall.Records page : new HistoryPages(gateway, history)) {
             page.records().stream()
                     .filter(record -> matches.test(record.job().name()))
                     .forEach(record -> ids.add(ArrayViews.arrayOf(record.job())));
-            call = page.next() == null ? null : history.at(page.next());
         }
         return ids.isEmpty() ? List.of() : List.of(ids.last());
     }

@@ -6,10 +6,10 @@ import io.karve.cli.table.Column;
 import io.karve.cli.table.Export;
 import io.karve.cli.table.Format;
 import io.karve.cli.table.Sheet;
-import io.karve.cli.table.Text;
 import io.karve.cli.table.Timestamps;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.Numbers;
 import java.io.IOException;
 import java.time.Duration;
@@ -50,7 +50,7 @@ public final class Rounds {
         if (isLong || line.has(ITERATE) || line.has(VERBOSE)) {
             caller.out().println(Timestamps.heading(now, caller.zone()));
         }
-        cluster.givenName().ifPresent(name -> caller.out().println("CLUSTER: " + Text.harmless(name)));
+        cluster.givenName().ifPresent(name -> caller.out().println("CLUSTER: " + Controls.masked(name)));
     }
 
     /** With no headings to tell several clusters apart, a format that the caller did not choose begins with the name. */
@@ -58,7 +58,7 @@ public final class Rounds {
             Format<C> format, boolean chosen, CommandLine line, Tour.Stop cluster) {
         return chosen || !line.has(NO_HEADER) || !cluster.isOneOfSeveral()
                 ? format
-                : new Format<>("%-8s ".formatted(Text.harmless(cluster.name())), format.slots());
+                : new Format<>("%-8s ".formatted(Controls.masked(cluster.name())), format.slots());
     }
 
     /** One export for all the clusters. If they are several, it has the column with their names. */

@@ -6,13 +6,13 @@ import io.karve.cli.command.RetryKey;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Me;
 import io.karve.cli.selection.OwnJobs;
-import io.karve.cli.table.Text;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.sge.SgeOption;
 import io.karve.jobspec.sge.TaskRange;
 import io.karve.jobspec.value.Allowance;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.JobName;
@@ -176,7 +176,8 @@ record Chosen(List<Chosen.Job> jobs, List<String> missing) {
                     .findFirst()
                     .ifPresentOrElse(
                             id -> caller.err()
-                                    .println("denied: " + job + ": " + Text.harmless(String.valueOf(failures.get(id)))),
+                                    .println("denied: " + job + ": "
+                                            + Controls.masked(String.valueOf(failures.get(id)))),
                             () -> caller.out().println(done.apply(job)));
         }
         return reportMissing(caller) && failures.isEmpty();
@@ -184,7 +185,7 @@ record Chosen(List<Chosen.Job> jobs, List<String> missing) {
 
     /** Gives whether nothing is. */
     boolean reportMissing(Caller caller) {
-        missing.forEach(word -> caller.err().println("denied: job \"" + Text.harmless(word) + "\" does not exist"));
+        missing.forEach(word -> caller.err().println("denied: job \"" + Controls.masked(word) + "\" does not exist"));
         return missing.isEmpty();
     }
 }

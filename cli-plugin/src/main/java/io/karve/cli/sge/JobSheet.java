@@ -1,24 +1,23 @@
 package io.karve.cli.sge;
 
 import io.karve.cli.table.Slot;
-import io.karve.cli.table.Text;
+import io.karve.cli.table.Timestamps;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.sge.TaskRange;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.Dependency;
 import io.karve.protocol.gateway.JobView;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** What qstat -j says of one job. */
 final class JobSheet {
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss yyyy", Locale.US);
+
     private static final int LABEL_WIDTH = 28;
 
     private final StringBuilder text = new StringBuilder("=".repeat(62)).append('\n');
@@ -34,7 +33,7 @@ final class JobSheet {
         boolean isJoined = job.files().error().equals(job.files().output());
         var sheet = new JobSheet();
         sheet.line("job_number", chosen.id());
-        sheet.line("submission_time", TIME.format(job.times().submitted().atZone(zone)));
+        sheet.line("submission_time", Timestamps.ctime(job.times().submitted(), zone));
         sheet.line("owner", job.owner().name());
         sheet.line("uid", job.owner().uid());
         sheet.line("group", job.owner().group());
@@ -91,7 +90,7 @@ final class JobSheet {
     private void line(String label, Object value) {
         if (!value.toString().isEmpty()) {
             new Slot<>("", LABEL_WIDTH, false, "").append(text, label + ":");
-            text.append(Text.harmless(value.toString())).append('\n');
+            text.append(Controls.masked(value.toString())).append('\n');
         }
     }
 }

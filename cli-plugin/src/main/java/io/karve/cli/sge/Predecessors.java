@@ -3,11 +3,11 @@ package io.karve.cli.sge;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.selection.OwnJobs;
-import io.karve.cli.table.Text;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.request.Field;
 import io.karve.jobspec.sge.Predecessor;
 import io.karve.jobspec.sge.SgeOption;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ final class Predecessors {
         for (Predecessor one : all) {
             List<?> ids = one.isId() ? List.of(one.job()) : OwnJobs.named(one.job(), caller, gateway);
             if (ids.isEmpty()) {
-                warn.accept("you have no job named " + Text.harmless(one.job()) + ", so there is none to wait for");
+                warn.accept("you have no job named " + Controls.masked(one.job()) + ", so there is none to wait for");
             }
             ids.forEach(id -> terms.add(one.kind() + ":" + id));
         }

@@ -4,10 +4,10 @@ import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.selection.DialectCommand;
 import io.karve.cli.selection.Lists;
-import io.karve.cli.table.Text;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.flags.FlagParser;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
@@ -146,7 +146,7 @@ public final class Qstat extends DialectCommand {
         chosen.jobs().forEach(job -> caller.out().print(JobSheet.of(job, caller.zone())));
         if (chosen.jobs().isEmpty()) {
             caller.err()
-                    .println("Following jobs do not exist: \n" + Text.harmless(String.join(", ", chosen.missing())));
+                    .println("Following jobs do not exist: \n" + Controls.masked(String.join(", ", chosen.missing())));
             return 1;
         }
         return 0;

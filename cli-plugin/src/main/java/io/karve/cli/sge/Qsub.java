@@ -9,7 +9,6 @@ import io.karve.cli.command.RetryKey;
 import io.karve.cli.selection.DialectCommand;
 import io.karve.cli.submit.Draft;
 import io.karve.cli.submit.ScriptText;
-import io.karve.cli.table.Text;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.flags.CommandLine;
@@ -22,6 +21,7 @@ import io.karve.jobspec.sge.SgeOption;
 import io.karve.jobspec.sge.SgeTranslation;
 import io.karve.jobspec.sge.SgeValues;
 import io.karve.jobspec.sge.TaskRange;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
@@ -74,7 +74,7 @@ public final class Qsub extends DialectCommand {
         var draft = new Draft(SGE, text, script, flags, request, environment(export, caller), !export.all());
         JobId id = draft.submit(caller, gateway, warn);
         String number = id + tasks.map(range -> "." + range).orElse("");
-        String name = Text.harmless(request.name().orElse(text.jobName()));
+        String name = Controls.masked(request.name().orElse(text.jobName()));
         caller.out()
                 .println(
                         flags.has(SgeOption.TERSE.flag())
@@ -145,9 +145,7 @@ public final class Qsub extends DialectCommand {
             caller.err().println("Job " + id + " exited with exit code " + exit.code() + ".");
             return exit.code();
         }
-        caller.err()
-                .println("Job " + id + " ended as " + job.phase()
-                        + (job.message().isEmpty() ? "" : ": " + Text.harmless(job.message())));
+        caller.err().println("Job " + id + Draft.ending(job));
         return 1;
     }
 }

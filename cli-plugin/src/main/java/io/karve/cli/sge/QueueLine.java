@@ -1,9 +1,9 @@
 package io.karve.cli.sge;
 
 import io.karve.cli.table.Slot;
-import io.karve.cli.table.Text;
 import io.karve.cli.table.Timestamps;
 import io.karve.core.job.Phase;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.Numbers;
 import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.JobView;
@@ -97,7 +97,7 @@ record QueueLine(JobView job, String state, double priority) {
     }
 
     private static void element(StringBuilder text, String name, Object value) {
-        String escaped = Text.harmless(value.toString())
+        String escaped = Controls.masked(value.toString())
                 .replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace(">", "&gt;");

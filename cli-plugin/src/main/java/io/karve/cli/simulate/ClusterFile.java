@@ -1,9 +1,9 @@
 package io.karve.cli.simulate;
 
-import io.karve.cli.table.Text;
 import io.karve.core.job.Priority.Factor;
 import io.karve.core.site.PriorityConfig;
 import io.karve.core.site.Settings;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Numbers;
 import java.io.InputStream;
@@ -42,8 +42,9 @@ final class ClusterFile {
         Section only(Set<String> known) {
             for (Object name : fields.keySet()) {
                 if (!known.contains(String.valueOf(name))) {
-                    throw new InvalidInputException("there is no setting " + path + Text.harmless(String.valueOf(name))
-                            + "; there are " + String.join(", ", new TreeSet<>(known)));
+                    throw new InvalidInputException(
+                            "there is no setting " + path + Controls.masked(String.valueOf(name)) + "; there are "
+                                    + String.join(", ", new TreeSet<>(known)));
                 }
             }
             return this;
@@ -103,7 +104,7 @@ final class ClusterFile {
                     .forEach(documents::add);
         } catch (YamlEngineException e) {
             throw new InvalidInputException("it is not YAML: "
-                    + Text.harmless(String.valueOf(e.getMessage()).replaceAll("\\s+", " ")));
+                    + Controls.masked(String.valueOf(e.getMessage()).replaceAll("\\s+", " ")));
         }
         documents.removeIf(Objects::isNull);
         if (documents.size() == 1

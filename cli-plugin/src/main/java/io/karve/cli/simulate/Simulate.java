@@ -7,7 +7,6 @@ import io.karve.cli.command.Gateway;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Options;
 import io.karve.cli.selection.PlainCommand;
-import io.karve.cli.table.Text;
 import io.karve.core.replay.Logged;
 import io.karve.core.replay.Outcome;
 import io.karve.core.replay.Replay;
@@ -16,6 +15,7 @@ import io.karve.core.site.PriorityConfig;
 import io.karve.core.site.Settings;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Moment;
 import io.karve.jobspec.value.Numbers;
@@ -129,7 +129,7 @@ public final class Simulate extends PlainCommand {
                         case "easy" -> Replay.EASY;
                         default ->
                             throw new InvalidInputException(
-                                    "--policy=" + Text.harmless(name)
+                                    "--policy=" + Controls.masked(name)
                                             + " is none of default, first-come and easy; for your own, give a Cluster to --settings");
                     });
         }

@@ -1,8 +1,7 @@
 package io.karve.cli.simulate;
 
-import io.karve.cli.accounting.HistoryPages;
 import io.karve.cli.command.Gateway;
-import io.karve.cli.table.Text;
+import io.karve.cli.selection.HistoryPages;
 import io.karve.core.job.Association;
 import io.karve.core.replay.Logged;
 import io.karve.core.replay.Outcome;
@@ -11,6 +10,7 @@ import io.karve.core.site.AccountConfig;
 import io.karve.core.site.Limits;
 import io.karve.core.site.QosConfig;
 import io.karve.jobspec.request.Field;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.AccountsView;
 import io.karve.protocol.gateway.Charge;
@@ -87,7 +87,8 @@ record SiteHistory(Gateway gateway, List<String> partitions) {
         for (String name : partitions) {
             if (cluster.partitions().stream()
                     .noneMatch(partition -> partition.name().equals(name))) {
-                throw new InvalidInputException("there is no partition " + Text.harmless(name) + "; sinfo lists them");
+                throw new InvalidInputException(
+                        "there is no partition " + Controls.masked(name) + "; sinfo lists them");
             }
         }
         var countsThreads = new HashMap<String, Boolean>();

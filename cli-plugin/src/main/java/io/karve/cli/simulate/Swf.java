@@ -1,10 +1,10 @@
 package io.karve.cli.simulate;
 
 import io.karve.cli.history.Lines;
-import io.karve.cli.table.Text;
 import io.karve.core.job.Association;
 import io.karve.core.replay.Logged;
 import io.karve.core.replay.Trace;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Numbers;
 import io.karve.jobspec.value.TimeLimit;
@@ -117,7 +117,7 @@ final class Swf {
     private static long field(List<Object> fields, int position, String meaning) {
         String text = fields.get(position - 1).toString();
         if (!NUMBER.matcher(text).matches()) {
-            throw new InvalidInputException("the " + meaning + " (field " + position + ") is \"" + Text.harmless(text)
+            throw new InvalidInputException("the " + meaning + " (field " + position + ") is \"" + Controls.masked(text)
                     + "\"; it must be a number of at most 11 digits, or -1 if unknown");
         }
         return Math.round(Double.parseDouble(text));

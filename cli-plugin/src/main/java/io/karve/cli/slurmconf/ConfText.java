@@ -1,6 +1,6 @@
 package io.karve.cli.slurmconf;
 
-import io.karve.cli.table.Text;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -100,7 +100,7 @@ final class ConfText {
         for (int at = 0; at < line.length(); at = pair.end()) {
             if (!pair.region(at, line.length()).lookingAt()) {
                 throw new InvalidInputException(place + ": expected Key=value at \""
-                        + Text.harmless(Setting.shortened(line.substring(at).strip()))
+                        + Controls.masked(Setting.shortened(line.substring(at).strip()))
                         + "\"; a value with spaces goes between straight double quotes, and a comment after #");
             }
             settings.add(notes.setting(

@@ -2,6 +2,7 @@ package io.karve.cli.slurmconf;
 
 import io.karve.cli.manifest.Fields;
 import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.Resources;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -87,13 +88,9 @@ final class Gres {
                     "each unit needs a device file of its own, at most " + MOST_DEVICES + ", so " + name
                             + " is only counted");
         }
-        int unit = count == 0 ? 0 : Math.min(5, Long.numberOfTrailingZeros(count) / 10);
-        long digits = count >> (10 * unit);
-        return Optional.of(entry.set(
-                "count",
-                unit > 0
-                        ? digits + "KMGTP".substring(unit - 1, unit)
-                        : digits > Integer.MAX_VALUE ? Long.toString(digits) : (Object) digits));
+        String text = Resources.text(count);
+        boolean isPlain = count <= Integer.MAX_VALUE && text.equals(Long.toString(count));
+        return Optional.of(entry.set("count", isPlain ? (Object) count : text));
     }
 
     private static boolean isGpu(String name) {

@@ -1,6 +1,6 @@
 package io.karve.cli.slurmconf;
 
-import io.karve.cli.table.Text;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -106,7 +106,7 @@ final class Notes {
     List<String> lines() {
         return notes.stream()
                 .sorted(Comparator.comparing(Note::kind).thenComparingInt(Note::position))
-                .map(note -> Text.harmless(note.text()))
+                .map(note -> Controls.masked(note.text()))
                 .toList();
     }
 

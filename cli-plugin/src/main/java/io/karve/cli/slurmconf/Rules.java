@@ -1,8 +1,8 @@
 package io.karve.cli.slurmconf;
 
 import io.karve.cli.manifest.Fields;
-import io.karve.cli.table.Text;
 import io.karve.jobspec.value.ArraySpec;
+import io.karve.jobspec.value.Controls;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -118,7 +118,7 @@ final class Rules {
 
     private static String list(Collection<String> names) {
         return names.stream()
-                .map(name -> '"' + Text.harmless(name).replaceAll("[\\\\\"]", "\\\\$0") + '"')
+                .map(name -> '"' + Controls.masked(name).replaceAll("[\\\\\"]", "\\\\$0") + '"')
                 .collect(Collectors.joining(", ", "[", "]"));
     }
 

@@ -2,7 +2,7 @@ package io.karve.cli.slurmconf;
 
 import io.karve.cli.manifest.Fields;
 import io.karve.cli.manifest.Manifest;
-import io.karve.cli.table.Text;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.InvalidInputException;
 import java.io.IOException;
@@ -26,7 +26,7 @@ public record SlurmSite(List<Manifest> resources, HostList nodes, List<String> n
         try {
             return read(new Sources(files), slurmConf, dump, qosTable, new Notes());
         } catch (Notes.TooLarge | InvalidInputException e) {
-            throw new InvalidInputException(Text.harmless(String.valueOf(e.getMessage())));
+            throw new InvalidInputException(Controls.masked(String.valueOf(e.getMessage())));
         }
     }
 

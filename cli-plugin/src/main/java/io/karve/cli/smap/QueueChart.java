@@ -1,8 +1,8 @@
 package io.karve.cli.smap;
 
-import io.karve.cli.jobs.Dialect;
 import io.karve.cli.jobs.JobCells;
 import io.karve.cli.jobs.JobColumn;
+import io.karve.cli.jobs.Wording;
 import io.karve.cli.table.MemoryUnit;
 import io.karve.cli.table.Slot;
 import io.karve.core.job.Phase;
@@ -28,7 +28,7 @@ record QueueChart(Snapshot cluster, int columns) {
 
     /** A heading and as many jobs as fit below it. */
     List<Line> lines(int rows) {
-        var cells = new JobCells(Dialect.SQUEUE, cluster.queue().now(), ZoneOffset.UTC, MemoryUnit.FITTING, "");
+        var cells = new JobCells(Wording.SQUEUE, cluster.queue().now(), ZoneOffset.UTC, MemoryUnit.FITTING, "");
         List<JobView> jobs =
                 cluster.queue().jobs().stream().limit(Math.max(0, rows - 1)).toList();
         List<Slot<Heading>> slots = HEADINGS.stream()

@@ -2,6 +2,7 @@ package io.karve.cli.srun;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.karve.cli.allocation.Tenancy;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.RetryKey;
 import io.karve.cli.joboptions.OptionFiles;
@@ -57,10 +58,7 @@ record StepTerms(Sharing sharing, Duration immediate, int treeWidth, TaskOptions
         var _ = line.last(JobOption.CPU_BIND.flag(), CpuBind::parse);
         return new StepTerms(
                 sharing,
-                Duration.ofSeconds(line.last(
-                                JobOption.IMMEDIATE.flag(),
-                                value -> value.isEmpty() ? 1 : Numbers.parse(value, 0, Integer.MAX_VALUE))
-                        .orElse(Integer.MAX_VALUE)),
+                Duration.ofSeconds(Tenancy.patienceOf(line)),
                 line.last(
                                 JobOption.TREE_WIDTH.flag(),
                                 value -> value.equals("off") ? WIDEST : Numbers.parse(value, 2, WIDEST))

@@ -12,6 +12,7 @@ import io.karve.jobspec.request.Field;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.request.Translation;
 import io.karve.jobspec.script.JobScript;
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.Folders;
 import io.karve.jobspec.value.JobId;
@@ -129,6 +130,11 @@ public record Draft(
             } while (!job.phase().isFinal());
             return job;
         }
+    }
+
+    /** What follows the name of a job that did not complete. */
+    public static String ending(JobView job) {
+        return " ended as " + job.phase() + (job.message().isEmpty() ? "" : ": " + Controls.masked(job.message()));
     }
 
     private static String printable(String text) {

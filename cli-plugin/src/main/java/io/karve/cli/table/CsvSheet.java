@@ -1,5 +1,6 @@
 package io.karve.cli.table;
 
+import io.karve.jobspec.value.Controls;
 import java.io.PrintStream;
 import java.math.BigDecimal;
 import java.util.List;
@@ -41,7 +42,7 @@ final class CsvSheet<C extends Datum> implements Sheet<C> {
     }
 
     private static String quoted(String text) {
-        String inert = FORMULA.matcher(Text.harmless(text)).replaceAll("$1'");
+        String inert = FORMULA.matcher(Controls.masked(text)).replaceAll("$1'");
         return NEEDS_QUOTES.matcher(inert).find() ? '"' + inert.replace("\"", "\"\"") + '"' : inert;
     }
 }

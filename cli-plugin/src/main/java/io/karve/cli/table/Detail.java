@@ -1,5 +1,6 @@
 package io.karve.cli.table;
 
+import io.karve.jobspec.value.Controls;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -42,7 +43,7 @@ public final class Detail {
         for (String[] pairs : lines) {
             var line = new StringJoiner(" ");
             for (int i = 0; i < pairs.length; i += 2) {
-                line.add(pairs[i] + "=" + Text.harmless(pairs[i + 1]));
+                line.add(pairs[i] + "=" + Controls.masked(pairs[i + 1]));
             }
             text.merge(line);
         }

@@ -1,9 +1,7 @@
 package io.karve.cli.table;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
@@ -14,12 +12,8 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** An object with one list, whose rows have a line each. It is all ASCII, so that no text steers a terminal. */
+/** An object with one list, whose rows have a line each. */
 final class JsonSheet<C extends Datum> implements Sheet<C> {
-    private static final JsonFactory FACTORY = new JsonFactoryBuilder()
-            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-            .rootValueSeparator(",\n")
-            .build();
 
     private final PrintStream out;
     private final Map<C, String> keys = new LinkedHashMap<>();
@@ -30,7 +24,7 @@ final class JsonSheet<C extends Datum> implements Sheet<C> {
         columns.forEach(column -> keys.put(column, column.key()));
         out.print("{\"" + name + "\":[\n");
         try {
-            json = FACTORY.createGenerator(out);
+            json = AsciiJson.to(out).setRootValueSeparator(new SerializedString(",\n"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,5 +1,6 @@
 package io.karve.cli.table;
 
+import io.karve.jobspec.value.Controls;
 import io.karve.jobspec.value.InvalidInputException;
 
 /**
@@ -49,7 +50,7 @@ public record Slot<C>(C column, int width, boolean right, String suffix) {
     public void append(StringBuilder line, String value) {
         int padding = width == 0 ? 0 : Math.max(0, width - Text.width(value));
         line.repeat(' ', right ? padding : 0)
-                .append(Text.harmless(value))
+                .append(Controls.masked(value))
                 .repeat(' ', right ? 0 : padding)
                 .append(suffix);
     }

@@ -2,16 +2,11 @@ package io.karve.cli.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.karve.jobspec.value.Controls;
 import java.io.PrintStream;
 
 /** Text on its way to a terminal or a script. */
 public final class Text {
     private Text() {}
-
-    public static String harmless(String text) {
-        return Controls.masked(text);
-    }
 
     static int width(String text) {
         return text.codePointCount(0, text.length());

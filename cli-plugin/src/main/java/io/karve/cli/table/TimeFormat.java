@@ -1,6 +1,7 @@
 package io.karve.cli.table;
 
 import io.karve.cli.command.Caller;
+import io.karve.jobspec.value.Controls;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -34,7 +35,7 @@ public record TimeFormat(ZoneId zone, @Nullable Function<ZonedDateTime, String> 
         }
         if (!asked.isEmpty() && !asked.equals("standard")) {
             caller.err()
-                    .println(Text.harmless("error: invalid " + VARIABLE + " = '" + asked
+                    .println(Controls.masked("error: invalid " + VARIABLE + " = '" + asked
                             + "'; give standard, relative or a format for strftime"));
         }
         return standard(caller.zone());

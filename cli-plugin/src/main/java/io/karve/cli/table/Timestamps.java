@@ -21,4 +21,14 @@ public final class Timestamps {
         return DateTimeFormatter.ofPattern("EEE MMM dd HH:mm:ss yyyy", Locale.US)
                 .format(time.atZone(zone));
     }
+
+    /** As C's ctime has it. */
+    public static String ctime(Instant time, ZoneId zone) {
+        return Ctime.FORM.format(time.atZone(zone));
+    }
+
+    /** Apart, so that only those who print it pay for making it. */
+    private static final class Ctime {
+        static final DateTimeFormatter FORM = DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss yyyy", Locale.US);
+    }
 }

@@ -46,9 +46,8 @@ record Standing(JobId id, List<JobView> views, @Nullable Instant start) {
                     + ", waiting " + (left - running);
         }
         Instant started = Objects.requireNonNullElse(job.times().started(), now);
-        String limit = job.timeLimit().isUnlimited()
-                ? ""
-                : " of " + Elapsed.compact(Duration.ofSeconds(job.timeLimit().seconds()));
+        String limit =
+                job.timeLimit().isUnlimited() ? "" : " of " + job.timeLimit().compact();
         return "job " + id + " has run " + since(started.plus(job.times().suspended()), now) + limit + " on "
                 + new HostList(job.nodes())
                 + (job.phase() == Phase.RUNNING ? "" : " (" + job.phase().name().toLowerCase(Locale.ROOT) + ")")

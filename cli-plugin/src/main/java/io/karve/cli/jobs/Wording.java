@@ -1,7 +1,7 @@
 package io.karve.cli.jobs;
 
 /** Slurm's commands spell the same fact in different ways. */
-public enum Dialect {
+public enum Wording {
     SQUEUE("(null)", "N/A"),
     SCONTROL("(null)", "Unknown"),
     SACCT("", "Unknown");
@@ -9,7 +9,7 @@ public enum Dialect {
     private final String absent;
     private final String unknownTime;
 
-    Dialect(String absent, String unknownTime) {
+    Wording(String absent, String unknownTime) {
         this.absent = absent;
         this.unknownTime = unknownTime;
     }

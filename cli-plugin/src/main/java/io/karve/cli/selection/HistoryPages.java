@@ -1,4 +1,4 @@
-package io.karve.cli.accounting;
+package io.karve.cli.selection;
 
 import io.karve.cli.command.Gateway;
 import io.karve.protocol.gateway.GatewayCall;
