@@ -83,7 +83,7 @@ public record Workload(Fleet fleet) {
     }
 
     public int count(Phase phase) {
-        var filter = new JobFilter(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(phase), List.of());
+        var filter = JobFilter.ALL.inPhases(List.of(phase));
         return fleet.call(user(0), new GatewayCall.ListJobs(filter, false))
                 .jobs()
                 .size();

@@ -118,10 +118,7 @@ abstract class JobSummary extends PlainCommand {
             return record.usage();
         }
         try {
-            return gateway.call(new GatewayCall.MeasureJob(job.id()))
-                    .records()
-                    .getFirst()
-                    .usage();
+            return gateway.usageSoFar(job.id());
         } catch (CallException e) {
             if (e.kind() != CallException.Kind.NOT_FOUND) {
                 throw e;

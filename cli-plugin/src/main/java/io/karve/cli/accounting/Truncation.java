@@ -26,17 +26,7 @@ record Truncation(Instant from, Instant to) {
                 .toList();
         var cut = new JobView.Times(times.submitted(), inside(times.started()), end(times.ended(), now), pauses);
         List<JobRecord.Step> steps = record.steps().stream()
-                .map(step -> new JobRecord.Step(
-                        step.id(),
-                        step.name(),
-                        step.phase(),
-                        step.nodes(),
-                        step.tasks(),
-                        step.cpus(),
-                        inside(step.started()),
-                        end(step.ended(), now),
-                        step.exit(),
-                        step.usage()))
+                .map(step -> step.during(inside(step.started()), end(step.ended(), now)))
                 .toList();
         return new JobRecord(record.job().during(cut), record.usage(), steps);
     }

@@ -92,8 +92,7 @@ public final class Tenancy implements Closeable {
             try (tenancy) {
                 if (!request.attached()) {
                     // It may have started meanwhile, and a release would then leave it running.
-                    gateway.call(new GatewayCall.ChangeJobs(
-                            RetryKey.next(), JobFilter.of(List.of(tenancy.id)), GatewayCall.JobChange.CANCEL));
+                    gateway.change(JobFilter.of(List.of(tenancy.id)), GatewayCall.JobChange.CANCEL);
                 }
             }
             voice.revoked(tenancy.id);

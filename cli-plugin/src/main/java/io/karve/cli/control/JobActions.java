@@ -2,7 +2,6 @@ package io.karve.cli.control;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
-import io.karve.cli.command.RetryKey;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Tasks;
 import io.karve.core.job.Phase;
@@ -55,22 +54,19 @@ record JobActions(Caller caller, Gateway gateway) {
         }
         Matcher named = BY_NAME.matcher(words.getFirst());
         JobFilter jobs = named.matches() && words.size() == 1
-                ? new JobFilter(
-                        List.of(), List.of(), Lists.split(named.group(1)), List.of(), List.of(), Phase.LIVE, List.of())
+                ? JobFilter.ALL.withNames(Lists.split(named.group(1))).inPhases(Phase.LIVE)
                 : JobFilter.ALL.naming(Lists.jobs(words.stream()
                         .map(word -> word.replaceFirst("(?i)^job(id)?=", ""))
                         .toList()));
-        return send(new GatewayCall.ChangeJobs(RetryKey.next(), jobs, change, fields));
+        return report(gateway.change(jobs, change, fields));
     }
 
     int update(JobUpdate update) {
         JobFilter jobs = JobFilter.ALL.naming(update.jobs());
-        return send(new GatewayCall.ChangeJobs(
-                RetryKey.next(), jobs, GatewayCall.JobChange.UPDATE, update.fieldsFor(jobs, gateway)));
+        return report(gateway.change(jobs, GatewayCall.JobChange.UPDATE, update.fieldsFor(jobs, gateway)));
     }
 
-    private int send(GatewayCall.ChangeJobs call) {
-        List<GatewayCall.Unchanged> failures = gateway.call(call).failures();
+    private int report(List<GatewayCall.Unchanged> failures) {
         for (GatewayCall.Unchanged failure : failures) {
             boolean unknown = failure.problem().kind() == CallException.Kind.NOT_FOUND;
             caller.err()
@@ -108,7 +104,7 @@ record JobActions(Caller caller, Gateway gateway) {
         if (words.size() != 1) {
             throw new InvalidInputException("expected wait_job JOB");
         }
-        boolean runs = list(JobFilter.ALL.naming(Lists.jobs(words))).stream()
+        boolean runs = gateway.jobs(JobFilter.ALL.naming(Lists.jobs(words))).stream()
                 .anyMatch(job -> job.phase() == Phase.RUNNING || job.phase() == Phase.SUSPENDED);
         String job = words.getFirst();
         caller.err()
@@ -118,14 +114,9 @@ record JobActions(Caller caller, Gateway gateway) {
     }
 
     int printCompleting() {
-        for (JobView job : list(new JobFilter(
-                List.of(), List.of(), List.of(), List.of(), List.of(), List.of(Phase.COMPLETING), List.of()))) {
+        for (JobView job : gateway.jobs(JobFilter.ALL.inPhases(List.of(Phase.COMPLETING)))) {
             caller.out().println("JobId=" + job.id() + " Nodes(COMPLETING)=" + new HostList(job.nodes()));
         }
         return 0;
-    }
-
-    private List<JobView> list(JobFilter filter) {
-        return gateway.call(new GatewayCall.ListJobs(filter, false)).jobs();
     }
 }

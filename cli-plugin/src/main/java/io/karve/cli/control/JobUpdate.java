@@ -12,7 +12,6 @@ import io.karve.jobspec.value.JobName;
 import io.karve.jobspec.value.Moment;
 import io.karve.jobspec.value.Numbers;
 import io.karve.jobspec.value.TimeLimit;
-import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobView;
 import java.time.Duration;
@@ -167,12 +166,7 @@ record JobUpdate(List<JobName> jobs, Map<String, String> fields, OptionalInt cpu
     Map<String, String> fieldsFor(JobFilter filter, Gateway gateway) {
         var all = new HashMap<>(withCpus(filter, gateway));
         end.ifPresent(time -> all.put(
-                Field.TIME_LIMIT.name(),
-                limitUntil(
-                                time,
-                                gateway.call(new GatewayCall.ListJobs(filter, false))
-                                        .jobs())
-                        .toString()));
+                Field.TIME_LIMIT.name(), limitUntil(time, gateway.jobs(filter)).toString()));
         return all;
     }
 
@@ -195,9 +189,7 @@ record JobUpdate(List<JobName> jobs, Map<String, String> fields, OptionalInt cpu
             return fields;
         }
         var request = new HashMap<String, String>();
-        gateway.call(new GatewayCall.ListJobs(filter, false)).jobs().stream()
-                .findFirst()
-                .ifPresent(job -> request.putAll(job.options()));
+        gateway.jobs(filter).stream().findFirst().ifPresent(job -> request.putAll(job.options()));
         request.putAll(fields);
         request.values().removeIf(String::isEmpty);
         int tasks = Integer.parseInt(request.getOrDefault(Field.TASKS.name(), "1"));

@@ -2,7 +2,6 @@ package io.karve.cli.control;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
-import io.karve.cli.command.RetryKey;
 import io.karve.cli.queue.NamedJob;
 import io.karve.cli.selection.Options;
 import io.karve.cli.selection.PlainCommand;
@@ -32,9 +31,8 @@ public final class Migrate extends PlainCommand {
         Map<String, String> fields = line.last(EXCLUDE)
                 .map(hosts -> Map.of(Field.EXCLUDE.name(), hosts))
                 .orElse(Map.of());
-        for (GatewayCall.Unchanged failure : gateway.call(new GatewayCall.ChangeJobs(
-                        RetryKey.next(), JobFilter.of(List.of(id)), GatewayCall.JobChange.MIGRATE, fields))
-                .failures()) {
+        for (GatewayCall.Unchanged failure :
+                gateway.change(JobFilter.of(List.of(id)), GatewayCall.JobChange.MIGRATE, fields)) {
             throw new CallException(failure.problem().kind(), failure.problem().message());
         }
         caller.out()

@@ -184,7 +184,7 @@ public final class Scancel extends PlainCommand {
             throws IOException {
         GatewayCall.Identity me = gateway.call(new GatewayCall.WhoAmI());
         var chosen = new ArrayList<JobName>();
-        for (JobView job : gateway.call(new GatewayCall.ListJobs(filter, false)).jobs()) {
+        for (JobView job : gateway.jobs(filter)) {
             String name = ArrayViews.nameOf(job).replaceFirst("%\\d+", "");
             if (!job.phase().isFinal()
                     && (me.admin()

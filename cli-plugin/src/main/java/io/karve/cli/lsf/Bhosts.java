@@ -79,10 +79,9 @@ public final class Bhosts extends LsfCommand {
 
     /** A job's slots are taken to be spread evenly. */
     private static Map<String, Integer> suspended(Gateway gateway) {
-        var filter = new JobFilter(
-                List.of(), List.of(), List.of(), List.of(), List.of(), List.of(Phase.SUSPENDED), List.of());
+        var filter = JobFilter.ALL.inPhases(List.of(Phase.SUSPENDED));
         var slots = new HashMap<String, Integer>();
-        for (JobView job : gateway.call(new GatewayCall.ListJobs(filter, false)).jobs()) {
+        for (JobView job : gateway.jobs(filter)) {
             job.nodes()
                     .forEach(node ->
                             slots.merge(node, job.size().cpus() / job.nodes().size(), Integer::sum));

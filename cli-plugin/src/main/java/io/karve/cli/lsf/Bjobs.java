@@ -63,7 +63,7 @@ public final class Bjobs extends LsfCommand {
         }
         if (line.has(Listing.JSON)) {
             long count = shown.stream()
-                            .mapToLong(job -> JobLine.elementsOf(job.job()))
+                            .mapToLong(job -> ArrayViews.countOf(job.job()))
                             .sum()
                     + unknown.size();
             Stream<Map<String, String>> errors = unknown.entrySet().stream()

@@ -2,7 +2,6 @@ package io.karve.cli.lsf;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
-import io.karve.cli.command.RetryKey;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.lsf.BsubOption;
@@ -77,14 +76,12 @@ public final class Bmod extends LsfCommand {
         }
         JobName name = LsfIds.parse(line.operands().getFirst());
         JobFilter filter = JobFilter.ALL.naming(List.of(name));
-        List<JobView> jobs =
-                gateway.call(new GatewayCall.ListJobs(filter, false)).jobs();
+        List<JobView> jobs = gateway.jobs(filter);
         if (jobs.isEmpty()) {
             return fail("Job <" + LsfIds.text(name) + ">: No matching job found. Job not modified.", caller);
         }
-        var change = new GatewayCall.ChangeJobs(
-                RetryKey.next(), filter, GatewayCall.JobChange.UPDATE, fields(line, jobs.getFirst(), caller, gateway));
-        List<GatewayCall.Unchanged> failures = gateway.call(change).failures();
+        List<GatewayCall.Unchanged> failures =
+                gateway.change(filter, GatewayCall.JobChange.UPDATE, fields(line, jobs.getFirst(), caller, gateway));
         if (!failures.isEmpty()) {
             return fail(
                     "Job <" + LsfIds.text(name) + ">: "

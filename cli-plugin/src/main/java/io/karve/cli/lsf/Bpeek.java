@@ -38,7 +38,7 @@ public final class Bpeek extends LsfCommand {
             return fail("No matching job found", caller);
         }
         if (!choice.ids().isEmpty()
-                && jobs.stream().mapToLong(JobLine::elementsOf).sum() > 1) {
+                && jobs.stream().mapToLong(ArrayViews::countOf).sum() > 1) {
             throw new InvalidInputException("name one element of the array, as in \""
                     + choice.ids().getFirst().id() + "[1]\"");
         }

@@ -8,6 +8,7 @@ import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.value.HostList;
 import io.karve.jobspec.value.TimeLimit;
+import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobView;
@@ -86,11 +87,11 @@ public final class Bqueues extends LsfCommand {
 
     /** By queue and state. */
     private static Map<String, Map<String, Long>> slots(Gateway gateway) {
-        var live = new JobFilter(List.of(), List.of(), List.of(), List.of(), List.of(), Phase.LIVE, List.of());
+        var live = JobFilter.ALL.inPhases(Phase.LIVE);
         var slots = new HashMap<String, Map<String, Long>>();
         for (JobView job :
                 gateway.call(new GatewayCall.ListJobs(live, false, true)).all()) {
-            long count = job.size().cpus() * JobLine.elementsOf(job);
+            long count = (long) job.size().cpus() * ArrayViews.countOf(job);
             for (String queue : job.partition().split(",", -1)) {
                 slots.computeIfAbsent(queue, _ -> new HashMap<>()).merge(JobLine.stateOf(job), count, Long::sum);
             }

@@ -17,7 +17,6 @@ import io.karve.jobspec.request.Export;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
-import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobView;
 import io.karve.protocol.link.CallException;
@@ -102,7 +101,7 @@ public final class Bsub extends LsfCommand {
 
     private static String queueOf(JobId id, Gateway gateway) {
         try {
-            return gateway.call(new GatewayCall.ListJobs(JobFilter.of(List.of(id)), false)).jobs().stream()
+            return gateway.jobs(JobFilter.of(List.of(id))).stream()
                     .map(JobView::partition)
                     .findFirst()
                     .orElse("");

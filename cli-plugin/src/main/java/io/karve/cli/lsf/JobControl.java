@@ -128,7 +128,7 @@ abstract class JobControl extends LsfCommand {
                 .filter(target -> target.has(phase))
                 .map(Target::name)
                 .toList();
-        var filter = new JobFilter(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(phase), List.of());
+        var filter = JobFilter.ALL.inPhases(List.of(phase));
         return names.isEmpty() ? Stream.empty() : Stream.of(call.apply(filter.naming(names)));
     }
 

@@ -9,7 +9,6 @@ import io.karve.core.job.Usage;
 import io.karve.jobspec.request.Field;
 import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.Charge;
-import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobView;
 import io.karve.protocol.link.CallException;
 import java.time.Instant;
@@ -34,10 +33,6 @@ record JobLine(JobView job, Usage usage, Instant now, ZoneId zone) {
     /** One at a time, since there may be a million. */
     Stream<JobLine> elements() {
         return ArrayViews.unfolded(job).map(element -> new JobLine(element, usage, now, zone));
-    }
-
-    static long elementsOf(JobView job) {
-        return ArrayViews.foldOf(job).map(fold -> fold.indices().size()).orElse(1);
     }
 
     String id() {
@@ -140,14 +135,7 @@ record JobLine(JobView job, Usage usage, Instant now, ZoneId zone) {
             return this;
         }
         try {
-            return new JobLine(
-                    job,
-                    gateway.call(new GatewayCall.MeasureJob(job.id()))
-                            .records()
-                            .getFirst()
-                            .usage(),
-                    now,
-                    zone);
+            return new JobLine(job, gateway.usageSoFar(job.id()), now, zone);
         } catch (CallException _) {
             return this;
         }

@@ -104,7 +104,7 @@ final class JobAttributes {
     private static Stanza ofArray(Stanza stanza, List<JobView> parts) {
         Function<String, Integer> count = states -> parts.stream()
                 .filter(part -> states.indexOf(PbsJob.stateOf(part)) >= 0)
-                .mapToInt(PbsJob::countOf)
+                .mapToInt(ArrayViews::countOf)
                 .sum();
         int all = ArrayViews.taskOf(parts.getFirst()).map(ArrayTask::count).orElseGet(() -> count.apply("QHWRSEF"));
         boolean over = count.apply("QHWRSE") == 0;

@@ -2,7 +2,6 @@ package io.karve.cli.pbs;
 
 import io.karve.cli.command.Gateway;
 import io.karve.cli.selection.HistoryPages;
-import io.karve.core.job.Phase;
 import io.karve.core.job.Usage;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
@@ -38,10 +37,6 @@ final class JobSurvey {
 
     JobSurvey(Gateway gateway) {
         this.gateway = gateway;
-    }
-
-    static JobFilter filter(List<String> users, List<String> queues, List<Phase> phases) {
-        return new JobFilter(List.of(), users, List.of(), queues, List.of(), phases, List.of());
     }
 
     void addListed(JobFilter filter, boolean brief) {
@@ -129,12 +124,7 @@ final class JobSurvey {
             return job;
         }
         try {
-            return PbsJob.of(
-                    job.view(),
-                    gateway.call(new GatewayCall.MeasureJob(job.view().id()))
-                            .records()
-                            .getFirst()
-                            .usage());
+            return PbsJob.of(job.view(), gateway.usageSoFar(job.view().id()));
         } catch (CallException e) {
             return job;
         }

@@ -11,6 +11,7 @@ import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.link.CallException;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** A command with PBS's exit codes, which for a refusal are the low byte of the server's error number. */
@@ -47,9 +48,9 @@ abstract class PbsCommand extends DialectCommand {
     }
 
     /** Names each job that was not changed, and gives the exit code. */
-    final int report(GatewayCall.Changed changed, Caller caller) {
+    final int report(List<GatewayCall.Unchanged> failures, Caller caller) {
         int code = 0;
-        for (GatewayCall.Unchanged failure : changed.failures()) {
+        for (GatewayCall.Unchanged failure : failures) {
             String id = PbsId.ofJob(failure.id());
             switch (failure.problem().kind()) {
                 case NOT_FOUND -> {

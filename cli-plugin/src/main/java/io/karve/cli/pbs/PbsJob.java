@@ -44,7 +44,7 @@ record PbsJob(String id, char state, JobView view, Usage usage, List<JobView> pa
         JobView first = parts.getFirst();
         int waiting = parts.stream()
                 .filter(part -> part.phase() == Phase.PENDING)
-                .mapToInt(PbsJob::countOf)
+                .mapToInt(ArrayViews::countOf)
                 .sum();
         boolean hasBegun =
                 waiting < ArrayViews.taskOf(first).map(ArrayTask::count).orElse(1);
@@ -61,11 +61,6 @@ record PbsJob(String id, char state, JobView view, Usage usage, List<JobView> pa
             case COMPLETING -> 'E';
             default -> 'F';
         };
-    }
-
-    /** How many jobs a line stands for. */
-    static int countOf(JobView job) {
-        return ArrayViews.foldOf(job).map(fold -> fold.indices().size()).orElse(1);
     }
 
     boolean isArray() {

@@ -12,6 +12,7 @@ import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Memory;
 import io.karve.protocol.gateway.ClusterView;
 import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobView;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -93,8 +94,7 @@ public final class Pbsnodes extends PbsCommand {
         }
         boolean json = Stanza.asksForJson(line);
         GatewayCall.Jobs running = gateway.call(new GatewayCall.ListJobs(
-                JobSurvey.filter(List.of(), List.of(), List.of(Phase.RUNNING, Phase.SUSPENDED, Phase.COMPLETING)),
-                false));
+                JobFilter.ALL.inPhases(List.of(Phase.RUNNING, Phase.SUSPENDED, Phase.COMPLETING)), false));
         Map<String, Vnode> all = vnodes(gateway.call(new GatewayCall.DescribeCluster()), running.jobs());
         List<String> unknown =
                 line.operands().stream().filter(name -> !all.containsKey(name)).toList();

@@ -2,7 +2,6 @@ package io.karve.cli.pbs;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
-import io.karve.cli.command.RetryKey;
 import io.karve.cli.submit.Draft;
 import io.karve.cli.submit.OutputFolders;
 import io.karve.jobspec.flags.CommandLine;
@@ -71,16 +70,13 @@ public final class Qalter extends PbsCommand {
         if (resources.givesSize()) {
             OF_THE_SIZE.forEach(field -> fields.putIfAbsent(field.name(), ""));
         } else if (resources.givesTotalMemory()
-                && gateway.call(new GatewayCall.ListJobs(jobs, false)).jobs().stream()
-                        .anyMatch(job -> job.size().nodes() > 1)) {
+                && gateway.jobs(jobs).stream().anyMatch(job -> job.size().nodes() > 1)) {
             throw new InvalidInputException("mem is shared out over a job's nodes; give select or nodes with it");
         }
         if (fields.isEmpty()) {
             throw new InvalidInputException("nothing is to be changed; add an option, such as -l walltime=2:00:00");
         }
-        return report(
-                gateway.call(new GatewayCall.ChangeJobs(RetryKey.next(), jobs, GatewayCall.JobChange.UPDATE, fields)),
-                caller);
+        return report(gateway.change(jobs, GatewayCall.JobChange.UPDATE, fields), caller);
     }
 
     private static Map<String, String> fields(CommandLine line, Caller caller, boolean isLocal) {

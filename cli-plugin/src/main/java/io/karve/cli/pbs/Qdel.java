@@ -2,7 +2,6 @@ package io.karve.cli.pbs;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
-import io.karve.cli.command.RetryKey;
 import io.karve.cli.selection.Me;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
@@ -42,16 +41,8 @@ public final class Qdel extends PbsCommand {
     @Override
     protected int perform(CommandLine line, Caller caller, Gateway gateway) {
         JobFilter jobs = line.operands().equals(List.of("all"))
-                ? new JobFilter(
-                        List.of(),
-                        List.of(Me.uid(caller, gateway)),
-                        List.of(),
-                        List.of(),
-                        List.of(),
-                        List.of(),
-                        List.of())
+                ? JobFilter.ALL.ofUsers(List.of(Me.uid(caller, gateway)))
                 : named(line);
-        return report(
-                gateway.call(new GatewayCall.ChangeJobs(RetryKey.next(), jobs, GatewayCall.JobChange.CANCEL)), caller);
+        return report(gateway.change(jobs, GatewayCall.JobChange.CANCEL), caller);
     }
 }

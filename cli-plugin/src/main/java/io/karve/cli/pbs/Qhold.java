@@ -2,7 +2,6 @@ package io.karve.cli.pbs;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
-import io.karve.cli.command.RetryKey;
 import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.flags.Flag;
 import io.karve.jobspec.flags.FlagParser;
@@ -37,6 +36,6 @@ public final class Qhold extends PbsCommand {
 
     @Override
     protected int perform(CommandLine line, Caller caller, Gateway gateway) {
-        return report(gateway.call(new GatewayCall.ChangeJobs(RetryKey.next(), named(line), change)), caller);
+        return report(gateway.change(named(line), change), caller);
     }
 }

@@ -123,9 +123,11 @@ public final class Qstat extends PbsCommand {
                         .toList();
         return requireQueues(queues, known, caller, () -> {
             var survey = new JobSurvey(gateway);
-            survey.addListed(JobSurvey.filter(users, queues, Phase.LIVE), !line.has(FULL) && !isAlternate(line));
+            survey.addListed(
+                    JobFilter.ALL.ofUsers(users).inPartitions(queues).inPhases(Phase.LIVE),
+                    !line.has(FULL) && !isAlternate(line));
             if (line.has(HISTORY) || line.has(ENDED)) {
-                survey.addRecorded(JobSurvey.filter(users, queues, List.of()));
+                survey.addRecorded(JobFilter.ALL.ofUsers(users).inPartitions(queues));
             }
             print(line, survey.all(line.has(SUBJOBS)), survey.now(), caller);
         });
@@ -150,7 +152,7 @@ public final class Qstat extends PbsCommand {
     private int showNamed(CommandLine line, List<JobName> names, List<String> users, Caller caller, JobSurvey survey)
             throws IOException {
         boolean history = line.has(HISTORY) || line.has(ENDED);
-        survey.addListed(JobSurvey.filter(List.of(), List.of(), Phase.LIVE).naming(names), false);
+        survey.addListed(JobFilter.ALL.inPhases(Phase.LIVE).naming(names), false);
         List<JobName> over = names.stream()
                 .filter(name -> history || survey.named(name, false).isEmpty())
                 .toList();

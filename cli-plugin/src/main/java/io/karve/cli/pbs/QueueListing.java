@@ -9,7 +9,9 @@ import io.karve.jobspec.flags.CommandLine;
 import io.karve.jobspec.pbs.PbsId;
 import io.karve.jobspec.pbs.Units;
 import io.karve.jobspec.value.TimeLimit;
+import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.GatewayCall;
+import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobView;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -32,11 +34,11 @@ final class QueueListing {
 
     QueueListing(Gateway gateway) {
         partitions = gateway.call(new GatewayCall.DescribeCluster()).partitions();
-        live = gateway.call(new GatewayCall.ListJobs(JobSurvey.filter(List.of(), List.of(), Phase.LIVE), false, true));
+        live = gateway.call(new GatewayCall.ListJobs(JobFilter.ALL.inPhases(Phase.LIVE), false, true));
         for (JobView job : live.all()) {
             for (String queue : List.of("", job.partition().split(",", 2)[0])) {
                 counts.computeIfAbsent(queue, _ -> new HashMap<>())
-                        .merge(PbsJob.stateOf(job), PbsJob.countOf(job), Integer::sum);
+                        .merge(PbsJob.stateOf(job), ArrayViews.countOf(job), Integer::sum);
             }
         }
     }

@@ -8,7 +8,6 @@ import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.JobName;
 import io.karve.protocol.gateway.ArrayViews;
-import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
 import io.karve.protocol.gateway.JobView;
 import java.util.List;
@@ -34,7 +33,7 @@ public final class NamedJob {
 
     private static JobId ofResource(String name, Gateway gateway) {
         var jobs = new TreeMap<String, JobId>();
-        gateway.call(new GatewayCall.ListJobs(JobFilter.ALL, false)).jobs().stream()
+        gateway.jobs(JobFilter.ALL).stream()
                 .filter(job -> job.resource().equals(name) || job.resource().endsWith("/" + name))
                 .forEach(job -> jobs.put(job.resource(), ArrayViews.arrayOf(job)));
         if (jobs.isEmpty()) {
@@ -49,7 +48,7 @@ public final class NamedJob {
 
     /** Refuses a job that has ended. */
     public static JobView unended(JobId id, Gateway gateway) {
-        return gateway.call(new GatewayCall.ListJobs(JobFilter.of(List.of(id)), false)).jobs().stream()
+        return gateway.jobs(JobFilter.of(List.of(id))).stream()
                 .filter(job -> job.id().equals(id) && !job.phase().isFinal())
                 .findFirst()
                 .orElseThrow(() -> new InvalidInputException("job " + id + " is neither waiting nor running"));

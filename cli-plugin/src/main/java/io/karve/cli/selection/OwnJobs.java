@@ -22,14 +22,7 @@ public final class OwnJobs {
      * minutes, or else the last that ran within a day.
      */
     public static List<JobId> named(String pattern, Caller caller, Gateway gateway) {
-        var mine = new JobFilter(
-                List.of(),
-                List.of(Me.uid(caller, gateway)),
-                exactly(pattern),
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of());
+        var mine = JobFilter.ALL.ofUsers(List.of(Me.uid(caller, gateway))).withNames(exactly(pattern));
         Predicate<String> matches = matcher(pattern);
         GatewayCall.Jobs queue = gateway.call(new GatewayCall.ListJobs(mine, false));
         var ids = new TreeSet<JobId>();

@@ -2,7 +2,6 @@ package io.karve.cli.sge;
 
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
-import io.karve.cli.command.RetryKey;
 import io.karve.cli.selection.Lists;
 import io.karve.cli.selection.Me;
 import io.karve.cli.selection.OwnJobs;
@@ -86,7 +85,7 @@ record Chosen(List<Chosen.Job> jobs, List<String> missing) {
     }
 
     static JobFilter live(List<String> users, List<String> partitions) {
-        return new JobFilter(List.of(), users, List.of(), partitions, List.of(), Phase.LIVE, List.of());
+        return JobFilter.ALL.ofUsers(users).inPartitions(partitions).inPhases(Phase.LIVE);
     }
 
     static Chosen of(List<String> words, CommandLine line, Caller caller, Gateway gateway) {
@@ -130,7 +129,7 @@ record Chosen(List<Chosen.Job> jobs, List<String> missing) {
     }
 
     private static Map<JobId, List<JobView>> list(JobFilter filter, Gateway gateway) {
-        return gateway.call(new GatewayCall.ListJobs(filter, false)).jobs().stream()
+        return gateway.jobs(filter).stream()
                 .collect(Collectors.groupingBy(ArrayViews::arrayOf, TreeMap::new, Collectors.toList()));
     }
 
@@ -165,8 +164,7 @@ record Chosen(List<Chosen.Job> jobs, List<String> missing) {
         if (!jobs.isEmpty()) {
             JobFilter filter = JobFilter.ALL.naming(
                     jobs.stream().map(job -> nameOf(job.id(), job.tasks())).toList());
-            gateway.call(new GatewayCall.ChangeJobs(RetryKey.next(), filter, change, fields))
-                    .failures()
+            gateway.change(filter, change, fields)
                     .forEach(failure ->
                             failures.put(failure.id(), failure.problem().message()));
         }

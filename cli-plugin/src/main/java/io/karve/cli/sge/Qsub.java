@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.cli.command.Glossary;
-import io.karve.cli.command.RetryKey;
 import io.karve.cli.selection.DialectCommand;
 import io.karve.cli.submit.Draft;
 import io.karve.cli.submit.ScriptText;
@@ -133,8 +132,7 @@ public final class Qsub extends DialectCommand {
     /** A signal cancels the job, whose end then ends the wait. */
     private static int await(JobId id, Caller caller, Gateway gateway) {
         caller.out().flush();
-        caller.forwardSignals(_ -> gateway.call(
-                new GatewayCall.ChangeJobs(RetryKey.next(), JobFilter.of(List.of(id)), GatewayCall.JobChange.CANCEL)));
+        caller.forwardSignals(_ -> gateway.change(JobFilter.of(List.of(id)), GatewayCall.JobChange.CANCEL));
         JobView job = Draft.awaitEnd(id, false, caller, gateway);
         if (job.phase() == Phase.COMPLETED) {
             caller.out().println("Job " + id + " exited with exit code 0.");

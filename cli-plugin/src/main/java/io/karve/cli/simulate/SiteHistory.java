@@ -37,7 +37,7 @@ record SiteHistory(Gateway gateway, List<String> partitions) {
     /** The jobs that were submitted then, with the starts that they really had. */
     Outcome between(Instant from, Instant to, Optional<Integer> procs) {
         int cpus = cpus();
-        var filter = new JobFilter(List.of(), List.of(), List.of(), partitions, List.of(), List.of(), List.of());
+        var filter = JobFilter.ALL.inPartitions(partitions);
         var jobs = new ArrayList<Logged>();
         var starts = new HashMap<Long, Long>();
         for (GatewayCall.Records page : new HistoryPages(gateway, new GatewayCall.History(filter, from, to, false))) {

@@ -21,7 +21,7 @@ record Snapshot(String cluster, Question question, NodeMap map, QueuePage queue)
 
     static Snapshot take(String cluster, Question question, Gateway gateway) {
         List<String> partitions = question.partition().isEmpty() ? List.of() : List.of(question.partition());
-        var filter = new JobFilter(List.of(), question.users(), List.of(), partitions, List.of(), List.of(), List.of());
+        var filter = JobFilter.ALL.ofUsers(question.users()).inPartitions(partitions);
         return new Snapshot(
                 cluster,
                 question,

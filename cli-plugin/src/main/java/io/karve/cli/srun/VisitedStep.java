@@ -43,7 +43,7 @@ final class VisitedStep {
     }
 
     static VisitedStep find(JobId job, int step, Gateway gateway) {
-        List<String> nodes = gateway.call(new GatewayCall.ListJobs(JobFilter.of(List.of(job)), false)).jobs().stream()
+        List<String> nodes = gateway.jobs(JobFilter.of(List.of(job))).stream()
                 .flatMap(view -> view.nodes().stream())
                 .toList();
         var visited = new VisitedStep(job, step, gateway);

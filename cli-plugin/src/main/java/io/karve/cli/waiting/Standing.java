@@ -37,11 +37,7 @@ record Standing(JobId id, List<JobView> views, @Nullable Instant start) {
         if (views.size() > 1 || ArrayViews.taskOf(job).isPresent()) {
             long running =
                     views.stream().filter(task -> task.phase() != Phase.PENDING).count();
-            long left = views.stream()
-                    .mapToLong(task -> ArrayViews.foldOf(task)
-                            .map(fold -> fold.indices().size())
-                            .orElse(1))
-                    .sum();
+            long left = views.stream().mapToLong(ArrayViews::countOf).sum();
             return "job " + id + " after " + since(job.times().submitted(), now) + ": tasks running " + running
                     + ", waiting " + (left - running);
         }

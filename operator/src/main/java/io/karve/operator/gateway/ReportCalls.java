@@ -87,9 +87,7 @@ public final class ReportCalls {
     private static long count(List<JobView> jobs, Phase phase) {
         return jobs.stream()
                 .filter(job -> job.phase() == phase)
-                .mapToLong(job -> ArrayViews.foldOf(job)
-                        .map(fold -> fold.indices().size())
-                        .orElse(1))
+                .mapToLong(ArrayViews::countOf)
                 .sum();
     }
 

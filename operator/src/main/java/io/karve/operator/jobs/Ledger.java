@@ -43,8 +43,7 @@ public final class Ledger implements AutoCloseable {
     private static final Duration NOTE_DELAY = Duration.ofMillis(50);
 
     private static final Duration RETRY = Duration.ofSeconds(1);
-    private static final JobFilter OPEN =
-            new JobFilter(List.of(), List.of(), List.of(), List.of(), List.of(), Phase.LIVE, List.of());
+    private static final JobFilter OPEN = JobFilter.ALL.inPhases(Phase.LIVE);
 
     private static final int RECORDS_PER_COMMIT = 1000;
 

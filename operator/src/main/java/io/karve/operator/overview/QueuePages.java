@@ -35,8 +35,7 @@ final class QueuePages {
             if (!picked.test(job)) {
                 continue;
             }
-            long tasks =
-                    ArrayViews.foldOf(job).map(fold -> fold.indices().size()).orElse(1);
+            long tasks = ArrayViews.countOf(job);
             phases.merge(job.phase(), tasks, Long::sum);
             if (job.phase() == Phase.PENDING) {
                 reasons.merge(job.reason(), tasks, Long::sum);

@@ -28,6 +28,11 @@ public final class ArrayViews {
         return Optional.ofNullable(job.options().get(TASKS)).map(ArraySpec::parse);
     }
 
+    /** How many jobs a line stands for. */
+    public static int countOf(JobView job) {
+        return foldOf(job).map(fold -> fold.indices().size()).orElse(1);
+    }
+
     /** Whether it is the array itself, whatever tasks it stands for. */
     public static boolean isWhole(JobView job) {
         return job.options().containsKey(TASKS) && arrayOf(job).equals(job.id());

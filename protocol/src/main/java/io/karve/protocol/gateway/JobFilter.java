@@ -68,6 +68,22 @@ public record JobFilter(
                 reservations);
     }
 
+    public JobFilter ofUsers(List<String> wanted) {
+        return new JobFilter(ids, wanted, names, partitions, accounts, phases, nodes, tasks, qos, reservations);
+    }
+
+    public JobFilter withNames(List<String> wanted) {
+        return new JobFilter(ids, users, wanted, partitions, accounts, phases, nodes, tasks, qos, reservations);
+    }
+
+    public JobFilter inPartitions(List<String> wanted) {
+        return new JobFilter(ids, users, names, wanted, accounts, phases, nodes, tasks, qos, reservations);
+    }
+
+    public JobFilter inPhases(List<Phase> wanted) {
+        return new JobFilter(ids, users, names, partitions, accounts, wanted, nodes, tasks, qos, reservations);
+    }
+
     public JobFilter withQos(List<String> wanted) {
         return new JobFilter(ids, users, names, partitions, accounts, phases, nodes, tasks, wanted, reservations);
     }

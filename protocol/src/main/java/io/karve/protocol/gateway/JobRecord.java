@@ -27,5 +27,9 @@ public record JobRecord(JobView job, Usage usage, List<Step> steps) {
         public Step having(Usage used) {
             return new Step(id, name, phase, nodes, tasks, cpus, started, ended, exit, used);
         }
+
+        public Step during(Instant from, @Nullable Instant until) {
+            return new Step(id, name, phase, nodes, tasks, cpus, from, until, exit, usage);
+        }
     }
 }
