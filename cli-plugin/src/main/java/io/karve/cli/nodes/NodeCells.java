@@ -216,7 +216,7 @@ public record NodeCells(String cluster, TimeFormat times) {
                 case MEMORY -> node.offered().memory().megabytes();
                 case SOCKETS -> NodeGroup.sockets(node);
                 case CORES -> node.hardware().cores().size() / NodeGroup.sockets(node);
-                case THREADS -> NodeGroup.threadsPerCore(node);
+                case THREADS -> node.hardware().threadsPerCore();
                 case DISK -> node.tmpDisk().megabytes();
                 case WEIGHT -> 1;
                 default -> throw new IllegalArgumentException(column.name());

@@ -10,16 +10,11 @@ import org.jspecify.annotations.Nullable;
 /** The nodes of one line, in host list order, as the partition sees them. Without a partition a CPU is a core. */
 public record NodeGroup(@Nullable PartitionConfig partition, List<ClusterView.Node> nodes) {
     public int cpusPerCore(ClusterView.Node node) {
-        return partition != null && partition.countsThreads() ? threadsPerCore(node) : 1;
+        return partition != null && partition.countsThreads() ? node.hardware().threadsPerCore() : 1;
     }
 
     public int cpus(ClusterView.Node node) {
         return node.offered().cores() * cpusPerCore(node);
-    }
-
-    static int threadsPerCore(ClusterView.Node node) {
-        List<Hardware.Core> cores = node.hardware().cores();
-        return cores.isEmpty() ? 1 : cores.getFirst().threads().size();
     }
 
     static int sockets(ClusterView.Node node) {

@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.karve.cli.nodes.NodeColumn;
 import io.karve.cli.site.Site;
 import io.karve.cli.site.Terminal;
+import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.gateway.ClusterView;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,6 +34,13 @@ class SinfoTest {
                 very-long-one    up 2-00:00:00      1  drain n4
                 very-long-one    up 2-00:00:00      1  alloc n3
                 """);
+    }
+
+    @Test
+    void aNodeWhoseCoresDifferInThreadsHasTheCpusThatJobsCanGet() {
+        site.nodes.add(Site.node("hybrid", List.of(IndexSet.of(0, 1), IndexSet.of(2), IndexSet.of(3)), 0, true, null));
+        site.partitions.add(Site.partition("threads", "hybrid", "0", true));
+        assertThat(sinfo("-h", "-p", "threads", "-o", "%c %Z")).isEqualTo("3 1\n");
     }
 
     @Test

@@ -136,11 +136,23 @@ public final class Site implements Gateway {
     /** With two threads a core and two GPUs, of which a node in use has given one. */
     public static ClusterView.Node node(
             String name, int cores, int used, boolean responding, ClusterView.Outage outage) {
+        return node(
+                name,
+                IntStream.range(0, cores)
+                        .mapToObj(i -> IndexSet.of(i, i + cores))
+                        .toList(),
+                used,
+                responding,
+                outage);
+    }
+
+    /** The same, with these threads for each core. */
+    public static ClusterView.Node node(
+            String name, List<IndexSet> threads, int used, boolean responding, ClusterView.Outage outage) {
+        int cores = threads.size();
         var memory = new Memory(4000L * cores);
         var hardware = new Hardware(
-                IntStream.range(0, cores)
-                        .mapToObj(i -> new Hardware.Core(0, 0, IndexSet.of(i, i + cores)))
-                        .toList(),
+                threads.stream().map(own -> new Hardware.Core(0, 0, own)).toList(),
                 memory,
                 Collections.nCopies(2, new Hardware.Gpu("v100", 0, "/dev/null")));
         return new ClusterView.Node(
