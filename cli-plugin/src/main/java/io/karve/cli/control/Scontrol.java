@@ -130,7 +130,7 @@ public final class Scontrol extends PlainCommand {
         }
         var jobs = new JobActions(caller, gateway);
         return switch (keyword) {
-            case "show" -> new Show(caller, gateway, manner).run(rest);
+            case "show" -> new Show(caller, gateway, new Paragraphs(caller, manner)).run(rest);
             case "hold" -> jobs.change(GatewayCall.JobChange.HOLD, rest);
             case "uhold", "holdu" -> jobs.change(GatewayCall.JobChange.USER_HOLD, rest);
             case "release" -> jobs.change(GatewayCall.JobChange.RELEASE, rest);
