@@ -186,6 +186,8 @@ public final class ClusterMachine {
             case Event.JobRecalled recalled -> jobs.recall(recalled);
             case Event.JobGated gated -> jobs.gate(gated.job(), gated.why());
             case Event.JobIdled idled -> jobs.idled(idled);
+            case Event.JobOvertaken overtaken -> jobs.overtake(overtaken);
+            case Event.StoreInDoubt _ -> strays.insistOnRollCall();
             case Event.JobDeleted deleted -> jobs.delete(deleted.job());
             case Event.ChangeJob change -> jobs.change(change, null, now);
             case Event.ChangeTasks change -> jobs.change(change.command(), change.tasks(), now);

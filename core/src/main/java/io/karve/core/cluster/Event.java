@@ -102,6 +102,18 @@ public sealed interface Event {
     /** By these samples the attempt has been idle for as long as its partition allows, unless it was suspended meanwhile. */
     record JobIdled(Attempt attempt, Watch watch, IdleTerms terms) implements Event {}
 
+    /**
+     * The store was restored from a backup, and the job has since run: it has ended so, or waits again after more restarts.
+     * Passed over if the machine knows as much. Whatever is left of its run is stopped.
+     *
+     * @param outcome its place, hold and changes do not count
+     * @param recorded whether accounting has the run already
+     */
+    record JobOvertaken(JobId job, JobStatus outcome, boolean recorded) implements Event {}
+
+    /** Before {@link Loaded}: only the nodes can tell whether the store is behind, so nothing starts until they have had time to. */
+    record StoreInDoubt() implements Event {}
+
     /** Its resource is gone. The job is cancelled and recorded with no further write, and none need be confirmed. */
     record JobDeleted(JobId job) implements Event {}
 

@@ -48,6 +48,9 @@ final class JobEntry {
 
     boolean deleted;
 
+    /** Until it is obeyed. */
+    Event.@Nullable JobOvertaken overtaken;
+
     /** Applied while its partition took no new jobs. */
     boolean barred;
 

@@ -174,6 +174,15 @@ final class Jobs implements TaskArrays.Table {
         touch(idled.attempt().job(), entry -> lifeCycle.endIfIdle(entry, idled));
     }
 
+    void overtake(Event.JobOvertaken news) {
+        JobId id = news.job();
+        if (arrays.peek(id).isPresent()) {
+            arrays.owning(id)
+                    .ifPresent(array -> arrays.wake(array, array.indexOf(id).orElseThrow()));
+        }
+        touch(id, entry -> entry.overtaken = news);
+    }
+
     void delete(JobId id) {
         arrays.find(id).ifPresentOrElse(arrays::delete, () -> touch(id, entry -> entry.deleted = true));
     }

@@ -67,6 +67,9 @@ final class LifeCycle {
             run.parts().forEach(Part::observe);
             releaseLicenses(run);
         }
+        if (entry.overtaken != null && entry.isIdle()) {
+            catchUp(entry, entry.overtaken, now);
+        }
         while (entry.isIdle() && !entry.commands.isEmpty()) {
             obey(entry, entry.commands.removeFirst(), now);
         }
@@ -101,6 +104,19 @@ final class LifeCycle {
             close(entry, Migrations.makingWay(entry, run, closing, now), now);
         } else if (entry.isIdle()) {
             order(run, entry.status.outcome() != null || run.isEnding(), now);
+        }
+    }
+
+    private void catchUp(JobEntry entry, Event.JobOvertaken news, Instant now) {
+        entry.overtaken = null;
+        if (entry.status.isBehind(news.outcome())) {
+            if (entry.run != null) {
+                entry.run.parts().stream()
+                        .filter(part -> !part.isClear())
+                        .forEach(part -> part.lose("ran on without etcd"));
+            }
+            JobStatus next = entry.status.overtakenBy(news.outcome(), now);
+            close(entry, new Verdict.Closing(news.recorded() ? null : next, next), now);
         }
     }
 

@@ -29,6 +29,7 @@ public final class Strays {
     private final Set<String> unheard = new HashSet<>();
     private final Set<Sighting> sightings = new LinkedHashSet<>();
     private Set<JobId> counted = Set.of();
+    private boolean insisted;
     private Instant rollCallEnds = Instant.EPOCH;
 
     Strays(Site site, Quotas quotas) {
@@ -36,9 +37,13 @@ public final class Strays {
         this.quotas = quotas;
     }
 
+    void insistOnRollCall() {
+        insisted = true;
+    }
+
     /** Once, when all that is stored has been put. */
     void callRoll(Stream<NodeEntry> stored, Instant now) {
-        if (!quotas.isIdle() || !site.settings().licenses().isEmpty()) {
+        if (insisted || !quotas.isIdle() || !site.settings().licenses().isEmpty()) {
             stored.filter(node -> !node.isConnected() && node.downMark().isEmpty() && !node.isDormant())
                     .forEach(node -> unheard.add(node.name()));
             rollCallEnds = now.plus(ROLL_CALL);

@@ -103,6 +103,28 @@ public record JobStatus(
                 changes);
     }
 
+    /** Whether the other is of a later run, or is the end of this one. */
+    public boolean isBehind(JobStatus other) {
+        return other.restarts > restarts || (other.restarts == restarts && other.phase.isFinal() && !phase.isFinal());
+    }
+
+    /** With the outcome of runs that the store has forgotten. Each of those had a placement, whose number is not given again. */
+    public JobStatus overtakenBy(JobStatus later, Instant now) {
+        return new JobStatus(
+                later.phase,
+                later.why,
+                hold,
+                Math.max(later.attempt, attempt + later.restarts - restarts),
+                later.restarts,
+                later.phase.isFinal() && later.restarts == restarts && later.attempt <= attempt ? start : null,
+                null,
+                later.ended == null && later.phase.isFinal() ? now : later.ended,
+                later.exit,
+                later.cancelledBy,
+                requeueKey,
+                changes);
+    }
+
     public JobStatus shownAs(Phase shown, Why cause) {
         return new JobStatus(
                 shown, cause, hold, attempt, restarts, start, outcome, ended, exit, cancelledBy, requeueKey, changes);

@@ -21,6 +21,7 @@ public enum Reason {
     ENVIRONMENT_MISSING("EnvironmentMissing"),
     REQ_NODE_NOT_AVAIL("ReqNodeNotAvail"),
     NODES_POWERING_UP("NodesPoweringUp"),
+    SCHEDULING_PAUSED("SchedulingPaused"),
     MAINTENANCE("ReqNodeNotAvail, Reserved for maintenance"),
     NODES_RESERVED("ReqNodeNotAvail, May be reserved for other job"),
     RESERVATION("Reservation"),
