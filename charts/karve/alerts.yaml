@@ -9,6 +9,12 @@ groups:
         annotations:
           summary: No operator is scheduling. Running jobs carry on, but none starts.
           description: Read the operator's log.
+      - alert: KarveIsPaused
+        expr: karve_scheduling_paused == 1
+        labels: {severity: critical}
+        annotations:
+          summary: etcd was restored from a backup, and no job starts.
+          description: The Cluster's Paused condition says what was seen, and how to resume.
       - alert: KarveAccountingIsDown
         expr: karve_accounting_up == 0
         for: 5m

@@ -59,6 +59,9 @@ final class ControlPlane implements Closeable {
     private final LeanWatch<KarveNode> nodes;
     private final LeanWatch<KarveJob> jobs;
     private final Consumer<String> fail;
+    /** Until then a watch that fails makes the start fail, which is tried again. */
+    private volatile boolean watching;
+
     private @Nullable AgentListener listener;
     private @Nullable AggregatedApi https;
     private @Nullable Portal portal;
@@ -76,6 +79,12 @@ final class ControlPlane implements Closeable {
         watches = new Operator(settings -> settings.withKubernetesClient(client)
                 .withCloseClientOnStop(false)
                 .withConcurrentReconciliationThreads(1)
+                .withInformerStoppedHandler((informer, fault) -> {
+                    if (fault != null && watching) {
+                        fail.accept(
+                                "the watch of " + informer.getApiTypeClass().getSimpleName() + " has ended: " + fault);
+                    }
+                })
                 .withResourceCloner(new NoCopies()));
         watches.register(new ClusterReconciler(parts.site.feed()));
         watches.register(new PartitionReconciler(parts.partitions.feed()));
@@ -106,13 +115,16 @@ final class ControlPlane implements Closeable {
 
     void restore() {
         tenure.require();
+        parts.pause.askAccounting();
         var listed = CompletableFuture.allOf(jobs.start(fail), pods.start(fail), hosts.start(fail), nodes.start(fail));
         authority.maintain();
         maintainCertificatesLater();
         // The watches come first so that no deletion is missed. They may start from a stale cache; the lists do not.
         watches.start();
+        watching = true;
         listed.join();
         parts.loop.start(this::load, parts::carryOut);
+        parts.pause.awaitAudit();
     }
 
     void open(Vertx vertx) throws IOException {
@@ -157,6 +169,7 @@ final class ControlPlane implements Closeable {
         parts.sweeps.load();
         jobs.restore();
         parts.jobs.restored(parts.counters);
+        parts.pause.restored();
     }
 
     private void maintainCertificatesLater() {

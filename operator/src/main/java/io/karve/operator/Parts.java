@@ -60,6 +60,9 @@ import io.karve.operator.relay.StepRelay;
 import io.karve.operator.reports.CapacityWatch;
 import io.karve.operator.reservations.ReservationCalls;
 import io.karve.operator.reservations.Reservations;
+import io.karve.operator.restore.Notice;
+import io.karve.operator.restore.Pause;
+import io.karve.operator.restore.Witness;
 import io.karve.operator.rules.SubmitRules;
 import io.karve.operator.samples.SampleCalls;
 import io.karve.operator.samples.Samples;
@@ -91,6 +94,7 @@ final class Parts implements AutoCloseable {
     final Jobs jobs;
     final CronJobs cronJobs;
     final Sweeps sweeps;
+    final Pause pause;
     final Gateway gateway;
     final StepRelay steps;
     final Samples samples;
@@ -147,11 +151,20 @@ final class Parts implements AutoCloseable {
         jobs = new Jobs(loop, site, table, services);
         cronJobs = new CronJobs(loop, site, writer, api, jobs.feed(), services.runs());
         nodes.onHolding(jobs::reported);
+        pause = new Pause(
+                loop,
+                site,
+                nodes,
+                jobs,
+                table,
+                new Witness(ledger, tenure, counters),
+                new Notice.Board(client, options.namespace(), tenure),
+                counters);
         capacity = new CapacityWatch(loop, nodes, ledger);
         samples = new Samples(loop, nodes, table, ledger);
         var waste = new WasteWatch(loop, samples, partitions, ledger);
         samples.onJobSample(waste::hear);
-        vitals = new Vitals(loop, new Census(loop, nodes, table, admission, services.ledger(), waste));
+        vitals = new Vitals(loop, new Census(loop, site, nodes, table, admission, services.ledger(), waste));
         dispatcher = new Dispatcher(table, site, nodes, agents);
 
         steps = new StepRelay(loop, table, agents);
@@ -224,7 +237,11 @@ final class Parts implements AutoCloseable {
                                 site.spec().name(),
                                 Loop.now()));
             case Effect.WriteNode write -> nodes.write(write);
-            case Effect.Send send -> dispatcher.send(send);
+            case Effect.Send send -> {
+                if (pause.lets(send.message())) {
+                    dispatcher.send(send);
+                }
+            }
             case Effect.Answer answer -> loop.answer(answer);
         }
     }
@@ -233,6 +250,7 @@ final class Parts implements AutoCloseable {
     void stop() {
         services.writer().close();
         loop.close();
+        pause.close();
         switchboard.close();
         capacity.close();
         samples.close();

@@ -2,6 +2,7 @@ package io.karve.operator;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.OperatorException;
 import io.karve.operator.election.Election;
 import io.karve.operator.election.Tenure;
 import io.karve.operator.store.Counters;
@@ -11,6 +12,9 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +24,7 @@ final class Succession implements Closeable {
     private static final System.Logger LOG = System.getLogger(Succession.class.getName());
     private static final Duration LOOK_EVERY = Duration.ofMillis(200);
     private static final int TRIES_AT_START = 5;
+    private static final Duration LONGEST_START = Duration.ofMinutes(10);
 
     private final KubernetesClient client;
     private final Vertx vertx;
@@ -109,9 +114,7 @@ final class Succession implements Closeable {
 
     private void lead(Tenure won) throws IOException {
         won.keepRenewing();
-        var leader = new ControlPlane(client, options, won, fail);
-        plane = leader;
-        leader.restore();
+        ControlPlane leader = restore(won);
         if (standby != null) {
             standby.stopListening();
         }
@@ -120,6 +123,38 @@ final class Succession implements Closeable {
             standby.passTo(options.self());
         }
         LOG.log(Level.INFO, "leading in term " + won.term());
+    }
+
+    /** The client repeats no request whose connection was closed, and a watch that fails as it starts stays stopped. */
+    private ControlPlane restore(Tenure won) {
+        // A reply that stalls half way has no timeout, and the Lease would be renewed for ever.
+        var restored = new CompletableFuture<Boolean>();
+        var _ = restored.orTimeout(LONGEST_START.toSeconds(), TimeUnit.SECONDS).exceptionally(_ -> {
+            fail.accept("what is stored could not be read in " + LONGEST_START.toMinutes() + " minutes");
+            return false;
+        });
+        try {
+            for (int tries = 1; ; tries++) {
+                ControlPlane leader = null;
+                try {
+                    leader = new ControlPlane(client, options, won, fail);
+                    leader.restore();
+                    plane = leader;
+                    return leader;
+                } catch (KubernetesClientException | OperatorException | CompletionException e) {
+                    if (leader != null) {
+                        leader.close();
+                    }
+                    if (tries == TRIES_AT_START || closed || !won.holds()) {
+                        throw e;
+                    }
+                    LOG.log(Level.WARNING, "what is stored could not be read; trying again: " + e);
+                    LockSupport.parkNanos(LOOK_EVERY.toNanos() << tries);
+                }
+            }
+        } finally {
+            restored.complete(true);
+        }
     }
 
     /** The Lease goes once the ports are shut, and before the slow part of stopping. */

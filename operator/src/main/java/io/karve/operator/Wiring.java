@@ -19,12 +19,16 @@ import java.lang.System.Logger.Level;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.eclipse.microprofile.config.Config;
 
 /** Gives Quarkus the operator. Its health port opens only once the start has returned, so ready means serving. */
 @Singleton
 final class Wiring {
+    private static final int LONGEST_STOP_SECONDS = 15;
+
     @Produces
     @Singleton
     Succession succession(KubernetesClient client, Vertx vertx, Config config) {
@@ -32,6 +36,9 @@ final class Wiring {
         return new Succession(client, vertx, options(config), why -> {
             System.getLogger(Wiring.class.getName()).log(Level.ERROR, "stopping: " + why);
             Quarkus.asyncExit(1);
+            // A clean stop waits for the start, the API server and the database, any of which may hang.
+            CompletableFuture.delayedExecutor(LONGEST_STOP_SECONDS, TimeUnit.SECONDS, Runnable::run)
+                    .execute(() -> Runtime.getRuntime().halt(1));
         });
     }
 

@@ -51,6 +51,9 @@ final class MockApiServer extends KubernetesCrudDispatcher implements AutoClosea
     /** How the names begin of the Jobs that take no write. */
     volatile String unwritableJobs;
 
+    /** Each of these patterns fails the next read whose path it matches. */
+    final List<String> failingReads = new CopyOnWriteArrayList<>();
+
     MockApiServer() throws IOException {
         server.init(InetAddress.getLoopbackAddress(), 0);
         client = server.createClient(builder ->
@@ -81,6 +84,9 @@ final class MockApiServer extends KubernetesCrudDispatcher implements AutoClosea
             return hosts.dispatch(request);
         }
         if (request.getMethod().equals("GET")) {
+            if (failingReads.removeIf(path::matches)) {
+                return new MockResponse().setResponseCode(500).setBody("etcd is away");
+            }
             return super.dispatch(request);
         }
         writes.add(request.getMethod() + " " + path);

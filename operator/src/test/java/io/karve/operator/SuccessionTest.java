@@ -7,6 +7,7 @@ import io.karve.crds.job.KarveJob;
 import io.karve.crds.job.KarveJobStatus;
 import io.karve.operator.accounting.Sqlite;
 import io.karve.operator.election.Replica;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SuccessionTest extends Rig {
@@ -28,6 +29,21 @@ class SuccessionTest extends Rig {
         assertThat(api.client.resource(loaded).updateStatus().getStatus()).isNotEqualTo(before);
 
         awaitStatus("lab", "held", before::equals);
+    }
+
+    @Test
+    void aStartOutlastsListsAndWatchesThatFail() throws Exception {
+        awaitHeld("held");
+        operator.close();
+        api.failingReads.addAll(List.of(".*/jobs\\?.*", ".*/partitions\\?.*watch=true.*", ".*/clusters"));
+
+        start();
+
+        assertThat(api.failingReads).isEmpty();
+        assertThat(failures).isEmpty();
+        apply("Partition", "name: later", "{}");
+        applyJob("lab", "after", "{script: id, partition: later}");
+        awaitPhase("after", "Running");
     }
 
     @Test

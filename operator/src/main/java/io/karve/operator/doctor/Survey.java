@@ -29,6 +29,7 @@ public record Survey(
     /** Adds its findings, and gives the nodes whose agents can be asked for theirs, in host list order. */
     List<Connected> take(Findings findings) {
         List<String> names = HostList.sorted(List.copyOf(nodes.names())).names();
+        site.pause().ifPresent(why -> findings.ofCluster("Scheduling is paused.", why));
         checkPeople(findings, names);
         boolean hasCompute = names.stream().anyMatch(nodes::isMeantForJobs);
         if (!hasCompute) {

@@ -48,14 +48,14 @@ public final class Election {
         long term = nextTerm.getAsLong();
         long asked = candidate.nanos().getAsLong();
         try {
-            seat.take(lease, new Seat.Holder(candidate.self(), term));
+            Beat found = seat.take(lease, new Seat.Holder(candidate.self(), term));
+            return Optional.of(new Tenure(seat.impatient(), candidate, term, found, asked, lost));
         } catch (KubernetesClientException e) {
             if (e.getCode() == HttpURLConnection.HTTP_CONFLICT) {
                 return Optional.empty();
             }
             throw e;
         }
-        return Optional.of(new Tenure(seat.impatient(), candidate, term, asked, lost));
     }
 
     /** The other replica that led at the last look. */

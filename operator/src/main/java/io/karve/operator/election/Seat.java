@@ -1,5 +1,6 @@
 package io.karve.operator.election;
 
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -20,6 +21,7 @@ final class Seat {
     private static final int TIMEOUT_MILLIS = 3000;
     private static final String NAME = "karve-leader";
     private static final String TERM = "karve.io/term";
+    private static final String RENEWALS = "karve.io/renewals";
     private static final String HOST = "karve.io/host";
     private static final String GATEWAY_PORT = "karve.io/gateway-port";
     private static final String AGENT_PORT = "karve.io/agent-port";
@@ -65,7 +67,13 @@ final class Seat {
                         Long.parseLong(note.apply(TERM))));
     }
 
-    void take(@Nullable Lease read, Holder holder) {
+    static Beat beat(Lease lease) {
+        ObjectMeta metadata = lease.getMetadata();
+        return new Beat(
+                metadata.getUid(), Long.parseLong(metadata.getAnnotations().getOrDefault(RENEWALS, "0")));
+    }
+
+    Beat take(@Nullable Lease read, Holder holder) {
         Replica replica = holder.replica();
         var lease = client.resource((read == null ? new LeaseBuilder() : read.edit())
                 .editOrNewMetadata()
@@ -90,16 +98,19 @@ final class Seat {
                 .withRenewTime(now())
                 .endSpec()
                 .build());
-        if (read == null) {
-            lease.create();
-        } else {
-            lease.update();
-        }
+        return beat(read == null ? lease.create() : lease.update());
     }
 
-    void renew(Lease read) {
-        client.resource(read.edit().editSpec().withRenewTime(now()).endSpec().build())
-                .update();
+    Beat renew(Lease read) {
+        return beat(client.resource(read.edit()
+                        .editMetadata()
+                        .addToAnnotations(RENEWALS, Long.toString(beat(read).count() + 1))
+                        .endMetadata()
+                        .editSpec()
+                        .withRenewTime(now())
+                        .endSpec()
+                        .build())
+                .update());
     }
 
     void release(Lease read) {

@@ -13,6 +13,8 @@ import java.util.function.Consumer;
 public final class Tenure implements AutoCloseable {
     public static final String SUPERSEDED = "another operator has taken over";
 
+    public static final String RESTORED = "etcd has gone back to an earlier state";
+
     private static final System.Logger LOG = System.getLogger(Tenure.class.getName());
     private static final Duration RENEW_EVERY = Duration.ofSeconds(2);
     /** From before a renewal was sent. The rest of the lease is for requests that are under way. */
@@ -23,9 +25,13 @@ public final class Tenure implements AutoCloseable {
     private final long term;
     private final Consumer<String> lost;
     private final AtomicBoolean over = new AtomicBoolean();
+    private final Beat found;
+    private volatile Beat beat;
     private volatile long renewedAt;
 
-    Tenure(Seat seat, Election.Candidate candidate, long term, long renewedAt, Consumer<String> lost) {
+    Tenure(Seat seat, Election.Candidate candidate, long term, Beat found, long renewedAt, Consumer<String> lost) {
+        this.found = found;
+        beat = found;
         this.seat = seat;
         this.candidate = candidate;
         this.term = term;
@@ -35,6 +41,16 @@ public final class Tenure implements AutoCloseable {
 
     public long term() {
         return term;
+    }
+
+    /** As the Lease was taken. */
+    public Beat found() {
+        return found;
+    }
+
+    /** The latest that is known to be stored. */
+    public Beat beat() {
+        return beat;
     }
 
     /** On a thread of its own, which a busy operator's virtual threads cannot keep waiting. */
@@ -84,7 +100,7 @@ public final class Tenure implements AutoCloseable {
         }
         long asked = now();
         try {
-            ownLease().ifPresentOrElse(seat::renew, () -> lose(SUPERSEDED));
+            ownLease().ifPresentOrElse(lease -> beat = seat.renew(lease), () -> lose(SUPERSEDED));
             renewedAt = asked;
         } catch (RuntimeException e) {
             if (candidate.alone()) {
@@ -96,11 +112,16 @@ public final class Tenure implements AutoCloseable {
         }
     }
 
+    /** After a restore of etcd the watches would wait for versions that have gone, so the tenure ends here. */
     private Optional<Lease> ownLease() {
-        return seat.read()
-                .filter(lease -> Seat.holder(lease)
-                        .filter(holder -> holder.term() == term)
-                        .isPresent());
+        Beat stored = beat;
+        Optional<Lease> read = seat.read();
+        if (read.filter(lease -> stored.isAfter(Seat.beat(lease))).isPresent()) {
+            lose(RESTORED);
+            return Optional.empty();
+        }
+        return read.filter(lease ->
+                Seat.holder(lease).filter(holder -> holder.term() == term).isPresent());
     }
 
     private long now() {

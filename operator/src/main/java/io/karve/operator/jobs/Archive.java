@@ -41,7 +41,7 @@ public record Archive(Ledger ledger) {
     }
 
     /** Of the newest applied job with this namespace/name, other than that one. */
-    Optional<JobView> lastOf(String resource, JobId except) {
+    public Optional<JobView> lastOf(String resource, JobId except) {
         List<JobView> recent = ledger.unstored()
                 .all()
                 .map(JobRecord::job)

@@ -42,6 +42,10 @@ public final class Gates implements AutoCloseable {
     private final Set<JobEntry> due = new LinkedHashSet<>();
     private boolean reading;
 
+    /** What keeps every job from starting. */
+    @Nullable
+    Why common;
+
     public Gates(Loop loop, EnvSources sources) {
         this.loop = loop;
         this.sources = sources;
@@ -77,7 +81,7 @@ public final class Gates implements AutoCloseable {
             due.add(entry);
             loop.execute(this::readDue);
         }
-        Why gate = gateOf(entry);
+        Why gate = common == null || status.phase().isFinal() ? gateOf(entry) : common;
         if (!Objects.equals(gate, entry.gate)) {
             entry.gate = gate;
             loop.tell(new Event.JobGated(entry.admitted().job().id(), gate));

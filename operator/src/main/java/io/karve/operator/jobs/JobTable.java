@@ -148,7 +148,7 @@ public final class JobTable {
         }
     }
 
-    Optional<JobReport> report(JobId id) {
+    public Optional<JobReport> report(JobId id) {
         return loop.machine().job(id, Loop.now());
     }
 

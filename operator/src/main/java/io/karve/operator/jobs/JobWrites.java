@@ -40,7 +40,9 @@ public final class JobWrites {
 
     void note(JobId id) {
         JobEntry entry = table.byId.get(id);
+        // During a pause accounting may know more of the job than a note would say.
         if (entry == null
+                || services.gates().common != null
                 || (entry.tasks != null && Loop.now().isBefore(entry.noted.plus(BETWEEN_NOTES_OF_AN_ARRAY)))) {
             return;
         }
@@ -85,7 +87,9 @@ public final class JobWrites {
             unwrittenStarts -= starts;
             loop.tell(new Event.JobWritten(id));
             loop.afterDeciding(() -> {
-                if (before != null && before.attempt() < write.status().attempt()) {
+                if (before != null
+                        && before.attempt() < write.status().attempt()
+                        && write.status().phase() == Phase.RUNNING) {
                     Chronicle.started(entry.admitted(), write.status());
                 }
                 entry.changed();
@@ -95,6 +99,7 @@ public final class JobWrites {
         if (entry.tasks == null
                 && before != null
                 && before.phase() == Phase.PENDING
+                && before.attempt() == write.status().attempt()
                 && write.status().start() == null) {
             services.sweeps().add(entry, write.status(), partitionOf(entry, write.status()), stored);
         } else {

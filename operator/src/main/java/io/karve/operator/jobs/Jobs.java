@@ -6,6 +6,7 @@ import io.karve.core.job.Hold;
 import io.karve.core.job.Job;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Owner;
+import io.karve.core.job.Why;
 import io.karve.core.node.Holding;
 import io.karve.crds.job.JobSubmission;
 import io.karve.crds.job.KarveJob;
@@ -24,6 +25,7 @@ import io.karve.operator.store.ResourceApi;
 import io.karve.operator.store.StatusWriter;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -73,17 +75,33 @@ public final class Jobs {
     }
 
     public void restored(Counters counters) {
-        Set<JobId> ids = Set.copyOf(table.byId.keySet());
+
         table.byId.forEach(
                 (id, entry) -> counters.skipPast(id, entry.admitted().job().request()));
-        services.ledger().closeAllBut(ids);
+        counters.flush();
         services.gates().restored();
         services.sweeps().restored();
     }
 
-    /** A node's end of a job that has no Job is all that can be known of one deleted while no operator ran. */
+    /** Closes the open records of the jobs that have no Job, and of these. */
+    public void closeRecords(Set<JobId> others) {
+        var open = new HashSet<>(table.byId.keySet());
+        open.removeAll(others);
+        services.ledger().closeAllBut(open);
+    }
+
+    /** Keeps every job from starting, or with null lets them. */
+    public void gateAll(@Nullable Why why) {
+        services.gates().common = why;
+        table.byId.values().forEach(services.gates()::review);
+    }
+
+    /** A node's end is all that can be known of a job whose record was closed while it ran. */
     public void reported(String node, Holding holding) {
-        if (holding.end() != null && table.find(holding.attempt().job()).isEmpty()) {
+        if (holding.end() != null
+                && table.find(holding.attempt().job())
+                        .filter(entry -> entry.settled == null)
+                        .isEmpty()) {
             services.ledger().amend(new LateEnd(holding.attempt().job(), node, holding.end()));
         }
     }

@@ -9,7 +9,7 @@ import io.karve.protocol.gateway.JobView;
 import java.util.Optional;
 
 /** A node's end of a job that the operator no longer knows. */
-record LateEnd(JobId job, String node, End end) {
+public record LateEnd(JobId job, String node, End end) {
     /** Nothing unless the record was closed blindly, and this node ran its script. */
     Optional<JobRecord> applyTo(JobRecord record) {
         JobView view = record.job();
@@ -19,7 +19,7 @@ record LateEnd(JobId job, String node, End end) {
                 : Optional.empty();
     }
 
-    private Phase phase() {
+    public Phase phase() {
         return switch (end.cause()) {
             case EXITED -> Exit.SUCCESS.equals(end.exit()) ? Phase.COMPLETED : Phase.FAILED;
             case TIME_LIMIT -> Phase.TIMEOUT;

@@ -73,7 +73,7 @@ public final class Ledger implements AutoCloseable {
 
     /** The listener gets each batch on the ledger's thread before it is stored. If it throws, both are tried again. */
     public void beforeStoring(Consumer<List<JobRecord>> listener) {
-        announce = listener;
+        announce = announce.andThen(listener);
     }
 
     public Posts posts() {

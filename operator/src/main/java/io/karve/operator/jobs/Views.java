@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Jobs as the commands and accounting see them. */
 public final class Views {
-    public static final String ABANDONED = "its Job was deleted while the operator was down";
+    public static final String ABANDONED =
+            "its Job was deleted while the operator was down, or etcd was restored from an earlier time";
 
     private Views() {}
 

@@ -12,6 +12,7 @@ import io.karve.operator.jobs.JobTable;
 import io.karve.operator.jobs.Ledger;
 import io.karve.operator.loop.Loop;
 import io.karve.operator.site.Nodes;
+import io.karve.operator.site.Site;
 import io.karve.operator.waste.WasteWatch;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
@@ -26,7 +27,8 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
 /** Counts jobs, nodes and what is allocated when asked, so that starts and ends pay nothing for it. */
-public record Census(Loop loop, Nodes nodes, JobTable jobs, Admission admission, Ledger ledger, WasteWatch waste) {
+public record Census(
+        Loop loop, Site site, Nodes nodes, JobTable jobs, Admission admission, Ledger ledger, WasteWatch waste) {
     private static final List<String> NODE_STATES = List.of(
             "Ready", "Drain", "Down", "NotResponding", "Unhealthy", "PoweringDown", "PoweredDown", "PoweringUp");
 
@@ -41,6 +43,10 @@ public record Census(Loop loop, Nodes nodes, JobTable jobs, Admission admission,
                 admission.waiting()));
         gauges.add(
                 gauge("karve_accounting_up", "1 while job records can be stored, else 0.", ledger.isFailing() ? 0 : 1));
+        gauges.add(gauge(
+                "karve_scheduling_paused",
+                "1 while no job starts because etcd was restored from a backup, else 0.",
+                site.pause().isPresent() ? 1 : 0));
         return gauges;
     }
 

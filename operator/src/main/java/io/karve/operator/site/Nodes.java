@@ -50,6 +50,7 @@ public final class Nodes {
     private Runnable membershipChanged = () -> {};
     private Runnable agentJoined = () -> {};
     private BiConsumer<String, Holding> reported = (_, _) -> {};
+    private BiConsumer<String, Holding> reportedFirst = (_, _) -> {};
     private Consumer<String> changed = _ -> {};
     private boolean agentsExpected = true;
     private long moves;
@@ -90,7 +91,17 @@ public final class Nodes {
 
     /** The listener gets each holding that a node reports, with that node's name. */
     public void onHolding(BiConsumer<String, Holding> listener) {
-        reported = listener;
+        reported = reported.andThen(listener);
+    }
+
+    /** As {@link #onHolding}, but only for what a node holds as it connects, and before that listener. */
+    public void onFirstHolding(BiConsumer<String, Holding> listener) {
+        reportedFirst = listener;
+    }
+
+    /** The agents dial again, and both ends then give their whole state. */
+    public void hangUpAll() {
+        entries.values().forEach(this::hangUp);
     }
 
     public void onAgentJoined(Runnable listener) {
@@ -255,7 +266,8 @@ public final class Nodes {
             switch (message) {
                 case FromNode.OneHolding one -> reported.accept(name, one.holding());
                 case FromNode.AllHoldings all -> {
-                    all.holdings().forEach(holding -> reported.accept(name, holding));
+                    all.holdings()
+                            .forEach(holding -> reportedFirst.andThen(reported).accept(name, holding));
 
                     agentJoined.run();
                 }

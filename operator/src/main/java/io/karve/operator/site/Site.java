@@ -41,6 +41,8 @@ public final class Site {
     private volatile Policy policy;
     private StatusWriter.@Nullable Slot slot;
     private @Nullable KarveCluster latest;
+    private @Nullable ClusterStatus published;
+    private @Nullable String pause;
 
     public Site(Loop loop, StatusWriter writer, String jobsNamespace, SubmitRules rules) {
         this.loop = loop;
@@ -113,15 +115,27 @@ public final class Site {
         use(Objects.requireNonNullElse(cluster.getSpec(), ClusterSpec.DEFAULT));
     }
 
+    /** Why no job starts and how to resume, while that is so. */
+    public Optional<String> pause() {
+        return Optional.ofNullable(pause);
+    }
+
+    public void showPause(@Nullable String message) {
+        pause = message;
+        publish();
+    }
+
     private void publish() {
         KarveCluster cluster = latest;
         if (cluster == null || !rules.isCompiled()) {
             return;
         }
-        ClusterStatus before = cluster.getStatus();
-        var status = new ClusterStatus(
-                cluster.getMetadata().getGeneration(),
-                new Conditions(before == null ? null : before.conditions()).ready(problem()));
+        ClusterStatus before = slot == null ? cluster.getStatus() : published;
+        var known = new Conditions(before == null ? null : before.conditions());
+        var conditions = new ArrayList<>(known.ready(problem()));
+        pause().ifPresent(message -> conditions.add(known.of("Paused", true, "EtcdRestored", message)));
+        var status = new ClusterStatus(cluster.getMetadata().getGeneration(), conditions);
+        published = status;
         if (slot == null) {
             slot = writer.slot(cluster, () -> feed.deleted(cluster));
         }

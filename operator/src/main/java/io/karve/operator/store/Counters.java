@@ -10,6 +10,8 @@ import io.karve.jobspec.value.ArraySpec;
 import io.karve.jobspec.value.JobId;
 import java.net.HttpURLConnection;
 import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -19,14 +21,18 @@ public final class Counters {
     private static final String TERM = "term";
     private static final String LAST_JOB_ID = "lastJobId";
     private static final String IDENTITY = "identity";
+    /** A term must fit in 31 bits. */
+    private static final Instant FIRST_TERM = Instant.parse("2026-01-01T00:00:00Z");
+
     /** A restart skips what is left of a block. */
-    private static final int BLOCK = 20;
+    public static final int BLOCK = 20;
 
     private final KubernetesClient client;
     private final String namespace;
 
     private long lastGiven;
     private long lastReserved;
+    private volatile long lastStored;
     /** As last written here, which spares a read for each array. A stale one ends in a conflict. */
     private @Nullable ConfigMap known;
 
@@ -35,9 +41,10 @@ public final class Counters {
         this.namespace = namespace;
     }
 
-    /** Higher than every one before it. */
+    /** Higher than every one before it. It keeps up with the clock, so that this holds after a restore of etcd too. */
     public long nextTerm() {
-        return advance(TERM, last -> last + 1);
+        long seconds = Duration.between(FIRST_TERM, Instant.now()).toSeconds();
+        return advance(TERM, last -> Math.max(last + 1, seconds));
     }
 
     /** A random number that tells this cluster's job ids from another's, for as long as their counter lasts. */
@@ -47,7 +54,26 @@ public final class Counters {
 
     /** Keeps ids unique where Jobs were restored from a backup that is newer than the counter. */
     public synchronized void skipPast(JobId used, JobRequest request) {
-        lastGiven = Math.max(lastGiven, used.value() + idsNeeded(request) - 1);
+        skipPast(used.value() + idsNeeded(request) - 1);
+    }
+
+    public synchronized void skipPast(long used) {
+        lastGiven = Math.max(lastGiven, used);
+    }
+
+    /** Stores what was skipped, if anything. */
+    public synchronized void flush() {
+        if (lastStored == 0) {
+            lastStored = read(resource().get(), LAST_JOB_ID);
+        }
+        if (lastGiven > lastStored) {
+            lastStored = advance(LAST_JOB_ID, last -> Math.max(last, lastGiven));
+        }
+    }
+
+    /** No id above this has been given, as far as etcd knows. Right from the first {@link #flush} on. */
+    public long lastJobId() {
+        return lastStored;
     }
 
     /** The first of as many ids in a row as the job needs. */
@@ -58,6 +84,7 @@ public final class Counters {
             long before = lastReserved;
             int block = count - 1 + BLOCK;
             lastReserved = advance(LAST_JOB_ID, last -> Math.max(last, floor) + block);
+            lastStored = lastReserved;
             // What is left of the last block is used if the new one adjoins it.
             lastGiven = lastReserved - block == before ? lastGiven : lastReserved - block;
         }

@@ -147,7 +147,10 @@ public final class ResourceApi {
         long began = System.nanoTime();
         try {
             tenure.require();
-            response = http.sendAsync(request.build(), byte[].class).join();
+            // The request's own timeout ends with the reply's headers.
+            response = http.sendAsync(request.build(), byte[].class)
+                    .orTimeout(4L * TIMEOUT_SECONDS, TimeUnit.SECONDS)
+                    .join();
         } catch (CompletionException e) {
             Meters.request(method, began, false);
             throw new KubernetesClientException(method + " " + path + " failed: " + e.getCause(), e);

@@ -65,6 +65,22 @@ class ElectionTest {
     }
 
     @Test
+    void aLeaderStopsWhenItsLeaseHasGoneBackToAnEarlierState() throws IOException {
+        Tenure tenure = stand(of("a", true)).orElseThrow();
+        var lease = client.leases().inNamespace("hpc").withName("karve-leader");
+        var backup = lease.require();
+        pass(9);
+        assertThat(tenure.holds()).isTrue();
+
+        backup.getMetadata().setResourceVersion(null);
+        client.resource(backup).update();
+        pass(9);
+
+        assertThat(tenure.holds()).isFalse();
+        assertThat(losses).containsExactly(Tenure.RESTORED);
+    }
+
+    @Test
     void aLeaderThatWakesAfterLosingItsLeaseMayDoNothingAndLeavesTheLeaseAlone() throws IOException {
         Tenure paused = stand(of("a", false)).orElseThrow();
         Election standby = of("b", false);

@@ -122,7 +122,7 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
         return operatorTerm >= highest
                 ? Optional.empty()
                 : Optional.of("its agent has obeyed an operator of term " + highest + ", and ignores this one of term "
-                        + operatorTerm + "; if Karve was reinstalled or restored from a backup, delete " + termPath
+                        + operatorTerm + "; if the clock of an operator was once ahead, delete " + termPath
                         + " on the node and restart its agent");
     }
 
