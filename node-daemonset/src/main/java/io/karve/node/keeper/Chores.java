@@ -1,7 +1,7 @@
 package io.karve.node.keeper;
 
 import io.karve.node.keeper.launch.AdminScript;
-import io.karve.node.keeper.launch.Waits;
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.keeper.HostCall;
 import io.karve.protocol.link.Call;
 import java.time.Instant;

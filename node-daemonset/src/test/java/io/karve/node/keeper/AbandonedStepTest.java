@@ -91,7 +91,8 @@ class AbandonedStepTest {
                                 new Images(null, folder), null, folder, List.of(), List.of(), new Scratch(folder)),
                         new ToKeeper.Hold(launch, share, new ToKeeper.Confinement(IndexSet.EMPTY, List.of(), 1)),
                         Journal.of(folder, attempt),
-                        History.NONE));
+                        History.NONE),
+                launch.maxProcesses());
         var program = StepProgram.plain(List.of("sleep", "100"), Environment.EMPTY, "/", false, ProcessLimits.DEFAULT);
 
         steps.spawn(new KeeperCall.SpawnStep(

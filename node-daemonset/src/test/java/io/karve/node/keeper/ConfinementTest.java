@@ -1,6 +1,8 @@
 package io.karve.node.keeper;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.karve.core.job.Exit;
 import io.karve.core.node.End;
@@ -76,6 +78,57 @@ class ConfinementTest {
         job.processes = 20;
         assertThat(job.start().end().exit().isSuccess()).isFalse();
         assertThat(job.read("count")).isEqualTo("19\n");
+    }
+
+    @Test
+    void jobGetsNoMoreOfTheHostsProcessIdsThanOfItsCores() throws IOException {
+        TestJob job = keeper.job("sleep 999");
+        job.processes = Integer.MAX_VALUE;
+        job.ofNode = 0.25;
+        job.start().await(Holding.Stage.RUNNING);
+
+        long ofHost = Long.parseLong(
+                Files.readAllLines(Path.of("/proc/sys/kernel/pid_max")).getFirst());
+        assertThat(keeper.cgroups().stream()
+                        .flatMap(base -> Stream.of(base.toFile().listFiles()))
+                        .filter(group -> group.getName().startsWith("job-" + job.attempt + "."))
+                        .map(group ->
+                                TestJob.read(group.toPath().resolve("pids.max")).strip())
+                        .filter(limit -> !limit.isEmpty()))
+                .singleElement()
+                .satisfies(limit -> assertThat(Long.parseLong(limit)).isBetween(512L, ofHost / 4));
+        job.stop().end();
+    }
+
+    @Test
+    void jobsShareNoSessionKeyring() throws IOException {
+        // keyctl(KEYCTL_GET_KEYRING_ID, KEY_SPEC_SESSION_KEYRING, 0)
+        String script = "perl -e 'print syscall($ARGV[0] eq x86_64 ? 250 : 219, 0, -3, 0)' $(uname -m)";
+        String first = keeper.job(script).run();
+        assumeFalse(first.equals("-1"), "keyrings are out of reach here");
+
+        assertThat(keeper.job(script).run()).matches("\\d+").isNotEqualTo(first);
+    }
+
+    @Test
+    void deviceThatAWildcardWouldLeaveOpenIsTheNodesFault() throws IOException {
+        Path ownDevices = Path.of("/sys/fs/cgroup/devices"
+                + TestJob.read(Path.of("/proc/self/cgroup")).replaceAll("(?s).*:devices:([^\n]*).*", "$1"));
+        assumeTrue(Files.exists(ownDevices.resolve("devices.list")), "only cgroup v1 has such lists");
+        Path listing = Files.createTempDirectory(ownDevices, "karve-test");
+        try (var listed = new TestKeeper()) {
+            listed.setUp = "(cd %s && echo a >devices.deny && echo 'c 1:* rwm' >devices.allow && echo $$ >tasks)"
+                    .formatted(listing);
+            TestJob job = listed.start().job("true </dev/full");
+            job.denied = List.of("/dev/full");
+
+            End end = job.start().end();
+
+            assertThat(end.cause()).isEqualTo(End.Cause.NODE_FAULT);
+            assertThat(end.message()).contains("allows c 1:* rwm");
+        } finally {
+            TestKeeper.eventually(listing.toFile()::delete);
+        }
     }
 
     @Test

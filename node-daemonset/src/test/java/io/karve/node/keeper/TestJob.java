@@ -55,6 +55,7 @@ final class TestJob {
     IndexSet gpus = IndexSet.EMPTY;
     long megabytes = 200;
     int processes = 200;
+    double ofNode = 1;
     List<String> denied = List.of();
     Map<String, String> agents = Map.of();
     Map<String, String> options = new HashMap<>();
@@ -113,7 +114,7 @@ final class TestJob {
                 "login",
                 "/",
                 List.of());
-        return new ToKeeper.Hold(launch, share, new ToKeeper.Confinement(cpus, denied, 1), scripts);
+        return new ToKeeper.Hold(launch, share, new ToKeeper.Confinement(cpus, denied, ofNode), scripts);
     }
 
     TestJob start() {

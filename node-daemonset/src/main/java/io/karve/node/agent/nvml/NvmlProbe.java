@@ -107,11 +107,12 @@ public final class NvmlProbe {
     }
 
     private List<NvmlReport.Device> devicesOf(long card) throws Nvml.Failure {
-        if (watched.add(card)) {
+        if (!watched.contains(card)) {
             ifSupported(() -> {
                 nvml.watchXids(card, events);
                 return true;
             });
+            watched.add(card);
         }
         long errors = ifSupported(() -> nvml.uncorrectedErrors(card)).orElse(0L);
         String fault = errors > 0 ? "uncorrectable ECC errors" : null;

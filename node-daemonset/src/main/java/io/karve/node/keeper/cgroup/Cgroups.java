@@ -19,11 +19,13 @@ public final class Cgroups {
     private final @Nullable Bases bases;
     private final @Nullable String unenforced;
     private final Path stateDir;
+    private final ProcessIds processIds;
 
     private Cgroups(@Nullable Bases bases, @Nullable String unenforced, Path stateDir) {
         this.bases = bases;
         this.unenforced = unenforced;
         this.stateDir = stateDir;
+        processIds = new ProcessIds(folders());
     }
 
     /** Makes a cgroup of this name beneath the process's, or takes over the one that the state folder names. */
@@ -55,6 +57,11 @@ public final class Cgroups {
         return bases != null && ThisProcess.IS_ROOT;
     }
 
+    /** How many a job may take of the host's, if it has this part of the node's cores. */
+    public int processIds(double ofNode) {
+        return processIds.share(ofNode);
+    }
+
     /** Names an attempt's group, which need not exist yet. Keepers that share a host never name the same one. */
     public Group of(Attempt attempt) {
         if (bases == null) {
@@ -68,9 +75,13 @@ public final class Cgroups {
         return bases.version() == 1 ? V1Group.of(folders) : new V2Group(folders.getFirst());
     }
 
+    private List<Folder> folders() {
+        return bases == null ? List.of() : bases.folders();
+    }
+
     /** Removes the cgroups that held the jobs. */
     public void remove() {
-        for (Folder base : bases == null ? List.<Folder>of() : bases.folders()) {
+        for (Folder base : folders()) {
             try {
                 Files.deleteIfExists(base.path());
             } catch (IOException e) {

@@ -27,6 +27,8 @@ record V1Group(Folder cpuset, Folder devices, Folder memory, Folder pids, Folder
     void prepare() throws IOException {
         make();
         inheritCpus(cpuset);
+        // Before Linux 5.11 it is off by default, and a job's limit would not hold for its parts.
+        memory.writeIfPresent("memory.use_hierarchy", 1);
     }
 
     /** A new cpuset is empty, and takes no process and no child with CPUs of its own. */
@@ -47,8 +49,20 @@ record V1Group(Folder cpuset, Folder devices, Folder memory, Folder pids, Folder
         memory.write("memory.oom_control", 0);
         pids.write("pids.max", limits.processes());
         for (Device device : limits.denied()) {
-            devices.write(
-                    "devices.deny", (device.block() ? "b " : "c ") + device.major() + ":" + device.minor() + " rwm");
+            deny(device);
+        }
+    }
+
+    /** Beneath a cgroup that lists what it allows, the kernel takes the denial, but leaves an entry with a wildcard in force. */
+    private void deny(Device device) throws IOException {
+        String kind = device.block() ? "b " : "c ";
+        devices.write("devices.deny", kind + device.major() + ":" + device.minor() + " rwm");
+        String allowing = kind + "(\\*|" + device.major() + "):(\\*|" + device.minor() + ") [rw].*";
+        for (String entry : devices.read("devices.list").lines().toList()) {
+            if (entry.matches(allowing)) {
+                throw new IOException(
+                        "the keeper's devices cgroup allows " + entry + ", so it cannot deny one of those");
+            }
         }
     }
 

@@ -14,7 +14,7 @@ import io.karve.node.keeper.journal.Journal;
 import io.karve.node.keeper.launch.Container;
 import io.karve.node.keeper.launch.Enclosure;
 import io.karve.node.keeper.launch.Scratch;
-import io.karve.node.keeper.launch.Waits;
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.keeper.ToKeeper;
 import io.karve.protocol.launch.Launch;
 import io.karve.protocol.step.StepProgram;

@@ -6,10 +6,8 @@ import io.karve.core.node.End;
 import io.karve.jobspec.value.Environment;
 import io.karve.node.keeper.jobs.Script.Ending;
 import io.karve.node.keeper.journal.Entry;
-import io.karve.node.keeper.journal.History;
 import io.karve.node.keeper.journal.Journal;
 import io.karve.node.keeper.launch.AdminScript;
-import io.karve.protocol.keeper.ToKeeper;
 import io.karve.protocol.launch.JobScripts;
 import io.karve.protocol.launch.JobScripts.Moment;
 import java.time.Duration;
@@ -28,12 +26,13 @@ final class Brackets {
     private volatile boolean gathered;
     private final Map<Moment, Optional<String>> failures = new ConcurrentHashMap<>();
 
-    Brackets(ToKeeper.Hold order, Journal journal, History history) {
-        scripts = order.scripts();
-        attempt = order.attempt();
-        this.journal = journal;
-        gathered = history.first(Entry.Gathered.class).isPresent();
-        history.all(Entry.BracketEnded.class)
+    Brackets(Booking booking) {
+        scripts = booking.order().scripts();
+        attempt = booking.order().attempt();
+        journal = booking.journal();
+        gathered = booking.has(Entry.Gathered.class);
+        booking.history()
+                .all(Entry.BracketEnded.class)
                 .forEach(entry -> failures.put(entry.moment(), Optional.ofNullable(entry.failure())));
     }
 

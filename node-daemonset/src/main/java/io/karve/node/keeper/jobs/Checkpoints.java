@@ -5,10 +5,9 @@ import io.karve.core.node.CheckpointPlan;
 import io.karve.core.node.End.Cause;
 import io.karve.jobspec.request.Checkpointing;
 import io.karve.node.keeper.journal.Entry;
-import io.karve.node.keeper.journal.History;
 import io.karve.node.keeper.journal.Journal;
 import io.karve.node.keeper.launch.Enclosure;
-import io.karve.node.keeper.launch.Waits;
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.keeper.ToKeeper;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,19 +27,13 @@ final class Checkpoints {
     private volatile Entry.@Nullable Checkpointed last;
     private boolean isLast;
 
-    Checkpoints(
-            Host host,
-            ToKeeper.Hold order,
-            Journal journal,
-            History history,
-            Timer timer,
-            CompletableFuture<Cause> stop) {
+    Checkpoints(Host host, Booking booking, Timer timer, CompletableFuture<Cause> stop) {
         this.host = host;
-        this.order = order;
-        this.journal = journal;
+        order = booking.order();
+        journal = booking.journal();
         this.timer = timer;
         this.stop = stop;
-        history.all(Entry.Checkpointed.class).forEach(this::take);
+        booking.history().all(Entry.Checkpointed.class).forEach(this::take);
     }
 
     @Nullable

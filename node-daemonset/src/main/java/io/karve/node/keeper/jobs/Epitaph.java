@@ -3,7 +3,7 @@ package io.karve.node.keeper.jobs;
 import io.karve.core.hardware.Share;
 import io.karve.core.node.End;
 import io.karve.node.keeper.launch.UserFiles;
-import io.karve.node.keeper.launch.Waits;
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.keeper.ToKeeper;
 import java.time.Duration;
 import java.time.Instant;

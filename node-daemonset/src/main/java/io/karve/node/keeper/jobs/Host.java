@@ -48,13 +48,19 @@ public record Host(
             throw new IOException(cgroups.unenforced() + "; set KARVE_ALLOW_UNENFORCED to run jobs even so");
         }
         var limits = new Group.Limits(
-                order.confinement().cpus(), order.share().memory(), launch.maxProcesses(), denied(order));
+                order.confinement().cpus(), order.share().memory(), mostProcesses(order), denied(order));
         Group group = cgroups.of(launch.attempt());
         try {
             group.create(limits);
         } catch (IOException e) {
             throw new IOException("cannot confine the job: " + e.getMessage(), e);
         }
+    }
+
+    int mostProcesses(ToKeeper.Hold order) {
+        return Math.min(
+                order.launch().maxProcesses(),
+                cgroups.processIds(order.confinement().ofNode()));
     }
 
     /** With its node files, and mounts of its own, where the keeper may make them. */

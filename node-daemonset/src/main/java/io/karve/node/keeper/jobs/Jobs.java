@@ -8,8 +8,8 @@ import io.karve.node.keeper.cgroup.Group;
 import io.karve.node.keeper.journal.Entry;
 import io.karve.node.keeper.journal.History;
 import io.karve.node.keeper.journal.Journal;
-import io.karve.node.keeper.launch.Waits;
 import io.karve.node.keeper.steps.Steps;
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.keeper.HostCall;
 import io.karve.protocol.keeper.JobUse;
 import io.karve.protocol.keeper.ToKeeper;
@@ -81,7 +81,7 @@ public final class Jobs {
             case ToKeeper.Foretell news -> foretell(news);
             case ToKeeper.Run run -> find(run.attempt()).ifPresent(job -> job.run.complete(run.batch()));
             case ToKeeper.Retime retime -> find(retime.attempt()).ifPresent(job -> job.timer.want(retime.timing()));
-            case ToKeeper.Stop stop -> find(stop.attempt()).ifPresent(Job::stop);
+            case ToKeeper.Stop stop -> find(stop.attempt()).ifPresent(job -> job.stop.order(End.Cause.STOPPED));
             case ToKeeper.SampleGpus sample ->
                 find(sample.attempt()).ifPresent(job -> job.gauges().sampleGpus(sample.loads()));
             case ToKeeper.SampleTraffic sample ->
@@ -97,8 +97,8 @@ public final class Jobs {
         }
         var uses = new ArrayList<JobUse>();
         all.forEach((attempt, kept) -> kept.job()
-                .steps
-                .getNow(Optional.empty())
+                .premises
+                .stepsSoFar()
                 .flatMap(_ -> kept.job().gauges().use(attempt))
                 .ifPresent(uses::add));
         return uses;
@@ -106,18 +106,18 @@ public final class Jobs {
 
     /** Waits until the attempt's hold has been carried out. */
     public Steps steps(Attempt attempt) {
-        return find(attempt).flatMap(job -> job.steps.join()).orElseThrow(() -> notHere(attempt));
+        return find(attempt).flatMap(job -> job.premises.steps.join()).orElseThrow(() -> notHere(attempt));
     }
 
     public Object answer(HostCall.OfAttempt<?> call) throws InterruptedException {
         Job job = find(call.attempt()).orElseThrow(() -> notHere(call.attempt()));
         return switch (call) {
-            case HostCall.AwaitGrant _ -> new HostCall.Grant(job.vacancy.awaitGrant());
+            case HostCall.AwaitGrant _ -> new HostCall.Grant(job.premises.vacancy.awaitGrant());
             case HostCall.EndAllocation end -> {
-                job.vacancy.release(end.exit());
+                job.premises.vacancy.release(end.exit());
                 yield new Call.Done();
             }
-            case HostCall.UsePort<?> use -> job.tunnels.answer(use.call());
+            case HostCall.UsePort<?> use -> job.premises.tunnels.answer(use.call());
             case HostCall.FindSteps find ->
                 new HostCall.FoundSteps(steps(find.attempt()).placements().running());
             case HostCall.ReadMeters read -> {
@@ -127,7 +127,7 @@ public final class Jobs {
                 Map<Meter, Long> script = job.gauges().of(Group.SCRIPT);
                 yield new HostCall.Readings(new End.Used(job.gauges().ofJob(), script), bySteps);
             }
-            case HostCall.FindSurvivors find -> new HostCall.Survivors(job.survivors(find.after()));
+            case HostCall.FindSurvivors find -> new HostCall.Survivors(job.survivors.after(find.after()));
             case HostCall.VisitStep visit -> steps(visit.attempt()).visit(visit);
         };
     }
@@ -154,11 +154,11 @@ public final class Jobs {
             shuttingDown = true;
             all = List.copyOf(attempts.values());
         }
-        all.forEach(kept -> kept.job().shutDown());
+        all.forEach(kept -> kept.job().stop.shutDown());
         foretold.values().forEach(HeadStart::giveUp);
         Instant deadline = Instant.now().plus(SHUTDOWN_PATIENCE);
         all.forEach(kept -> Waits.forAny(deadline, kept.ended()));
-        all.forEach(kept -> Waits.forAny(deadline, kept.job().tidied));
+        all.forEach(kept -> Waits.forAny(deadline, kept.job().premises.tidied));
         Waits.forAny(deadline.plus(SHUTDOWN_PATIENCE), janitor.later(() -> {}));
     }
 
@@ -176,7 +176,8 @@ public final class Jobs {
 
     private synchronized void keep(Entry.Held held, History history, HeadStart ahead) {
         Launch launch = held.order().launch();
-        var job = new Job(host, reports, held, history, ahead);
+        var job = new Job(
+                host, reports, new Booking(held, Journal.of(host.journals(), launch.attempt()), history), ahead);
         attempts.put(launch.attempt(), new Kept(job, Waits.inBackground(() -> {
             Optional<Holding> end = job.live();
             // Queued first, so that it comes before the drop that answers the report.
@@ -190,8 +191,8 @@ public final class Jobs {
         if (reports.forget(attempt)) {
             Kept kept = Objects.requireNonNull(attempts.remove(attempt));
             var _ = kept.ended().thenRun(() -> {
-                kept.job().steps.join().ifPresent(Steps::closeAll);
-                var _ = kept.job().tidied.thenRun(() -> {
+                kept.job().premises.steps.join().ifPresent(Steps::closeAll);
+                var _ = kept.job().premises.tidied.thenRun(() -> {
                     var _ = janitor.later(Journal.of(host.journals(), attempt)::delete);
                 });
             });

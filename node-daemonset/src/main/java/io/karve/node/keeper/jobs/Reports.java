@@ -2,7 +2,7 @@ package io.karve.node.keeper.jobs;
 
 import io.karve.core.job.Attempt;
 import io.karve.core.node.Holding;
-import io.karve.node.keeper.launch.Soon;
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.keeper.FromKeeper;
 import io.karve.protocol.launch.Launch;
 import java.util.LinkedHashMap;
@@ -50,7 +50,7 @@ public final class Reports {
     /** For news that nothing waits for. It then takes no CPU from the script's start, and a brief job's is never sent. */
     synchronized void mention(Launch launch, Holding holding) {
         list(launch, holding);
-        Soon.run(() -> announceIfLatest(holding));
+        Waits.soon(() -> announceIfLatest(holding));
     }
 
     private synchronized void announceIfLatest(Holding holding) {

@@ -6,13 +6,14 @@ import io.karve.jobspec.value.InvalidInputException;
 import io.karve.node.keeper.journal.Entry;
 import io.karve.node.keeper.journal.Journal;
 import io.karve.node.keeper.launch.Enclosure;
-import io.karve.node.keeper.launch.Waits;
 import io.karve.node.keeper.linux.Child;
 import io.karve.node.keeper.linux.Processes;
+import io.karve.node.keeper.waiting.Waits;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +30,6 @@ final class Script {
         }
     }
 
-    interface Start {
-        Child run() throws IOException;
-    }
-
     private static final Ending LOST = new Ending(
             End.Cause.EXIT_LOST, null, "the node's keeper died while the job ran, so its exit status is not known");
 
@@ -44,19 +41,23 @@ final class Script {
 
     private Script() {}
 
+    Optional<Instant> startedAt() {
+        return Optional.ofNullable(started.getNow(null));
+    }
+
     /** Does not wait, since the user's folders and profile may hang. */
-    static Script start(Journal journal, Start start) {
+    static Script start(Journal journal, Callable<Child> start) {
         var script = new Script();
         Thread.startVirtualThread(() -> {
             try {
                 journal.write(new Entry.Launching());
-                Child child = start.run();
+                Child child = start.call();
                 var started = new Entry.Started(child.pid(), Instant.now());
                 journal.note(started);
                 script.pid = OptionalLong.of(child.pid());
                 script.started.complete(started.at());
                 var _ = child.exit().thenAccept(exit -> script.ended.complete(new Ending(End.Cause.EXITED, exit, "")));
-            } catch (IOException | RuntimeException e) {
+            } catch (Exception e) {
                 script.ended.complete(Ending.failed(e));
             }
         });

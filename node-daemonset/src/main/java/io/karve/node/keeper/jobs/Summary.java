@@ -5,7 +5,7 @@ import io.karve.node.dialects.LsfReport;
 import io.karve.node.keeper.launch.Place;
 import io.karve.node.keeper.launch.UserFiles;
 import io.karve.node.keeper.launch.UserPaths;
-import io.karve.node.keeper.launch.Waits;
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.launch.Batch;
 import io.karve.protocol.launch.Launch;
 import java.time.Duration;

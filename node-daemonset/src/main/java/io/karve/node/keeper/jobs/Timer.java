@@ -9,8 +9,8 @@ import io.karve.jobspec.value.WarningSignal;
 import io.karve.node.keeper.journal.Entry;
 import io.karve.node.keeper.journal.History;
 import io.karve.node.keeper.journal.Journal;
-import io.karve.node.keeper.launch.Waits;
 import io.karve.node.keeper.linux.Processes;
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.keeper.SignalTarget;
 import io.karve.protocol.launch.Launch;
 import java.time.Duration;
@@ -54,8 +54,10 @@ final class Timer {
     /** A keeper that died between its journal and the freezer leaves the two in doubt. */
     private boolean freezerInDoubt;
 
-    Timer(Launch launch, Journal journal, History history, Signals signals, Consumer<Boolean> freezer) {
-        this.journal = journal;
+    Timer(Booking booking, Signals signals, Consumer<Boolean> freezer) {
+        Launch launch = booking.launch();
+        History history = booking.history();
+        journal = booking.journal();
         this.signals = signals;
         this.freezer = freezer;
         warning = Optional.ofNullable(launch.options().get(Field.SIGNAL.name())).map(WarningSignal::parse);

@@ -5,7 +5,7 @@ import io.karve.core.node.End;
 import io.karve.jobspec.value.Environment;
 import io.karve.node.keeper.journal.Entry;
 import io.karve.node.keeper.journal.Journal;
-import io.karve.node.keeper.launch.Waits;
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.link.CallException;
 import java.io.IOException;
 import java.time.Duration;

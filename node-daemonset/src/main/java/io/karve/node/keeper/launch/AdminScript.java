@@ -33,7 +33,7 @@ public record AdminScript(String title, String command, Environment variables, D
                             ? failure
                             : failure + ": " + last.substring(0, Math.min(last.length(), MOST_QUOTED)));
         } catch (IOException e) {
-            LOG.log(System.Logger.Level.WARNING, title + ": " + e);
+            LOG.log(System.Logger.Level.WARNING, title + ": " + e.getMessage());
             return Optional.of(String.valueOf(e.getMessage()));
         }
     }

@@ -5,6 +5,7 @@ import io.karve.node.keeper.linux.Child;
 import io.karve.node.keeper.linux.Descriptor;
 import io.karve.node.keeper.linux.Processes;
 import io.karve.node.keeper.usage.Gauges;
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.keeper.KeeperCall;
 import java.io.IOException;
 import java.lang.System.Logger.Level;

@@ -4,6 +4,7 @@ import io.karve.core.job.Exit;
 import io.karve.jobspec.value.Bytes;
 import io.karve.node.keeper.linux.Descriptor;
 import io.karve.node.keeper.linux.Processes;
+import io.karve.node.keeper.waiting.Waits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;

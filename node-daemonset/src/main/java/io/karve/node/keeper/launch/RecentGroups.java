@@ -1,5 +1,6 @@
 package io.karve.node.keeper.launch;
 
+import io.karve.node.keeper.waiting.Waits;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -30,7 +31,7 @@ final class RecentGroups {
     static Optional<String> of(long uid) {
         Optional<Known> known = Optional.ofNullable(KNOWN.get(uid));
         if (known.filter(last -> !last.isOlderThan(RENEWED)).isEmpty() && ASKING.add(uid)) {
-            Soon.run(() -> learn(uid));
+            Waits.soon(() -> learn(uid));
         }
         return known.filter(last -> !last.isOlderThan(KEPT)).map(Known::groups);
     }

@@ -8,6 +8,7 @@ import io.karve.core.job.Owner;
 import io.karve.jobspec.value.Environment;
 import io.karve.node.keeper.linux.ThisProcess;
 import io.karve.node.keeper.linux.Trees;
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.launch.Launch;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;

@@ -8,6 +8,9 @@ import io.karve.protocol.launch.JobFiles;
 import io.karve.protocol.link.CallException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 
 /** Reads and writes a user's files through a process of that user's. */
 public final class UserFiles {
@@ -15,12 +18,21 @@ public final class UserFiles {
     private static final int MISSING = 44;
     private static final int REFUSED = 45;
 
-    private static final Turns<Long> READS = new Turns<>(4);
+    /** For each user, since a read takes a process and memory that no job pays for. */
+    private static final int READS_AT_ONCE = 4;
+
+    private static final Map<Long, Semaphore> READS = new ConcurrentHashMap<>();
 
     private UserFiles() {}
 
     public static Bytes read(HostCall.ReadFile call) throws IOException {
-        return READS.take(call.user().uid(), () -> readNow(call));
+        Semaphore turns = READS.computeIfAbsent(call.user().uid(), _ -> new Semaphore(READS_AT_ONCE, true));
+        turns.acquireUninterruptibly();
+        try {
+            return readNow(call);
+        } finally {
+            turns.release();
+        }
     }
 
     private static Bytes readNow(HostCall.ReadFile call) throws IOException {

@@ -4,10 +4,11 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.karve.core.job.Exit;
+import io.karve.node.keeper.waiting.Waits;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 
 /** A process that this one started. It is reaped as soon as it ends. */
 public final class Child {
@@ -70,7 +71,7 @@ public final class Child {
                 var usage = arena.allocate(JAVA_LONG, USAGE_SIZE);
                 if (Libc.WAIT4.attempt(pid, result.address(), NO_HANG, usage.address()) == 0) {
                     // A child that is being traced goes to its tracer first, which may take its time.
-                    CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS).execute(this::reap);
+                    Waits.after(Duration.ofMillis(20), this::reap);
                     return;
                 }
                 reaped = true;

@@ -4,12 +4,15 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.karve.jobspec.value.IndexSet;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Any process, by its id. */
 public final class Processes {
@@ -19,6 +22,12 @@ public final class Processes {
 
     private static final int PIDFD_OPEN = 434;
     private static final int RLIMIT_LOCKS = 10;
+
+    /** The kernel's functions in which a thread waits for FUSE, a network file system, a frozen one, or a name or page of one. */
+    private static final Pattern FILE_WAIT =
+            Pattern.compile("request_wait_answer|fuse|nfs|rpc_|ceph|cifs|smb2|wait_for_response"
+                    + "|^(ll|cl|osc|mdc|ldlm)_|^cxi|autofs|percpu_rwsem_wait|sb_start_write"
+                    + "|d_alloc_parallel|lookup_slow|walk_component|open_last_lookups|folio_wait|wait_on_page");
 
     private Processes() {}
 
@@ -48,6 +57,20 @@ public final class Processes {
                     .anyMatch(line ->
                             new BigInteger(line.substring(line.indexOf(':') + 1).strip(), 16).testBit(signal - 1));
         } catch (IOException gone) {
+            return false;
+        }
+    }
+
+    /** Whether a thread of the process sleeps in a file system's code. The call may wait as long as the process does. */
+    public static boolean waitsForFiles(long pid) {
+        try (Stream<Path> threads = Files.list(Path.of("/proc/" + pid + "/task"))) {
+            for (Path thread : threads.toList()) {
+                if (FILE_WAIT.matcher(Files.readString(thread.resolve("wchan"))).find()) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (IOException | UncheckedIOException gone) {
             return false;
         }
     }

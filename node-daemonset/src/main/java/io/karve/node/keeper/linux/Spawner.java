@@ -3,6 +3,7 @@ package io.karve.node.keeper.linux;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import io.karve.node.keeper.waiting.Waits;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -11,8 +12,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +25,8 @@ public final class Spawner {
     private static final int MS_BIND = 0x1000;
     private static final int NEW_SESSION_AND_DEFAULT_SIGNALS = 0x80 | 0x08 | 0x04;
     private static final int CAPABILITIES_VERSION_3 = 0x20080522;
+    private static final int KEYCTL = Libc.X86 ? 250 : 219;
+    private static final int JOIN_SESSION_KEYRING = 1;
     private static final int OPAQUE_BYTES = 1024;
     static final String OWN_MOUNTS = "/proc/thread-self/ns/mnt";
 
@@ -50,6 +51,7 @@ public final class Spawner {
             throws IOException {
         Work<Integer> spawn = () -> {
             passOnNoCapabilities();
+            passOnNoKeys();
             return posixSpawn(command, environment, descriptors);
         };
         return new Child(onThread(
@@ -118,6 +120,16 @@ public final class Spawner {
         }
     }
 
+    /**
+     * Gives this thread, and so its next child, an empty session keyring. systemd and container runtimes give the keeper
+     * one, in which every user's jobs could otherwise read each other's keys. Other users' keyrings count against a quota.
+     */
+    private static void passOnNoKeys() {
+        if (ThisProcess.IS_ROOT) {
+            Libc.SYSCALL.attempt(KEYCTL, JOIN_SESSION_KEYRING, 0);
+        }
+    }
+
     private static int posixSpawn(
             List<String> command, List<String> environment, List<? extends @Nullable Descriptor> descriptors)
             throws IOException {
@@ -171,19 +183,6 @@ public final class Spawner {
     }
 
     private static <T> T onThread(Work<T> work) throws IOException {
-        try {
-            return CompletableFuture.supplyAsync(
-                            () -> {
-                                try {
-                                    return work.run();
-                                } catch (IOException e) {
-                                    throw new CompletionException(e);
-                                }
-                            },
-                            THREAD)
-                    .join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof IOException failure ? failure : new IOException(e);
-        }
+        return Waits.outcome(Waits.on(THREAD, work::run));
     }
 }

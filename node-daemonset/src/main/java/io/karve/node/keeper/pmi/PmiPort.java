@@ -3,9 +3,9 @@ package io.karve.node.keeper.pmi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.karve.jobspec.value.InvalidInputException;
-import io.karve.node.keeper.launch.Waits;
 import io.karve.node.keeper.linux.Descriptor;
 import io.karve.node.keeper.linux.Sockets;
+import io.karve.node.keeper.waiting.Waits;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.time.Duration;

@@ -1,15 +1,15 @@
 package io.karve.node.keeper.pmi;
 
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.step.MpiEvent;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** Tells srun what a node's ranks do, until their tasks have ended. It may wait for room. */
 final class Reporter implements Consumer<MpiEvent> {
     // Where the program is the task itself, its exit is reported meanwhile, and says more.
-    private static final long VANISHING_SECONDS = 2;
+    private static final Duration VANISHING = Duration.ofSeconds(2);
 
     private final Consumer<MpiEvent> events;
     private final boolean alone;
@@ -38,8 +38,7 @@ final class Reporter implements Consumer<MpiEvent> {
     /** A program has hung up before its finalize. Its task may be a wrapper that goes on. */
     void vanished() {
         if (!alone && !vanished.getAndSet(true)) {
-            CompletableFuture.delayedExecutor(VANISHING_SECONDS, TimeUnit.SECONDS, Thread::startVirtualThread)
-                    .execute(() -> fail("an MPI program ended without calling MPI_Finalize"));
+            Waits.after(VANISHING, () -> fail("an MPI program ended without calling MPI_Finalize"));
         }
     }
 

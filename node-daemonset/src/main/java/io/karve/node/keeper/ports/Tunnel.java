@@ -2,8 +2,8 @@ package io.karve.node.keeper.ports;
 
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.InvalidInputException;
-import io.karve.node.keeper.launch.Waits;
 import io.karve.node.keeper.steps.Backlog;
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.step.PortCall;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.karve.node.keeper.steps;
 
-import io.karve.node.keeper.launch.Waits;
 import io.karve.node.keeper.linux.Descriptor;
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.step.StepIo;

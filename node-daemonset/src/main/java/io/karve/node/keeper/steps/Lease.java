@@ -1,6 +1,6 @@
 package io.karve.node.keeper.steps;
 
-import io.karve.node.keeper.launch.Waits;
+import io.karve.node.keeper.waiting.Waits;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 

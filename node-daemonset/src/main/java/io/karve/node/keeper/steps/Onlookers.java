@@ -1,18 +1,18 @@
 package io.karve.node.keeper.steps;
 
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.keeper.HostCall;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.step.Glimpse;
 import io.karve.protocol.step.StepId;
+import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of one attempt that sattach has visited. They stay a while after their srun has closed them. */
 final class Onlookers {
-    private static final long AFTERGLOW_SECONDS = 30;
+    private static final Duration AFTERGLOW = Duration.ofSeconds(30);
 
     private final Map<Integer, Step> visited = new ConcurrentHashMap<>();
 
@@ -36,7 +36,7 @@ final class Onlookers {
             return;
         }
         tap.complete();
-        CompletableFuture.delayedExecutor(AFTERGLOW_SECONDS, TimeUnit.SECONDS).execute(() -> {
+        Waits.after(AFTERGLOW, () -> {
             visited.remove(number);
             tap.discard();
         });

@@ -10,7 +10,7 @@ import io.karve.jobspec.value.InvalidInputException;
 import io.karve.node.keeper.journal.Entry;
 import io.karve.node.keeper.journal.History;
 import io.karve.node.keeper.journal.Journal;
-import io.karve.node.keeper.launch.Waits;
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.launch.Launch;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.step.RunningStep;

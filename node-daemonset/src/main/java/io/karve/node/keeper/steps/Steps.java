@@ -2,6 +2,7 @@ package io.karve.node.keeper.steps;
 
 import io.karve.core.job.Exit;
 import io.karve.core.job.Meter;
+import io.karve.core.job.Owner;
 import io.karve.core.node.End;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.ImageName;
@@ -14,8 +15,8 @@ import io.karve.node.keeper.journal.Journal;
 import io.karve.node.keeper.launch.CommandPath;
 import io.karve.node.keeper.launch.Enclosure;
 import io.karve.node.keeper.launch.Scratch;
-import io.karve.node.keeper.launch.Waits;
 import io.karve.node.keeper.pmi.StepPmi;
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.keeper.HostCall;
 import io.karve.protocol.keeper.KeeperCall;
 import io.karve.protocol.launch.Launch;
@@ -47,13 +48,18 @@ public final class Steps {
     private static final int HIGHEST_SIGNAL = 64;
 
     /** What is the same for every job of a node. A step whose client is silent for {@code patience} is closed. */
-    public record Site(CommandPath commands, Duration patience, Backlog backlog, StepPmi.Site pmi) {}
+    public record Site(CommandPath commands, Duration patience, Backlog backlog, StepPmi.Site pmi) {
+        /** With one job's part of what they share. */
+        public Site forJobOf(Owner user) {
+            return new Site(commands, patience, backlog.of(user.uid()), pmi.part());
+        }
+    }
 
     private final Launch launch;
     private final Enclosure job;
     private final Journal journal;
     private final Site site;
-    private final StepPmi.Site pmi;
+    private final int mostTasks;
     private final Environment ofJob;
     private final Containers containers;
     private final Patience patience;
@@ -67,14 +73,22 @@ public final class Steps {
     private int runningTasks;
     private volatile End.@Nullable Cause stopping;
 
-    public Steps(Launch launch, Enclosure job, Journal journal, Site site, Environment ofJob, Containers containers) {
+    public Steps(
+            Launch launch,
+            Enclosure job,
+            Journal journal,
+            Site site,
+            Environment ofJob,
+            Containers containers,
+            int mostProcesses) {
         this.containers = containers;
         this.ofJob = ofJob;
         this.launch = launch;
         this.job = job;
         this.journal = journal;
         this.site = site;
-        pmi = site.pmi().part();
+        // The kernel lets a process into a cgroup that is at its limit.
+        mostTasks = Math.min(MOST_TASKS, mostProcesses);
         patience = new Patience(site.patience());
         placements = new Placements(launch, journal, patience, this::checkMayBegin);
     }
@@ -114,10 +128,9 @@ public final class Steps {
             return Optional.ofNullable(open.get(number));
         }
         checkMayBegin(number);
-        int most = Math.min(MOST_TASKS, launch.maxProcesses());
-        if (call.program().command().isEmpty() || runningTasks + call.tasks().size() > most) {
+        if (call.program().command().isEmpty() || runningTasks + call.tasks().size() > mostTasks) {
             throw new InvalidInputException(
-                    "a step needs a program, and a job may run " + most + " tasks at once on a node");
+                    "a step needs a program, and a job may run " + mostTasks + " tasks at once on a node");
         }
         if (open.size() >= MOST_TASKS) {
             throw new InvalidInputException(
@@ -134,7 +147,7 @@ public final class Steps {
         var step = new Step(part, false, site.backlog());
         Environment exported = call.program().environment();
         Environment ofStep = Scratch.forStep(ofJob, exported);
-        StepPmi ranks = step.servePmi(call.world(), exported.with(ofStep), launch.owner(), pmi);
+        StepPmi ranks = step.servePmi(call.world(), exported.with(ofStep), launch.owner(), site.pmi());
         Supplier<TaskScripts> scripts = () -> new TaskScripts(
                 part,
                 launch.owner(),

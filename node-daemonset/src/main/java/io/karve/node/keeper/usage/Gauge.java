@@ -5,26 +5,37 @@ import io.karve.jobspec.value.IndexSet;
 import io.karve.node.keeper.cgroup.Counters;
 import io.karve.node.keeper.linux.Child;
 import io.karve.node.keeper.linux.Traffic;
+import io.karve.node.keeper.waiting.Waits;
 import io.karve.protocol.keeper.GpuLoad;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The use of one group: a whole job's or one part's. */
 final class Gauge {
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
+
+    /** By then the ids in a list may be other processes'. */
+    private static final Duration STALE = Duration.ofSeconds(10);
+
     private final Counters counters;
     private final IndexSet gpus;
     /** Absent where it was not watched from its start. */
     private final @Nullable Energy energy;
 
     private final List<Child> children = new CopyOnWriteArrayList<>();
+    private volatile CompletableFuture<?> sample = CompletableFuture.completedFuture(true);
     private Traffic traffic = Traffic.NONE;
     private @Nullable Long inUse;
     private long mostInUse;
@@ -43,14 +54,30 @@ final class Gauge {
         children.add(child);
     }
 
-    /** A process that ends with no parent to wait for it takes its counts along, so they are read as it runs. */
+    /**
+     * A process that ends with no parent to wait for it takes its counts along, so they are read as it runs. That read
+     * waits while the process starts another program, which closes files, and so may hang with their file system.
+     */
     void sampleProcesses() throws IOException {
+        if (sample.isDone()) {
+            Set<Long> processes = counters.processes();
+            sample = Waits.onOwnThread(() -> count(processes));
+            Waits.forAny(Instant.now().plus(LONGEST_WAIT), sample);
+        }
+    }
+
+    private boolean count(Set<Long> processes) {
+        Instant stale = Instant.now().plus(STALE);
         Traffic sum = reaped();
         // Parents first, so that a child that is waited for meanwhile is missed this once, and not counted twice.
-        for (long pid : new TreeSet<>(counters.processes())) {
+        for (long pid : new TreeSet<>(processes)) {
+            if (Instant.now().isAfter(stale)) {
+                return false;
+            }
             sum = sum.plus(Traffic.of(pid));
         }
         atLeast(sum, 0);
+        return true;
     }
 
     private Traffic reaped() {

@@ -2,7 +2,7 @@ package io.karve.node.keeper.steps;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.karve.node.keeper.launch.Waits;
+import io.karve.node.keeper.waiting.Waits;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;

@@ -1,4 +1,4 @@
-package io.karve.node.keeper.launch;
+package io.karve.node.keeper.waiting;
 
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -19,6 +19,7 @@ import java.util.function.BooleanSupplier;
 public final class Waits {
     public static final Instant NEVER = Instant.MAX;
 
+    private static final Duration SOON = Duration.ofMillis(50);
     private static final long FIRST_PAUSE_NANOS = 200_000;
     private static final long LONGEST_PAUSE_NANOS = 100_000_000;
     private static final Executor OWN_THREADS = Executors.newCachedThreadPool(
@@ -28,29 +29,48 @@ public final class Waits {
 
     /** Runs the work on a virtual thread of its own. A failure is logged, whether or not anyone waits for it. */
     public static <T> CompletableFuture<T> inBackground(Callable<T> work) {
-        var result = new CompletableFuture<T>();
-        Thread.startVirtualThread(() -> {
+        return on(Thread::startVirtualThread, () -> {
             try {
-                result.complete(work.call());
-            } catch (Exception e) {
+                return work.call();
+            } catch (Exception | Error e) {
                 System.getLogger(Waits.class.getName()).log(Level.ERROR, "in the background", e);
-                result.completeExceptionally(e);
+                throw e;
             }
         });
-        return result;
     }
 
     /** For calls into a file system that may hang, which would take a carrier from all virtual threads. */
     public static <T> CompletableFuture<T> onOwnThread(Callable<T> work) {
-        var result = new CompletableFuture<T>();
-        OWN_THREADS.execute(() -> {
-            try {
-                result.complete(work.call());
-            } catch (Exception e) {
-                result.completeExceptionally(e);
-            }
-        });
-        return result;
+        return on(OWN_THREADS, work);
+    }
+
+    public static <T> CompletableFuture<T> on(Executor threads, Callable<T> work) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        return work.call();
+                    } catch (Exception e) {
+                        throw new CompletionException(e);
+                    }
+                },
+                threads);
+    }
+
+    public static void after(Duration delay, Runnable work) {
+        CompletableFuture.delayedExecutor(delay.toNanos(), TimeUnit.NANOSECONDS, Thread::startVirtualThread)
+                .execute(work);
+    }
+
+    /** Puts work that nothing waits for behind the launch that caused it. */
+    public static void soon(Runnable work) {
+        after(SOON, work);
+    }
+
+    /** Raises the alarm if none of these has succeeded in time. It does not wait, and holds on to nothing afterwards. */
+    public static void unlessWithin(Duration time, Runnable alarm, CompletableFuture<?>... futures) {
+        var _ = CompletableFuture.anyOf(futures)
+                .orTimeout(time.toNanos(), TimeUnit.NANOSECONDS)
+                .exceptionally(_ -> Thread.startVirtualThread(alarm));
     }
 
     /** Waits for the work, and throws what it threw. */
