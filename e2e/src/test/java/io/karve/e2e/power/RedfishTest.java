@@ -34,6 +34,7 @@ class RedfishTest {
                 openssl pkcs12 -export -in ca.crt -inkey bmc.key -passout pass:stand-in -out bmc.p12""");
         n2 = new StandInBmc(lab, "n2", sh.dir().resolve("bmc.p12"));
         n3 = new StandInBmc(lab, "n3", sh.dir().resolve("bmc.p12"));
+        n3.roundabout = true;
         patch("knode n2", "{login: false, bmc: '" + n2.address() + "'}");
         patch("knode n3", "{login: false, bmc: '" + n3.address() + "/redfish/v1/Systems/Self.1'}");
     }
@@ -134,10 +135,35 @@ class RedfishTest {
         assertThat(sh.awaitEnd(job)).isEqualTo("COMPLETED|0:0");
         assertThat(sh.output(job).strip()).isEqualTo("n3");
         assertThat(sh.out("sinfo -h -R -o '%N %t %E'"))
-                .isEqualTo("n2 down~ It did not wake: its BMC answered 500: The power supply has failed");
+                .isEqualTo("n2 down~ It did not wake: its BMC answered 500: The power supply has failed"
+                        + ". It returns by itself once its BMC can be read");
 
         n2.broken = false;
         sh.out("scontrol power up n2");
         sh.awaitOutput(STATES, "idle idle idle");
+    }
+
+    @Test
+    @Order(5)
+    void aWrongPasswordIsTriedOnceAndItsNodesReturnWhenItIsMended() {
+        sh.out("scontrol power down n2");
+        sh.awaitOutput(STATES, "idle idle~ idle");
+        n2.refusedLogins.clear();
+        secret("--from-literal=password=typo");
+        // The operator keeps a Secret for a few seconds, and n3 shows when it has the new one.
+        n3.broken = true;
+        sh.out("scontrol power down n3");
+        Shell.await("a refusal", n3.refusedLogins::size, count -> count > 0);
+
+        String job = sh.submit("-w n2 --wrap true");
+        Shell.await(
+                "n2 to be given up",
+                () -> sh.out("sinfo -h -R -n n2 -o %E"),
+                reason -> reason.contains("answered 401"));
+        assertThat(n2.refusedLogins).hasSize(1);
+        lab.dev("kill operator").orFail();
+        lab.dev("start operator").orFail();
+        secret("--from-literal=password=sesame");
+        assertThat(sh.awaitEnd(job)).isEqualTo("COMPLETED|0:0");
     }
 }

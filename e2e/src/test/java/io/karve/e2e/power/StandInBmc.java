@@ -27,9 +27,15 @@ import javax.net.ssl.SSLContext;
 final class StandInBmc implements AutoCloseable {
     private static final String SYSTEM = "/redfish/v1/Systems/Self.1";
     private static final String RESET = SYSTEM + "/Actions/ComputerSystem.Reset";
+    private static final String INFO = SYSTEM + "/ResetActionInfo";
+    private static final String ALLOWED = "['ForceOn', 'ForceOff', 'GracefulShutdown']";
     private static final String LOGIN = "Basic " + Base64.getEncoder().encodeToString("karve:sesame".getBytes(UTF_8));
 
     final List<String> resets = new CopyOnWriteArrayList<>();
+    final List<String> refusedLogins = new CopyOnWriteArrayList<>();
+    /** Whether it redirects each request, and lists its resets in a resource of their own. */
+    volatile boolean roundabout;
+
     volatile String target = RESET;
     volatile boolean broken;
     volatile boolean hangsInShutdown;
@@ -61,15 +67,29 @@ final class StandInBmc implements AutoCloseable {
 
     private void serve(HttpExchange call) throws IOException {
         if (!LOGIN.equals(call.getRequestHeaders().getFirst("Authorization"))) {
+            refusedLogins.add(call.getRequestHeaders().getFirst("Authorization"));
             reply(call, 401, "{}");
+        } else if (roundabout && !call.getRequestURI().toString().endsWith("?moved")) {
+            call.getResponseHeaders().add("Location", call.getRequestURI() + "?moved");
+            reply(call, 301, "{}");
         } else if (broken) {
             reply(call, 500, "{'error': {'message': 'The power supply has failed'}}");
         } else {
             switch (call.getRequestMethod() + " " + call.getRequestURI().getPath()) {
                 case "GET /redfish/v1/Systems" -> reply(call, 200, "{'Members': [{'@odata.id': '" + SYSTEM + "'}]}");
-                case "GET " + SYSTEM -> reply(call, 200, """
-                        {'PowerState': '%s', 'Actions': {'#ComputerSystem.Reset': {'target': '%s',
-                         'ResetType@Redfish.AllowableValues': ['ForceOn', 'ForceOff', 'GracefulShutdown']}}}""".formatted(state, target));
+                case "GET " + SYSTEM ->
+                    reply(
+                            call,
+                            200,
+                            "{'PowerState': '%s', 'Actions': {'#ComputerSystem.Reset': {'target': '%s', %s}}}"
+                                    .formatted(
+                                            state,
+                                            target,
+                                            roundabout
+                                                    ? "'@Redfish.ActionInfo': '" + INFO + "'"
+                                                    : "'ResetType@Redfish.AllowableValues': " + ALLOWED));
+                case "GET " + INFO ->
+                    reply(call, 200, "{'Parameters': [{'Name': 'ResetType', 'AllowableValues': " + ALLOWED + "}]}");
                 case "POST " + RESET ->
                     reset(
                             call,

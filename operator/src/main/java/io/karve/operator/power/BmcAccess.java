@@ -2,10 +2,10 @@ package io.karve.operator.power;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
+import io.karve.operator.secrets.SiteSecret;
 import io.karve.operator.tls.Trust;
 import java.io.IOException;
 import java.net.http.HttpClient;
@@ -13,66 +13,66 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.Map;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** The Secret that all BMCs share, and a client that trusts what it says. Redirects are not followed. */
+/** The Secret that all BMCs share, and a client that trusts what it says. */
 final class BmcAccess implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(20);
 
-    private static final String SECRET = "karve-bmc";
-    private static final Duration FRESH_FOR = Duration.ofSeconds(5);
+    /** A BMC may lock the account after a few wrong passwords, and then refuses the right one too. */
+    private static final Duration AFTER_REFUSAL = Duration.ofMinutes(10);
 
     record Login(HttpClient http, String authorization) {}
 
     private record Trusted(String authorities, boolean anyone) {}
 
-    private final KubernetesClient client;
-    private final String namespace;
-    private Map<String, String> data = Map.of();
-    private Instant read = Instant.EPOCH;
+    private record Refusal(String authorization, Instant until, String words) {}
+
+    private final SiteSecret secret;
+    private final Map<String, Refusal> refusals = new HashMap<>();
     private @Nullable Trusted trusted;
     private @Nullable HttpClient http;
 
     BmcAccess(KubernetesClient client, String namespace) {
-        this.client = client;
-        this.namespace = namespace;
+        secret = new SiteSecret(client, namespace, "karve-bmc");
     }
 
-    synchronized Login login(boolean trustAnyone) throws SwitchException {
-        String title = "the Secret " + namespace + "/" + SECRET;
+    /** Fails as that BMC last did, if it has lately refused this login. */
+    synchronized Login login(String address, boolean trustAnyone) throws SwitchException {
+        Login login = read(trustAnyone);
+        Refusal last = refusals.get(address);
+        if (last != null
+                && last.authorization().equals(login.authorization())
+                && Instant.now().isBefore(last.until())) {
+            throw new SwitchException(last.words());
+        }
+        refusals.remove(address);
+        return login;
+    }
+
+    synchronized void refused(String address, Login login, String words) {
+        refusals.put(address, new Refusal(login.authorization(), Instant.now().plus(AFTER_REFUSAL), words));
+    }
+
+    private Login read(boolean trustAnyone) throws SwitchException {
         try {
-            refresh();
-            String user = text("username");
-            String password = text("password");
+            String user = secret.text("username");
+            String password = secret.text("password");
             if (user.isEmpty() || password.isEmpty()) {
-                throw new SwitchException(title + " needs the keys username and password");
+                throw new SwitchException(secret + " needs the keys username and password");
             }
             return new Login(
-                    clientFor(new Trusted(text("ca.crt"), trustAnyone)),
+                    clientFor(new Trusted(secret.text("ca.crt"), trustAnyone)),
                     "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8)));
         } catch (KubernetesClientException e) {
-            throw new SwitchException(title + " could not be read");
+            throw new SwitchException(secret + " could not be read");
         } catch (GeneralSecurityException | IOException e) {
-            throw new SwitchException("ca.crt in " + title + " is not a certificate in PEM");
+            throw new SwitchException("ca.crt in " + secret + " is not a certificate in PEM");
         }
-    }
-
-    private void refresh() {
-        if (Instant.now().isAfter(read.plus(FRESH_FOR))) {
-            Secret secret =
-                    client.secrets().inNamespace(namespace).withName(SECRET).get();
-            data = secret == null ? Map.of() : secret.getData();
-            read = Instant.now();
-        }
-    }
-
-    /** Without what an editor adds to a file. */
-    private String text(String key) {
-        return new String(Base64.getDecoder().decode(data.getOrDefault(key, "")), UTF_8)
-                .replaceAll("^\\uFEFF|[\\r\\n]+$", "");
     }
 
     private HttpClient clientFor(Trusted wanted) throws GeneralSecurityException, IOException {

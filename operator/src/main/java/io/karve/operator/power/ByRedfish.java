@@ -20,15 +20,15 @@ record ByRedfish(Errand errand, Bmc bmc) {
             }
             try {
                 Bmc.Machine machine = bmc.read();
-                if (machine.isOff() && (asked == null || hasPassed(asked, ASK_AGAIN))) {
+                if ((machine.isOff() || machine.isPaused()) && (asked == null || hasPassed(asked, ASK_AGAIN))) {
                     errand.confirm();
-                    bmc.reset(machine, Bmc.Reset.ON);
+                    bmc.reset(machine, machine.isOff() ? Bmc.Reset.ON : Bmc.Reset.RESUME);
                     asked = Instant.now();
                 }
                 failures = 0;
             } catch (SwitchException e) {
                 if (asked == null && ++failures == TRIES) {
-                    errand.failed(e);
+                    errand.failed(bmc.isReadable() ? e : new SwitchException(e.getMessage() + Vigil.PROMISE));
                 }
             }
         } while (errand.pause());

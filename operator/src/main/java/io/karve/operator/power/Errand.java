@@ -80,7 +80,11 @@ record Errand(Loop loop, Nodes nodes, Tenure tenure, String node, Power power, P
 
     /** Returns whether it still stands. */
     boolean pause() throws InterruptedException {
-        Thread.sleep(PAUSE);
+        return pause(PAUSE);
+    }
+
+    boolean pause(Duration time) throws InterruptedException {
+        Thread.sleep(time);
         return stands();
     }
 }

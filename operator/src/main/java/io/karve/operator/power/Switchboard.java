@@ -48,7 +48,9 @@ public final class Switchboard implements AutoCloseable {
         PowerSettings settings = site.spec().power();
         Power power = settings == null
                 ? null
-                : nodes.power(node).filter(Power::isSwitching).orElse(null);
+                : nodes.power(node)
+                        .filter(now -> now.isSwitching() || Vigil.isOwed(now))
+                        .orElse(null);
         Errand last = errands.get(node);
         if (settings == null || power == null) {
             errands.remove(node);
@@ -61,27 +63,32 @@ public final class Switchboard implements AutoCloseable {
 
     private void begin(Errand errand) {
         if (errand.isCurrent() && !threads.isShutdown()) {
-            Optional<String> address = nodes.bmc(errand.node());
+            Optional<Bmc> bmc = bmcOf(errand.node());
             var _ = threads.submit(() -> {
-                carryOut(errand, address);
+                carryOut(errand, bmc);
                 return null;
             });
         }
     }
 
-    private void carryOut(Errand errand, Optional<String> address) throws InterruptedException {
+    private Optional<Bmc> bmcOf(String node) {
+        return Optional.ofNullable(site.spec().power())
+                .map(PowerSettings::redfish)
+                .flatMap(redfish -> nodes.bmc(node)
+                        .map(address -> new Bmc(new RedfishService(
+                                access, address, Boolean.TRUE.equals(redfish.insecureSkipTlsVerify())))));
+    }
+
+    private void carryOut(Errand errand, Optional<Bmc> bmc) throws InterruptedException {
         PowerSettings.Commands commands = errand.settings().commands();
-        PowerSettings.Redfish redfish = errand.settings().redfish();
-        if (commands != null) {
+        if (Vigil.isOwed(errand.power())) {
+            new Vigil(errand, () -> bmcOf(errand.node())).keep();
+        } else if (commands != null) {
             new ByCommand(errand, agents, commands, site.spec().name()).run();
-        } else if (redfish != null && address.isPresent()) {
-            var way = new ByRedfish(
-                    errand, new Bmc(access, address.get(), Boolean.TRUE.equals(redfish.insecureSkipTlsVerify())));
-            if (errand.isUp()) {
-                way.up();
-            } else {
-                way.down();
-            }
+        } else if (bmc.isPresent() && errand.isUp()) {
+            new ByRedfish(errand, bmc.get()).up();
+        } else if (bmc.isPresent()) {
+            new ByRedfish(errand, bmc.get()).down();
         } else if (!errand.agentResponds()) {
             errand.failed(new SwitchException("its BMC is not known; set the Node's bmc"));
         }
