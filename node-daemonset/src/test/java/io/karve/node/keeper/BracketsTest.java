@@ -1,15 +1,21 @@
 package io.karve.node.keeper;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.karve.core.node.End;
 import io.karve.core.node.Holding;
 import io.karve.jobspec.value.Environment;
+import io.karve.node.keeper.linux.ThisProcess;
+import io.karve.protocol.keeper.JobUse;
+import io.karve.protocol.keeper.KeeperCall;
 import io.karve.protocol.launch.JobScripts;
 import io.karve.protocol.launch.JobScripts.Moment;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class BracketsTest {
@@ -48,6 +54,26 @@ class BracketsTest {
                         "prolog_slurmctld 0",
                         "epilog_slurmctld 0 768 3:0",
                         "epilog_slurmd 0 768 3:0");
+    }
+
+    @Test
+    void aJobHasNoCpuTimeToBeFoundIdleByUntilItsPrologIsOver() throws IOException {
+        assumeTrue(ThisProcess.IS_ROOT, "only root has cgroups here");
+        TestKeeper keeper = TestKeeper.shared();
+        String prolog = "echo >$HERE/waiting; until [ -e $HERE/go ]; do sleep 0.02; done";
+        TestJob job =
+                job(keeper, "sleep 999", 60, Map.of(Moment.JOB_PROLOG, prolog)).start();
+        Supplier<JobUse> use = () -> keeper.link.call(new KeeperCall.ReadUse()).jobs().stream()
+                .filter(one -> one.attempt().equals(job.attempt))
+                .findAny()
+                .orElseThrow();
+        job.awaitLine("waiting");
+        assertThat(use.get().cpuMicros()).isNull();
+
+        Files.createFile(job.folder.resolve("go"));
+        job.await(Holding.Stage.RUNNING);
+        assertThat(use.get().cpuMicros()).isNotNull();
+        job.stop().end();
     }
 
     @Test

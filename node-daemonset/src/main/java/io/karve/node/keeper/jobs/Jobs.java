@@ -99,7 +99,7 @@ public final class Jobs {
         all.forEach((attempt, kept) -> kept.job()
                 .premises
                 .stepsSoFar()
-                .flatMap(_ -> kept.job().gauges().use(attempt))
+                .flatMap(_ -> kept.job().gauges().use(attempt, kept.job().premises.hasBegun()))
                 .ifPresent(uses::add));
         return uses;
     }

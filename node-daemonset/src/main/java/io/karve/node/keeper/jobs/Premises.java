@@ -60,6 +60,12 @@ final class Premises {
         return enclosure;
     }
 
+    /** The node of the script alone can tell. */
+    boolean hasBegun() {
+        return script().flatMap(Script::startedAt).isPresent()
+                || !launch.allocation().first().node().equals(booking.order().share().node());
+    }
+
     Optional<Script> script() {
         return Optional.ofNullable(script);
     }

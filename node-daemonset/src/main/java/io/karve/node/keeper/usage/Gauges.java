@@ -141,8 +141,8 @@ public final class Gauges {
         }
     }
 
-    /** Empty once it has ended. */
-    public Optional<JobUse> use(Attempt attempt) {
+    /** Empty once it has ended. It has no CPU time until it has begun, or the wait for a prolog would count as idle. */
+    public Optional<JobUse> use(Attempt attempt, boolean begun) {
         if (ended.getCount() == 0) {
             return Optional.empty();
         }
@@ -155,7 +155,7 @@ public final class Gauges {
                 attempt,
                 age(),
                 inherited,
-                Usage.on("", used).cpuMicros().orElse(null),
+                begun ? Usage.on("", used).cpuMicros().orElse(null) : null,
                 whole.map(Gauge::inUse).orElse(null),
                 used.get(Meter.DISK_READ),
                 used.get(Meter.DISK_WRITTEN),
