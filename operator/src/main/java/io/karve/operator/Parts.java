@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.karve.core.cluster.Effect;
 import io.karve.operator.accounting.Backups;
 import io.karve.operator.accounting.JobRecords;
+import io.karve.operator.accounting.Posts;
 import io.karve.operator.accounts.AccountListing;
 import io.karve.operator.accounts.AccountResources;
 import io.karve.operator.accounts.Memberships;
@@ -171,13 +172,15 @@ final class Parts implements AutoCloseable {
         recalls = new Recalls(loop, table, ledger);
         retention = new Retention(ledger);
         site.onChange(() -> retention.keep(site.spec().accounting()));
-        poster = new Poster(client, options.namespace(), site::spec, ledger::posts);
+        poster = new Poster(client, options.namespace(), site::spec, () -> ledger.posts(Posts.Table.COMPLETION_POSTS));
         ledger.beforeStoring(poster::queue);
-        site.onChange(poster::review);
+        site.onChange(poster.outbox()::review);
         mailer = new Mailer(
                 client,
                 options.namespace(),
-                () -> Optional.ofNullable(site.spec().mail()));
+                () -> Optional.ofNullable(site.spec().mail()),
+                () -> ledger.posts(Posts.Table.MAIL_POSTS));
+        site.onChange(mailer.outbox()::review);
         loop.execute(new UseRecall(loop, ledger)::begin);
         var queries = new JobQueries(loop, table, ledger);
         var cluster = new ClusterCalls(loop, site, nodes, topology, samples);
@@ -210,7 +213,8 @@ final class Parts implements AutoCloseable {
                         site,
                         users,
                         agents,
-                        poster));
+                        poster.outbox(),
+                        mailer.outbox()));
     }
 
     void carryOut(Effect effect) {

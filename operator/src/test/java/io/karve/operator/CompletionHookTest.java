@@ -80,7 +80,8 @@ class CompletionHookTest extends Rig {
                     .doesNotContain("secret");
         });
         try (var records = JobRecords.open(new Sqlite(data.resolve("db")), () -> {})) {
-            await().until(() -> new Posts(records).next(1).isEmpty());
+            await().until(() ->
+                    new Posts(records, Posts.Table.COMPLETION_POSTS).next(1).isEmpty());
         }
     }
 

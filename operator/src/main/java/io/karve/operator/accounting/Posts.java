@@ -5,15 +5,21 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What the completion hook has yet to deliver. It is kept beside the records, so that it outlives the operator. */
-public record Posts(JobRecords records) {
+/** What has yet to be delivered to one server. It is kept beside the records, so that it outlives the operator. */
+public record Posts(JobRecords records, Table table) {
+    public enum Table {
+        COMPLETION_POSTS,
+        MAIL_POSTS
+    }
+
     public record Post(String key, String body, Instant made, int failures, Instant due) {}
 
     /** One that is there already stays as it is. */
     public void add(List<Post> posts) {
         records.inTransaction(writer -> Sql.repeat(
                 writer,
-                "INSERT INTO completion_posts (post_key, body, made_ms, failures, due_ms) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                "INSERT INTO " + table
+                        + " (post_key, body, made_ms, failures, due_ms) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
                 posts,
                 post -> List.of(
                         post.key(),
@@ -26,7 +32,7 @@ public record Posts(JobRecords records) {
     /** Those that are due soonest. */
     public List<Post> next(int most) {
         var query = new Sql(
-                "SELECT post_key, body, made_ms, failures, due_ms FROM completion_posts ORDER BY due_ms LIMIT ?",
+                "SELECT post_key, body, made_ms, failures, due_ms FROM " + table + " ORDER BY due_ms, post_key LIMIT ?",
                 List.of(most));
         return records.inSnapshot(reader -> {
             var posts = new ArrayList<Post>();
@@ -47,10 +53,10 @@ public record Posts(JobRecords records) {
 
     public void settle(List<Post> done, List<Post> putOff) {
         records.inTransaction(writer -> {
-            Sql.repeat(writer, "DELETE FROM completion_posts WHERE post_key = ?", done, post -> List.of(post.key()));
+            Sql.repeat(writer, "DELETE FROM " + table + " WHERE post_key = ?", done, post -> List.of(post.key()));
             Sql.repeat(
                     writer,
-                    "UPDATE completion_posts SET failures = ?, due_ms = ? WHERE post_key = ?",
+                    "UPDATE " + table + " SET failures = ?, due_ms = ? WHERE post_key = ?",
                     putOff,
                     post -> List.of(post.failures(), post.due().toEpochMilli(), post.key()));
         });

@@ -2,10 +2,10 @@ package io.karve.operator.doctor;
 
 import io.karve.operator.agents.Agents;
 import io.karve.operator.agents.UnixUsers;
-import io.karve.operator.hook.Poster;
 import io.karve.operator.identity.Caller;
 import io.karve.operator.identity.Policy;
 import io.karve.operator.loop.Loop;
+import io.karve.operator.outbox.Outbox;
 import io.karve.operator.site.Site;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.keeper.HostCall;
@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Answers karve doctor: the loop's survey, the users that the Cluster names, and every agent's look at its host. */
-public record Doctor(Loop loop, Survey survey, Site site, UnixUsers users, Agents agents, Poster poster) {
+public record Doctor(Loop loop, Survey survey, Site site, UnixUsers users, Agents agents, Outbox hook, Outbox mail) {
     /** Each node tries the next few, so that all are tried and the cost stays linear. */
     private static final int PEERS = 3;
 
@@ -27,10 +27,14 @@ public record Doctor(Loop loop, Survey survey, Site site, UnixUsers users, Agent
         caller.requireAdmin("diagnose the cluster");
         var findings = new Findings();
         List<Survey.Connected> nodes = loop.ask(() -> survey.take(findings));
-        poster.problem()
+        hook.problem()
                 .ifPresent(problem -> findings.ofCluster(
                         "The completion hook fails: " + problem + ".",
                         "Check its server, and completionHook in the Cluster. Ends are kept for three days."));
+        mail.problem()
+                .ifPresent(problem -> findings.ofCluster(
+                        "Mail cannot be sent: " + problem + ".",
+                        "Check its server, and mail in the Cluster. Letters are kept for three days."));
         var inspections = new LinkedHashMap<String, Future<HostCall.Findings>>();
         var lookups = new TreeMap<String, Future<?>>();
         try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {

@@ -1,46 +1,44 @@
 package io.karve.operator.hook;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.karve.crds.cluster.CompletionHook;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.operator.accounting.Posts;
+import io.karve.operator.outbox.Courier;
+import io.karve.operator.secrets.SiteSecret;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Base64;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The hook's server. Redirects are not followed, so the token goes to no other. */
-final class Receiver implements AutoCloseable {
-    private static final String SECRET = "karve-hook";
+final class Receiver implements Courier, AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(20);
-    private static final Duration TOKEN_FRESH_FOR = Duration.ofSeconds(10);
 
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(PATIENCE)
-            .build();
-    private final KubernetesClient client;
-    private final String namespace;
-    private String token = "";
-    private Instant tokenRead = Instant.EPOCH;
+    private final SiteSecret secret;
+    private final Supplier<Optional<CompletionHook>> settings;
+    /** Made for the first post, since it has threads. */
+    private @Nullable HttpClient http;
 
-    Receiver(KubernetesClient client, String namespace) {
-        this.client = client;
-        this.namespace = namespace;
+    Receiver(SiteSecret secret, Supplier<Optional<CompletionHook>> settings) {
+        this.secret = secret;
+        this.settings = settings;
     }
 
-    /** Completes with what went wrong, if anything did. */
-    CompletableFuture<Optional<String>> send(CompletionHook hook, Posts.Post post) {
+    @Override
+    public boolean hasServer() {
+        return settings.get().isPresent();
+    }
+
+    @Override
+    public CompletableFuture<Optional<Failure>> send(Posts.Post post) {
+        CompletionHook hook = settings.get().orElseThrow();
         var request = HttpRequest.newBuilder(URI.create(hook.url()))
                 .timeout(PATIENCE)
                 .header("Content-Type", "application/json")
@@ -49,33 +47,42 @@ final class Receiver implements AutoCloseable {
         if (Boolean.TRUE.equals(hook.token())) {
             request.header("Authorization", "Bearer " + token());
         }
-        return http.sendAsync(request.build(), HttpResponse.BodyHandlers.discarding())
+        return http().sendAsync(request.build(), HttpResponse.BodyHandlers.discarding())
                 .orTimeout(PATIENCE.multipliedBy(2).toSeconds(), TimeUnit.SECONDS)
                 .handle((reply, failure) -> failure != null
-                        ? Optional.of(String.valueOf(Objects.requireNonNullElse(failure.getCause(), failure)))
+                        ? failed(String.valueOf(Objects.requireNonNullElse(failure.getCause(), failure)))
                         : reply.statusCode() / 100 == 2
                                 ? Optional.empty()
-                                : Optional.of("it answered " + reply.statusCode()));
+                                : failed("it answered " + reply.statusCode()));
+    }
+
+    private static Optional<Failure> failed(String why) {
+        return Optional.of(new Failure(Fault.SERVER, why));
     }
 
     private String token() {
-        if (Instant.now().isAfter(tokenRead.plus(TOKEN_FRESH_FOR))) {
-            Secret secret =
-                    client.secrets().inNamespace(namespace).withName(SECRET).get();
-            String value = secret == null ? "" : secret.getData().getOrDefault("token", "");
-            token = new String(Base64.getDecoder().decode(value), UTF_8).strip();
-            // The HTTP client would refuse it too, but quote it as it did.
-            if (!token.matches("[ -~]+")) {
-                throw new InvalidInputException(
-                        "the Secret " + namespace + "/" + SECRET + " needs a key token with one line of ASCII");
-            }
-            tokenRead = Instant.now();
+        String token = secret.text("token").strip();
+        // The HTTP client would refuse it too, but quote it as it did.
+        if (!token.matches("[ -~]+")) {
+            throw new InvalidInputException(secret + " needs a key token with one line of ASCII");
         }
         return token;
     }
 
+    private synchronized HttpClient http() {
+        if (http == null) {
+            http = HttpClient.newBuilder()
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .connectTimeout(PATIENCE)
+                    .build();
+        }
+        return http;
+    }
+
     @Override
-    public void close() {
-        http.shutdownNow();
+    public synchronized void close() {
+        if (http != null) {
+            http.shutdownNow();
+        }
     }
 }

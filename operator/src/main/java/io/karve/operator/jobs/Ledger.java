@@ -76,8 +76,8 @@ public final class Ledger implements AutoCloseable {
         announce = announce.andThen(listener);
     }
 
-    public Posts posts() {
-        return new Posts(database());
+    public Posts posts(Posts.Table table) {
+        return new Posts(database(), table);
     }
 
     private void commit(List<JobRecord> batch) {

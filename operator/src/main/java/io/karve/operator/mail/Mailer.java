@@ -2,151 +2,94 @@ package io.karve.operator.mail;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.karve.crds.cluster.MailServer;
 import io.karve.jobspec.value.JobId;
-import io.karve.jobspec.value.MailTypes;
-import jakarta.mail.Message;
-import jakarta.mail.MessagingException;
-import jakarta.mail.SendFailedException;
-import jakarta.mail.Session;
-import jakarta.mail.Transport;
-import jakarta.mail.internet.AddressException;
-import jakarta.mail.internet.InternetAddress;
-import jakarta.mail.internet.MimeMessage;
+import io.karve.operator.accounting.AccountingException;
+import io.karve.operator.accounting.Posts;
+import io.karve.operator.outbox.Outbox;
+import io.karve.operator.secrets.SiteSecret;
+import io.karve.protocol.link.Codec;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
-import java.util.Base64;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Properties;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/** Sends letters one at a time on a thread of its own, so that a slow server holds up no job. */
+/** Takes letters from the loop to the database on a thread of its own, so that neither that nor the server holds up a job. */
 public final class Mailer implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Mailer.class.getName());
-    private static final String SECRET = "karve-mail";
-    private static final int MOST_WAITING = 10_000;
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
-    private static final List<Duration> RETRIES =
-            List.of(Duration.ofSeconds(5), Duration.ofMinutes(1), Duration.ofMinutes(10), Duration.ofHours(1));
+    private static final int MOST_UNSTORED = 10_000;
+    private static final Duration RETRY = Duration.ofSeconds(5);
 
-    private final KubernetesClient client;
-    private final String namespace;
-    private final Supplier<Optional<MailServer>> server;
-    private final Semaphore room = new Semaphore(MOST_WAITING);
+    private final Smtp smtp;
+    private final Outbox outbox;
+    private final BlockingQueue<Posts.Post> unstored = new LinkedBlockingQueue<>(MOST_UNSTORED);
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(
             Thread.ofVirtual().name("mail").factory());
+    private long written;
+    private boolean failing;
 
-    public Mailer(KubernetesClient client, String namespace, Supplier<Optional<MailServer>> server) {
-        this.client = client;
-        this.namespace = namespace;
-        this.server = server;
+    public Mailer(
+            KubernetesClient client, String namespace, Supplier<Optional<MailServer>> server, Supplier<Posts> posts) {
+        smtp = new Smtp(new SiteSecret(client, namespace, "karve-mail"), server);
+        outbox = new Outbox("mail", posts, smtp);
     }
 
+    public Outbox outbox() {
+        return outbox;
+    }
+
+    /** On the loop. */
     public void post(JobId job, Letter letter) {
-        if (server.get().isEmpty() || thread.isShutdown()) {
+        if (!smtp.hasServer() || thread.isShutdown()) {
             return;
         }
-        if (room.tryAcquire()) {
-            thread.execute(() -> attempt(job, letter, 0));
-        } else {
-            LOG.log(
-                    Level.WARNING,
-                    "job=" + job + " mail dropped: " + MOST_WAITING + " others wait for the mail server");
+        Instant now = Instant.now();
+        // Letters that are due together go in the order of their keys.
+        String key = "%d-%012d job=%s".formatted(now.toEpochMilli(), ++written, job);
+        if (!unstored.offer(new Posts.Post(key, new String(Codec.json().encode(letter), UTF_8), now, 0, now))) {
+            LOG.log(Level.WARNING, "job=" + job + " mail dropped: " + MOST_UNSTORED + " others wait for the database");
         }
+        thread.execute(this::store);
     }
 
-    private void attempt(JobId job, Letter letter, int failures) {
+    private void store() {
+        if (failing) {
+            return;
+        }
+        List<Posts.Post> batch = List.copyOf(unstored);
         try {
-            Optional<MailServer> present = server.get();
-            if (present.isPresent()) {
-                send(present.get(), letter);
-            }
-        } catch (MessagingException | KubernetesClientException e) {
-            boolean again = failures < RETRIES.size() && !isFinal(e) && !thread.isShutdown();
-            LOG.log(
-                    Level.WARNING,
-                    "job=" + job + " mail " + (again ? "put off: " : "dropped: ")
-                            + e.toString().replaceAll("\\p{Cc}+", " "));
-            if (again) {
-                var _ = thread.schedule(
-                        () -> attempt(job, letter, failures + 1),
-                        RETRIES.get(failures).toSeconds(),
-                        TimeUnit.SECONDS);
-                return;
-            }
-        }
-        room.release();
-    }
-
-    private static boolean isFinal(Exception e) {
-        return e instanceof AddressException
-                || (e instanceof SendFailedException failed
-                        && failed.getInvalidAddresses() != null
-                        && failed.getInvalidAddresses().length > 0);
-    }
-
-    private void send(MailServer to, Letter letter) throws MessagingException {
-        var message = new MimeMessage(Session.getInstance(settings(to)));
-        message.setFrom(new InternetAddress(to.from(), true));
-        String domain = Objects.requireNonNullElse(
-                to.domain(), to.from().substring(to.from().indexOf('@') + 1));
-        for (String name : MailTypes.recipients(letter.recipients())) {
-            message.addRecipient(
-                    Message.RecipientType.TO,
-                    new InternetAddress(name.contains("@") ? name : name + "@" + domain, true));
-        }
-        message.setHeader("Auto-Submitted", "auto-generated");
-        message.setSubject(letter.subject(), UTF_8.name());
-        message.setText(letter.body(), UTF_8.name());
-        if (Boolean.TRUE.equals(to.login())) {
-            Secret secret =
-                    client.secrets().inNamespace(namespace).withName(SECRET).get();
-            Transport.send(message, key(secret, "username"), key(secret, "password"));
-        } else {
-            Transport.send(message);
+            outbox.add(batch);
+            batch.forEach(_ -> unstored.remove());
+        } catch (AccountingException e) {
+            LOG.log(Level.DEBUG, "mail waits for the database", e);
+            failing = true;
+            var _ = thread.schedule(this::storeAgain, RETRY.toSeconds(), TimeUnit.SECONDS);
         }
     }
 
-    private static Properties settings(MailServer server) {
-        boolean tls = "TLS".equals(server.security());
-        boolean startTls = !tls && !"None".equals(server.security());
-        var settings = new Properties();
-        Map.<String, Object>of(
-                        "host", server.host(),
-                        "port", Objects.requireNonNullElse(server.port(), tls ? 465 : startTls ? 587 : 25),
-                        "ssl.enable", tls,
-                        "ssl.checkserveridentity", true,
-                        "starttls.enable", startTls,
-                        "starttls.required", startTls,
-                        "auth", Boolean.TRUE.equals(server.login()),
-                        "connectiontimeout", PATIENCE.toMillis(),
-                        "timeout", PATIENCE.toMillis())
-                .forEach((name, value) -> settings.setProperty("mail.smtp." + name, value.toString()));
-        return settings;
+    private void storeAgain() {
+        failing = false;
+        store();
     }
 
-    private String key(@Nullable Secret secret, String key) throws MessagingException {
-        String value = secret == null ? null : secret.getData().get(key);
-        if (value == null) {
-            throw new MessagingException(
-                    "the Secret " + namespace + "/" + SECRET + " is missing, or has no key " + key);
-        }
-        return new String(Base64.getDecoder().decode(value), UTF_8).strip();
-    }
-
+    /** Waits a little for the last letters to be stored. */
     @Override
     public void close() {
+        outbox.close();
+        thread.shutdown();
+        try {
+            var _ = thread.awaitTermination(RETRY.toSeconds(), TimeUnit.SECONDS);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
         thread.shutdownNow();
     }
 }

@@ -350,7 +350,7 @@ abstract class JobRecordsTest implements TotalsTests, ImportsTests {
 
     @Test
     void aPostIsQueuedOnceAndGoesToTheBackWhenItIsPutOff() {
-        var posts = new Posts(records);
+        var posts = new Posts(records, Posts.Table.COMPLETION_POSTS);
         var first = new Posts.Post("a", "{}", Instant.EPOCH, 0, Instant.EPOCH);
         var second = new Posts.Post("b", "{}", Instant.EPOCH, 0, Instant.ofEpochSecond(1));
         var later = new Posts.Post("a", "{}", Instant.EPOCH, 1, Instant.ofEpochSecond(2));
