@@ -17,7 +17,7 @@ public interface Command {
     /** The options that it takes, for shell completion. */
     List<Flag> flags();
 
-    /** Its variables, fields and keywords, for the compatibility page. */
+    /** Its variables, fields and keywords, for the reference pages. */
     default List<Glossary> glossaries() {
         return List.of();
     }

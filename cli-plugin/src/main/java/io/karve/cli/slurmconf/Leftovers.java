@@ -29,7 +29,7 @@ final class Leftovers {
             JobSubmitPlugins CliFilterPlugins: write its rules as the Cluster's submitRules
             JobComp*: see the Cluster's completionHook
             MailProg MailDomain: give the Cluster a mail server, in spec.mail
-            MpiDefault MpiParams: srun serves PMI by itself; see docs/mpi.md
+            MpiDefault MpiParams: srun serves PMI by itself; see docs/user/steps-and-mpi.md
             TaskProlog TaskEpilog SrunProlog SrunEpilog ResvProlog ResvEpilog UnkillableStepProgram: a site's prologs and epilogs are those of nodes and jobs
             PlugStackConfig SlurmctldPlugstack NodeFeaturesPlugins BurstBufferType MCS* SwitchType SwitchParameters PrioritySiteFactor* Power* ExtSensors* AcctGather*: Karve has no plugins
             SuspendTime SuspendTimeout SuspendRate SuspendExcNodes SuspendExcParts SuspendProgram ResumeTimeout ResumeRate ResumeProgram: power saving is set for the whole cluster, and needs both SuspendProgram and ResumeProgram; see docs/admin/nodes.md
@@ -45,7 +45,7 @@ final class Leftovers {
             MaxMemPerCPU: only memory per node has a limit, a Partition's maxMemoryPerNode
             OverTimeLimit ResvOverRun: a job ends at its limit
             PrivateData: all may see the queue and the records, though not others' scripts or output
-            Propagate* UsePAM LaunchParameters: see docs/environment.md for what a job inherits
+            Propagate* UsePAM LaunchParameters: see docs/reference/environment.md for what a job inherits
             TaskPluginParam CpuBind KillOnBadExit WaitTime InteractiveStepOptions SallocDefaultCommand: there are no site defaults for steps
             RequeueExit RequeueExitHold: a script can call scontrol requeue
             AllowSpecResourcesUsage: reserved cores are never given to jobs

@@ -129,11 +129,13 @@ class JobCommandTest {
                         use(option.srunVariable()),
                         option.flag().help() + " |\n"))
                 .collect(Collectors.joining("", "|---|---|---|---|---|\n", "\n"));
-        Path manual = Path.of("../docs/jobs.md");
+        Path manual = Path.of("../docs/reference/options.md");
         String text = Files.readString(manual);
         String current = text.replaceFirst("(\\|---){5}\\|\n(\\|.*\n)+\n", Matcher.quoteReplacement(table));
         Files.writeString(manual, current);
-        assertThat(text).as("docs/jobs.md has been rewritten; commit it").contains(table);
+        assertThat(text)
+                .as("docs/reference/options.md has been rewritten; commit it")
+                .contains(table);
     }
 
     private static String use(String variable) {
