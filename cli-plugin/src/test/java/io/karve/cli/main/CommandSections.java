@@ -40,7 +40,8 @@ final class CommandSections {
         for (Flag flag : command.flags()) {
             if (flag.isRefused()) {
                 refused.computeIfAbsent(flag.help(), _ -> new ArrayList<>()).add(spellings(flag));
-            } else if (Collections.disjoint(flag.names(), EVERYWHERE) && !flag.help().equals("print this help")) {
+            } else if (Collections.disjoint(flag.names(), EVERYWHERE)
+                    && !flag.help().equals("print this help")) {
                 honoured.add(flag);
             }
         }

@@ -25,7 +25,7 @@ class LinksTest {
     private static final Pattern CODE = Pattern.compile("`[^`\n]*`");
     private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.+)$");
     private static final Pattern RELATIVE_LINK = Pattern.compile("]\\((?![a-z]+:)([^)\\s]+)\\)");
-    private static final Pattern PAGE_BY_PATH = Pattern.compile("(?<![\\w.]/)\\b(docs/[\\w/-]+\\.\\w+(#[\\w-]+)?)");
+    private static final Pattern PAGE_BY_PATH = Pattern.compile("(docs/(?<!\\w/?docs/)[\\w/-]+\\.\\w+(#[\\w-]+)?)");
 
     @Test
     void everyRelativeLinkLeadsToAFileAndAHeadingThatExist() throws IOException {

@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Writes the reference pages' generated parts. A stale page is rewritten, and fails its test once. */
-class ReferencePagesTest {
-    private static final String MARK = "<!-- ReferencePagesTest writes the rest. -->\n";
+class CommandPagesTest {
+    private static final String MARK = "<!-- CommandPagesTest writes the rest. -->\n";
     private static final Path CHECKOUT = Path.of("..");
     private static final Pattern DIFFERENCE = Pattern.compile("(?m)^=== (.+)\n(?:(?!=== ).*\n)*?--- differs (.+)$");
 
@@ -28,7 +28,7 @@ class ReferencePagesTest {
     private final Map<String, Command> lsf = new LinkedHashMap<>();
     private final Map<String, Command> sge = new LinkedHashMap<>();
 
-    ReferencePagesTest() {
+    CommandPagesTest() {
         for (Commands row : Commands.values()) {
             Command command = row.create("karve");
             if (command instanceof SharedCommand shared) {
