@@ -2,28 +2,17 @@ package io.karve.operator.jobs;
 
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.protocol.link.Codec;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import io.karve.protocol.link.Deflated;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Base64;
-import java.util.zip.Deflater;
-import java.util.zip.DeflaterOutputStream;
-import java.util.zip.InflaterInputStream;
 
 /** Bytes in a resource: compressed, and in base64. */
 final class Packed {
     private Packed() {}
 
     static String of(byte[] bytes) {
-        var packed = new ByteArrayOutputStream();
-        try (var deflater = new Deflater(Deflater.BEST_SPEED);
-                var out = new DeflaterOutputStream(packed, deflater)) {
-            out.write(bytes);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return Base64.getEncoder().encodeToString(packed.toByteArray());
+        return Base64.getEncoder().encodeToString(Deflated.of(bytes));
     }
 
     static String encode(Object value) {
@@ -39,9 +28,8 @@ final class Packed {
     }
 
     static byte[] read(String field, String packed, int most) {
-        try (var in = new InflaterInputStream(
-                new ByteArrayInputStream(Base64.getDecoder().decode(packed)))) {
-            return in.readNBytes(most);
+        try {
+            return Deflated.read(Base64.getDecoder().decode(packed), most);
         } catch (IOException | IllegalArgumentException _) {
             throw new InvalidInputException(field + " is not as the operator writes it");
         }
