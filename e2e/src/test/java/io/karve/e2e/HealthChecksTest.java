@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.karve.lab.Lab;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -16,6 +16,8 @@ import org.junit.jupiter.api.Test;
 @Tag("accept")
 class HealthChecksTest {
     private static final String REASONS = "sinfo -h -R -o '%N %E'";
+
+    @AutoClose
     private static TestLab lab;
 
     private Shell sh;
@@ -26,22 +28,12 @@ class HealthChecksTest {
         lab.dev("up --nodes 2 --cores 2 --gpus 2").orFail();
     }
 
-    @AfterAll
-    static void down() {
-        lab.close();
-    }
-
     @BeforeEach
     void reset() {
         sh = lab.shell();
-        configure("{health: null}");
+        sh.configure("{health: null}");
         sh.out("scontrol update NodeName=n[1-2] State=RESUME");
         sh.awaitOutput(REASONS, "");
-    }
-
-    private void configure(String spec) {
-        sh.write("patch.yaml", "---\n{spec: " + spec.replace("HERE", sh.dir().toString()) + "}");
-        sh.out("kubectl patch cluster karve --type merge --patch-file patch.yaml");
     }
 
     private void awaitRuns(int more) {
@@ -52,7 +44,7 @@ class HealthChecksTest {
     @Test
     void theScriptDrainsItsNodeWithNoFurtherWritesAndThroughAnAgentsRestartAndThenResumesIt() throws Exception {
         sh.out("touch n2.ill");
-        configure("""
+        sh.configure("""
                 {health: {intervalSeconds: 1, script: "cd HERE; echo >>$SLURMD_NODENAME.runs; [ -e $SLURMD_NODENAME.ill ] || exit 0; echo no fabric at $(date +%s); exit 3"}}""");
         sh.awaitOutput("sinfo -h -R -o '%N %t'", "n2 drain");
         assertThat(sh.out(REASONS)).startsWith("n2 the health check failed with status 3: no fabric at ");
@@ -72,7 +64,7 @@ class HealthChecksTest {
 
     @Test
     void aScriptThatHangsHoldsUpNoJobAndNoOtherCheckAndFailsAtItsTimeout() {
-        configure(
+        sh.configure(
                 "{health: {timeoutSeconds: 25, script: 'cd HERE; [ $SLURMD_NODENAME = n1 ] || { touch began; sleep 999; }'}}");
         sh.awaitFile("began");
         assertThat(sh.outputOf("-w n2 --wrap 'echo ran'")).isEqualTo("ran");
@@ -103,7 +95,7 @@ class HealthChecksTest {
         assumeTrue(
                 TestLab.AS_ROOT && Files.exists(Path.of("/sys/fs/cgroup/freezer/tasks")),
                 "only the freezer of cgroup v1 keeps a process from SIGKILL");
-        configure("{health: {unkillableSeconds: 1}}");
+        sh.configure("{health: {unkillableSeconds: 1}}");
         sh.write("job.sh", """
                 #!/bin/sh
                 ice=/sys/fs/cgroup/freezer$(sed -n 's/.*:freezer://p' /proc/self/cgroup)/ice

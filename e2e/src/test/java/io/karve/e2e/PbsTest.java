@@ -150,10 +150,10 @@ class PbsTest extends LabTest {
         String submit = "echo true | kubectl karve qsub -o /dev/null -e /dev/null";
         assertThat(sh.out(submit)).matches("\\d+\\.karve");
         try {
-            sh.out("kubectl patch clusters.karve.io karve --type=merge -p '{\"spec\": {\"qsub\": \"sge\"}}'");
+            sh.configure("{qsub: sge}");
             sh.awaitOutput(submit + " | cut -c1-8", "Your job");
         } finally {
-            sh.out("kubectl patch clusters.karve.io karve --type=merge -p '{\"spec\": {\"qsub\": null}}'");
+            sh.configure("{qsub: null}");
             sh.awaitOutput(submit + " | cut -d. -f2", "karve");
         }
     }

@@ -120,14 +120,13 @@ class ReportsTest extends LabTest {
 
     @Test
     void reportsAreInTheSitesZoneWhateverTheReadersIs() {
-        String patch = "kubectl patch cluster karve --type merge -p '{\"spec\":{\"timeZone\":%s}}'";
-        sh.out(patch.formatted("\"Asia/Kathmandu\""));
+        sh.configure("{timeZone: Asia/Kathmandu}");
         try {
             sh.awaitOutput(
                     "TZ=America/Lima sreport -n --csv cluster utilization start=2020-01-01 end=2020-02-01 format=start",
                     "2019-12-31T18:15:00Z");
         } finally {
-            sh.out(patch.formatted("null"));
+            sh.configure("{timeZone: null}");
         }
     }
 

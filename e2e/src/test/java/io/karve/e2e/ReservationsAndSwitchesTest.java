@@ -93,8 +93,7 @@ class ReservationsAndSwitchesTest extends LabTest {
         sh.out(
                 "kubectl label knode n1 n3 rack=a; kubectl label knode n2 n4 rack=b; kubectl label knode --all hall=top");
         try {
-            sh.out(
-                    "kubectl patch cluster karve --type merge -p '{\"spec\":{\"topology\":{\"labels\":[\"hall\",\"rack\"]}}}'");
+            sh.configure("{topology: {labels: [hall, rack]}}");
             sh.awaitOutput("scontrol show topology", """
                     SwitchName=a Level=0 LinkSpeed=1 Nodes=n[1,3]
                     SwitchName=b Level=0 LinkSpeed=1 Nodes=n[2,4]
@@ -108,8 +107,8 @@ class ReservationsAndSwitchesTest extends LabTest {
             sh.out("scontrol update JobId=" + wide + " Switches=1@0:01");
             assertThat(sh.awaitEnd(wide)).isEqualTo("COMPLETED|0:0");
         } finally {
-            sh.out(
-                    "kubectl patch cluster karve --type merge -p '{\"spec\":{\"topology\":null}}'; kubectl label knode --all rack- hall-");
+            sh.configure("{topology: null}");
+            sh.out("kubectl label knode --all rack- hall-");
         }
     }
 }

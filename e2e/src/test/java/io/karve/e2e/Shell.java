@@ -76,6 +76,17 @@ public record Shell(TestLab lab, String user, Path dir) {
                 row -> !row.matches("(PENDING|RUNNING|COMPLETING).*|"));
     }
 
+    /** Merges this YAML into the Cluster's spec, and waits until the operator has seen it. HERE stands for the folder. */
+    public void configure(String spec) {
+        out("""
+                kubectl patch cluster karve --type merge -o jsonpath='{.metadata.generation}' --patch-file /dev/stdin <<'END' |
+                ---
+                {spec: %s}
+                END
+                xargs -I@ kubectl wait cluster/karve --for=jsonpath='{.status.observedGeneration}'=@
+                """.formatted(spec.replace("HERE", dir.toString())));
+    }
+
     /** Waits until a script prints exactly this. */
     public void awaitOutput(String script, String expected) {
         await(script, () -> run(script).out().stripTrailing(), expected::equals);

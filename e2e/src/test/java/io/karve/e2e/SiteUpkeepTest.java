@@ -9,7 +9,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -18,7 +18,9 @@ import org.junit.jupiter.api.Test;
 /** Has a lab of its own, since it drains nodes and changes their boots. */
 @Tag("accept")
 class SiteUpkeepTest {
+    @AutoClose
     private static TestLab lab;
+
     private Shell sh;
 
     @BeforeAll
@@ -27,31 +29,18 @@ class SiteUpkeepTest {
         lab.dev("up --nodes 2 --cores 2").orFail();
     }
 
-    @AfterAll
-    static void down() {
-        lab.close();
-    }
-
     @BeforeEach
     void reset() {
         sh = lab.shell();
-        configure("{submitRules: null, scripts: null, completionHook: null}");
+        sh.configure("{submitRules: null, scripts: null, completionHook: null}");
         sh.out("scontrol update NodeName=n[1-2] State=RESUME");
-    }
-
-    private void configure(String spec) {
-        sh.write("patch.yaml", "---\n{spec: " + spec.replace("HERE", sh.dir().toString()) + "}");
-        sh.out("""
-                kubectl patch cluster karve --type merge --patch-file patch.yaml
-                kubectl wait cluster/karve --for=jsonpath='{.status.observedGeneration}'=$(kubectl get cluster karve -o jsonpath='{.metadata.generation}')
-                """);
     }
 
     @Test
     void rulesHoldForEveryWayIn() {
         sh.out(
                 "printf 'apiVersion: karve.io/v1\\nkind: Partition\\nmetadata: {name: serial}\\nspec: {}\\n' | kubectl apply -f -");
-        configure("""
+        sh.configure("""
                 {submitRules: [
                   {name: small, when: "job.cpus < 2 && size(user.groups) > 0", defaults: {partition: serial}},
                   {name: terminals, when: "job.interactive", defaults: {timeLimit: "2-0"}},
@@ -72,7 +61,7 @@ class SiteUpkeepTest {
 
     @Test
     void aGangWaitsForEveryPrologAndAFailedScriptDrainsItsNode() {
-        configure("""
+        sh.configure("""
                 {scripts: {
                   nodeProlog: "cd HERE; echo $SLURM_JOB_USER >$SLURMD_NODENAME.began; [ $SLURMD_NODENAME = n1 ] || [ -e mended ] || { until [ -e looked ]; do sleep 0.1; done; echo no scratch; exit 1; }",
                   nodeEpilog: "cd HERE; [ $SLURM_JOB_NAME = dirty ] || exit 0; until [ -e swept ]; do sleep 0.1; done; exit 1"}}""");
@@ -101,7 +90,7 @@ class SiteUpkeepTest {
 
     @Test
     void srunWaitsOutASlowPrologAndOneThatFailsOnItsFirstNode() {
-        configure("""
+        sh.configure("""
                 {scripts: {
                   nodeProlog: "cd HERE; mkdir failed && exit 1; sleep 7",
                   nodeEpilog: sleep 2,
@@ -115,7 +104,7 @@ class SiteUpkeepTest {
     void aRebootWaitsForTheJobsAndTheNodeReturnsOnceItsCheckPasses() {
         assertThat(sh.out("! scontrol reboot n2 2>&1")).contains("no reboot command");
         String bootFile = lab.labDir() + "/nodes/$SLURMD_NODENAME/host/proc/sys/kernel/random/boot_id";
-        configure("{scripts: {reboot: 'echo second-boot >" + bootFile
+        sh.configure("{scripts: {reboot: 'echo second-boot >" + bootFile
                 + "; touch HERE/issued', bootCheck: 'until [ -e HERE/fit ]; do sleep 0.1; done'}}");
         String job = sh.submit("-w n2 --wrap 'touch began; until [ -e go ]; do sleep 0.1; done'");
         sh.awaitFile("began");
@@ -159,7 +148,7 @@ class SiteUpkeepTest {
         server.start();
         try {
             sh.out("kubectl -n karve-system create secret generic karve-hook --from-literal=token=sesame");
-            configure("{completionHook: {url: 'http://127.0.0.1:"
+            sh.configure("{completionHook: {url: 'http://127.0.0.1:"
                     + server.getAddress().getPort() + "/', token: true}}");
             String array = sh.submit("--array=1-2 -J hooked --wrap true");
             List<String> posts = Shell.await(

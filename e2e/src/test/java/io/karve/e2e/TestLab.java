@@ -68,9 +68,7 @@ public final class TestLab implements AutoCloseable {
             shared = empty();
             sharedUp = shared.dev("up --nodes 4 --cores 8 --gpus 2");
             sharedUp.orFail();
-            shared.shell()
-                    .out(
-                            "kubectl patch cluster karve --type merge -p '{\"spec\":{\"timeouts\":{\"killGraceSeconds\":3}}}'");
+            shared.shell().configure("{timeouts: {killGraceSeconds: 3}}");
         }
         sharedUp.orFail();
         return shared;

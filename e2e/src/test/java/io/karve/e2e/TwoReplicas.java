@@ -1,6 +1,6 @@
 package io.karve.e2e;
 
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -8,18 +8,15 @@ import org.junit.jupiter.api.BeforeEach;
 abstract class TwoReplicas {
     static final String LEADER = "kubectl -n karve-system get lease karve-leader -o jsonpath='{.spec.holderIdentity}'";
 
+    @AutoClose
     static TestLab lab;
+
     final Shell sh = lab.shell();
 
     @BeforeAll
     static void up() {
         lab = TestLab.empty();
         lab.dev("up --nodes 1 --cores 8 --replicas 2").orFail();
-    }
-
-    @AfterAll
-    static void down() {
-        lab.close();
     }
 
     @BeforeEach

@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.karve.lab.Layout;
 import io.karve.lab.Ran;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -17,7 +17,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The sample university on a lab of its own, whose users and groups are only in an OpenLDAP server. */
 @Tag("accept")
 class UniversityTest {
+    @AutoClose
     private static TestLab lab;
+
     private static Shell admin;
     private static Shell astronomer;
     private static Shell chemist;
@@ -44,13 +46,6 @@ class UniversityTest {
                 kubectl wait --for=condition=Ready --all kcluster,kpart,kacct""".formatted(Layout.checkout().resolve("samples/university")));
         astronomer = lab.shell("luser1");
         chemist = lab.shell("luser2");
-    }
-
-    @AfterAll
-    static void takeDown() {
-        if (lab != null) {
-            lab.close();
-        }
     }
 
     @AfterEach

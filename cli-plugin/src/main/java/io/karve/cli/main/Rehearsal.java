@@ -2,6 +2,7 @@ package io.karve.cli.main;
 
 import io.karve.jobspec.value.Environment;
 import io.karve.protocol.link.Link;
+import io.karve.protocol.link.Receiver;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -71,14 +72,14 @@ public final class Rehearsal {
     }
 
     /** Answers until it is closed. It skips that many bytes at the start of each connection. */
-    static ServerSocketChannel cannedAgent(Path socket, int skipped) throws IOException {
+    static ServerSocketChannel agent(Path socket, int skipped, Receiver replies) throws IOException {
         var server = ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket));
         Thread.ofVirtual().start(() -> {
             try {
                 while (server.isOpen()) {
                     var streams = Link.Streams.of(server.accept());
                     streams.in().readNBytes(skipped);
-                    Link.open(streams, Link.Limits.UNTRUSTED, new CannedReplies());
+                    Link.open(streams, Link.Limits.UNTRUSTED, replies);
                 }
             } catch (IOException e) {
                 // The rehearsal is over.
@@ -88,7 +89,7 @@ public final class Rehearsal {
     }
 
     private static void bySocket(List<String> lines, Path socket) throws IOException, InterruptedException {
-        try (var _ = cannedAgent(socket, 0)) {
+        try (var _ = agent(socket, 0, new CannedReplies())) {
             run(lines, List.of(), Map.of("KARVE_SOCKET", socket.toString(), "SLURM_JOB_ID", "1"));
             run(List.of("srun --pty true"), List.of(), Map.of("KARVE_SOCKET", socket.toString()));
         }

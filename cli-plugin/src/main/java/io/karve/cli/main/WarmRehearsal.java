@@ -31,7 +31,7 @@ final class WarmRehearsal {
         Path socket = stage.resolve("s");
         var folder = WarmFolder.beside(socket);
         Files.createDirectories(folder.keys());
-        try (var _ = Rehearsal.cannedAgent(socket, Long.BYTES);
+        try (var _ = Rehearsal.agent(socket, Long.BYTES, new CannedReplies());
                 var server = new Server(Main::run, socket, key -> publish(folder, key))) {
             Files.writeString(folder.port(), server.port() + "\n");
             var shell = new ProcessBuilder("/bin/bash", "-ec", SCRIPT)

@@ -10,9 +10,6 @@ import io.karve.protocol.step.StepCall;
 import io.karve.protocol.warm.WarmFolder;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,32 +32,16 @@ final class StandInAgent implements Receiver, AutoCloseable {
 
     StandInAgent(Path socket, Answers answers, boolean warm) throws IOException {
         this.answers = answers;
-        listen(socket, 0);
+        parts.add(Rehearsal.agent(socket, 0, this));
         if (warm) {
             var folder = WarmFolder.beside(socket);
             Files.createDirectories(folder.keys());
             Files.deleteIfExists(folder.vouched());
-            listen(folder.vouched(), Long.BYTES);
+            parts.add(Rehearsal.agent(folder.vouched(), Long.BYTES, this));
             var jvm = new Server(Main::run, folder.vouched(), key -> WarmRehearsal.publish(folder, key));
             parts.add(jvm::close);
             Files.writeString(folder.port(), jvm.port() + "\n");
         }
-    }
-
-    private void listen(Path socket, int skipped) throws IOException {
-        var server = ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket));
-        parts.add(server);
-        Thread.ofVirtual().start(() -> {
-            try {
-                while (true) {
-                    var streams = Link.Streams.of(server.accept());
-                    streams.in().readNBytes(skipped);
-                    Link.open(streams, Link.Limits.UNTRUSTED, this);
-                }
-            } catch (IOException e) {
-                // Closed.
-            }
-        });
     }
 
     <T> List<T> got(Class<T> type) {

@@ -7,8 +7,8 @@ import io.karve.e2e.TestLab;
 import io.karve.lab.Ran;
 import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -17,7 +17,9 @@ import org.junit.jupiter.api.Test;
 /** What breaks a command's connection, and what must not. */
 @Tag("accept")
 class StreamFaultsTest {
+    @AutoClose
     private static TestLab lab;
+
     private final Shell sh = lab.shell();
     private String job;
 
@@ -25,11 +27,6 @@ class StreamFaultsTest {
     static void up() {
         lab = TestLab.empty();
         lab.dev("up --nodes 2 --cores 2 --replicas 2").orFail();
-    }
-
-    @AfterAll
-    static void down() {
-        lab.close();
     }
 
     @BeforeEach

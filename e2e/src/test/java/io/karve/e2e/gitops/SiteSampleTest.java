@@ -9,7 +9,7 @@ import io.karve.lab.Layout;
 import java.io.IOException;
 import java.net.URI;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -17,7 +17,9 @@ import org.junit.jupiter.api.Test;
 class SiteSampleTest {
     private static final String GUARD = "karve-guard-n1 -n karve-system";
 
+    @AutoClose
     private static TestLab lab;
+
     private static Shell sh;
 
     @BeforeAll
@@ -40,11 +42,6 @@ class SiteSampleTest {
         sh.out("cp -r %s .; kubectl apply --server-side --force-conflicts -k ."
                 .formatted(Layout.checkout().resolve("samples/site")));
         runGuard();
-    }
-
-    @AfterAll
-    static void takeDown() {
-        lab.close();
     }
 
     private static void runGuard() {

@@ -12,7 +12,7 @@ import io.karve.lab.Lab;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -24,6 +24,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 @Tag("accept")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class MovedSiteTest {
+    @AutoClose
     private static TestLab lab;
 
     private final Shell sh = lab.shell();
@@ -34,11 +35,6 @@ class MovedSiteTest {
         lab.dev("up --nodes 1 --cores 1").orFail();
         lab.shell()
                 .out("kubectl patch kpart main --type merge -p '{\"spec\": {\"default\": false, \"nodes\": \"n1\"}}'");
-    }
-
-    @AfterAll
-    static void down() {
-        lab.close();
     }
 
     /** Two sockets, and two threads a core. */
