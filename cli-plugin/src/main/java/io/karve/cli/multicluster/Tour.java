@@ -56,7 +56,7 @@ public final class Tour {
         return Search.meansAll(name);
     }
 
-    /** Those that answered.   */
+    /** Those that answered. */
     public List<Member> members() {
         return found.members();
     }

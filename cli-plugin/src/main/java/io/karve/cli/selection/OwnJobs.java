@@ -3,6 +3,7 @@ package io.karve.cli.selection;
 import io.karve.cli.command.Caller;
 import io.karve.cli.command.Gateway;
 import io.karve.jobspec.value.JobId;
+import io.karve.jobspec.value.Wildcard;
 import io.karve.protocol.gateway.ArrayViews;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
@@ -46,21 +47,6 @@ public final class OwnJobs {
 
     /** A star stands for any text. */
     public static Predicate<String> matcher(String pattern) {
-        List<String> pieces = List.of(pattern.split("\\*", -1));
-        return name -> pieces.size() == 1 ? name.equals(pattern) : hasInOrder(name, pieces);
-    }
-
-    private static boolean hasInOrder(String name, List<String> pieces) {
-        int at = pieces.getFirst().length();
-        for (String piece : pieces.subList(1, pieces.size() - 1)) {
-            int found = name.indexOf(piece, at);
-            if (found < 0) {
-                return false;
-            }
-            at = found + piece.length();
-        }
-        return name.startsWith(pieces.getFirst())
-                && name.endsWith(pieces.getLast())
-                && at <= name.length() - pieces.getLast().length();
+        return new Wildcard(pattern, false)::matches;
     }
 }

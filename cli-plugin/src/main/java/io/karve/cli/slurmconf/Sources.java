@@ -3,6 +3,7 @@ package io.karve.cli.slurmconf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.karve.jobspec.value.InvalidInputException;
+import io.karve.jobspec.value.Wildcard;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,34 +73,13 @@ final class Sources {
                 }
                 visit(folder);
                 files.list(folder).stream()
-                        .filter(entry -> entry.startsWith(".") == name.startsWith(".") && matches(name, entry))
+                        .filter(entry -> entry.startsWith(".") == name.startsWith(".")
+                                && new Wildcard(name, true).matches(entry))
                         .sorted()
                         .forEach(entry -> longer.add(folder + entry + part.substring(name.length())));
             }
             found = longer;
         }
         return found;
-    }
-
-    /** Goes back only to the last star, where a regular expression could take for ever. */
-    private static boolean matches(String glob, String name) {
-        int g = 0;
-        int star = -1;
-        int resume = 0;
-        for (int n = 0; n < name.length(); ) {
-            if (g < glob.length() && glob.charAt(g) == '*') {
-                star = g++;
-                resume = n;
-            } else if (g < glob.length() && (glob.charAt(g) == '?' || glob.charAt(g) == name.charAt(n))) {
-                g++;
-                n++;
-            } else if (star < 0) {
-                return false;
-            } else {
-                g = star + 1;
-                n = ++resume;
-            }
-        }
-        return glob.substring(g).replace("*", "").isEmpty();
     }
 }

@@ -3,17 +3,14 @@ package io.karve.cli.main;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.karve.cli.main.Shell.Result;
+import io.karve.cli.site.JobBuilder;
 import io.karve.core.job.Exit;
-import io.karve.core.job.Owner;
 import io.karve.core.job.Phase;
 import io.karve.jobspec.value.Environment;
 import io.karve.jobspec.value.JobId;
-import io.karve.jobspec.value.Memory;
-import io.karve.jobspec.value.TimeLimit;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobView;
 import io.karve.protocol.gateway.Submission;
-import io.karve.protocol.launch.JobFiles;
 import io.karve.protocol.launch.ProcessLimits;
 import io.karve.protocol.link.CallException;
 import java.io.IOException;
@@ -211,26 +208,6 @@ class SbatchIT {
     }
 
     private static JobView job(Phase phase, Exit exit) {
-        return new JobView(
-                ID,
-                "",
-                "wrap",
-                new Owner("ada", 1000, 1000, "ada"),
-                "main",
-                phase,
-                "None",
-                "",
-                0,
-                Map.of(),
-                new JobView.Size(1, 1, 1, Memory.NONE, 0),
-                TimeLimit.UNLIMITED,
-                new JobView.Times(Instant.EPOCH, null, null),
-                List.of(),
-                null,
-                exit,
-                null,
-                0,
-                new JobFiles("/", "", "", "", false),
-                "");
+        return new JobBuilder(ID.value(), "wrap").ended(phase, exit).build().job();
     }
 }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Makes a request of bsub's options. */
 public record LsfTranslation(Surroundings around) implements Translation {
-    public static final List<Flag> HELP_AND_VERSION =
+    private static final List<Flag> HELP_AND_VERSION =
             List.of(Flag.of("-h, --help", "Print this help"), Flag.of("-V, --version", "Print the version"));
 
     public static final FlagParser PARSER = FlagParser.ofWords(

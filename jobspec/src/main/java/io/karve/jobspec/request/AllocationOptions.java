@@ -16,28 +16,28 @@ public final class AllocationOptions {
 
     static final String OF_SBATCH = "SBATCH_";
 
-    private static final Set<String> ABOUT_A_SCRIPT = Set.of(
-            "--array",
-            "--checkpoint",
-            "--checkpoint-command",
-            "--checkpoint-dir",
-            "--checkpoint-restarts",
-            "--checkpoint-signal",
-            "--checkpoint-timeout",
-            "--error",
-            "--export",
-            "--export-file",
-            "--get-user-env",
-            "--ignore-pbs",
-            "--input",
-            "--no-requeue",
-            "--open-mode",
-            "--output",
-            "--parsable",
-            "--requeue",
-            "--test-only",
-            "--wait",
-            "--wrap");
+    private static final Set<JobOption> ABOUT_A_SCRIPT = Set.of(
+            JobOption.ARRAY,
+            JobOption.CHECKPOINT,
+            JobOption.CHECKPOINT_COMMAND,
+            JobOption.CHECKPOINT_DIR,
+            JobOption.CHECKPOINT_RESTARTS,
+            JobOption.CHECKPOINT_SIGNAL,
+            JobOption.CHECKPOINT_TIMEOUT,
+            JobOption.ERROR,
+            JobOption.EXPORT,
+            JobOption.EXPORT_FILE,
+            JobOption.GET_USER_ENV,
+            JobOption.IGNORE_PBS,
+            JobOption.INPUT,
+            JobOption.NO_REQUEUE,
+            JobOption.OPEN_MODE,
+            JobOption.OUTPUT,
+            JobOption.PARSABLE,
+            JobOption.REQUEUE,
+            JobOption.TEST_ONLY,
+            JobOption.WAIT,
+            JobOption.WRAP);
 
     private AllocationOptions() {}
 
@@ -54,8 +54,8 @@ public final class AllocationOptions {
 
     private static Stream<String> thoseOfScripts(JobRequest request) {
         return Stream.of(JobOption.values())
-                .filter(option -> ABOUT_A_SCRIPT.contains(option.flag().name()))
-                .flatMap(option -> Stream.ofNullable(option.field()))
+                .filter(ABOUT_A_SCRIPT::contains)
+                .map(JobOption::field)
                 .filter(request.toMap()::containsKey);
     }
 
@@ -79,7 +79,7 @@ public final class AllocationOptions {
 
     private static @Nullable String likeSbatch(JobOption option, String prefix) {
         String variable = option.sbatchVariable();
-        if (variable == null || ABOUT_A_SCRIPT.contains(option.flag().name())) {
+        if (variable == null || ABOUT_A_SCRIPT.contains(option)) {
             return null;
         }
         return renamed(variable, prefix);
