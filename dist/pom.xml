@@ -122,9 +122,8 @@
                         <into>/karve/operator</into>
                       </path>
                       <path>
-                        <from>${project.basedir}/../operator/src/main</from>
+                        <from>${stage}/operator</from>
                         <into>/karve/operator</into>
-                        <includes>jvm.options</includes>
                       </path>
                     </paths>
                   </extraDirectories>

@@ -25,9 +25,10 @@ record Programs(Layout lab) {
         var copy = new ProcessBuilder("sh", "-ec", """
                 rm -rf "$0" && mkdir -p "$0/node"
                 cp -a cli-plugin/target/dist "$0/cli"
-                cp -a operator/target/quarkus-app "$0/operator" && cp operator/src/main/jvm.options "$0/operator"
+                cp -a operator/target/quarkus-app "$0/operator"
+                cat protocol/src/main/resources/latency.options operator/src/main/jvm.options >"$0/operator/jvm.options"
                 cp -a node-daemonset/target/karve-node-daemonset.jar node-daemonset/target/lib "$0/node"
-                cp node-daemonset/src/main/agent.options "$0/node"
+                cat protocol/src/main/resources/latency.options node-daemonset/src/main/agent.options >"$0/node/agent.options"
                 cp -a e2e/target/classes "$0/lab"
                 chmod -R a+rX "$0"
                 """, lab.programs().toString());

@@ -1,7 +1,14 @@
 package io.karve.node.keeper;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** How a keeper is started. */
 public final class KeeperCommand {
@@ -14,17 +21,11 @@ public final class KeeperCommand {
 
     /** The words that start a small JVM. */
     public static List<String> words(Path runtime, String classPath) {
-        return List.of(
-                runtime.resolve("bin/java").toString(),
+        var words = new ArrayList<>(List.of(runtime.resolve("bin/java").toString()));
+        words.addAll(sharedOptions());
+        words.addAll(List.of(
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
-                // So that the rehearsal compiles a job's path.
-                "-XX:Tier3InvocationThreshold=4",
-                "-XX:Tier3MinInvocationThreshold=2",
-                "-XX:Tier3CompileThreshold=200",
-                "-XX:Tier0InvokeNotifyFreqLog=2",
-                "-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1",
-                "-Djdk.pollerMode=1",
                 "-XX:-UsePerfData",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-XX:+DisableAttachMechanism",
@@ -38,6 +39,18 @@ public final class KeeperCommand {
                 "--enable-native-access=ALL-UNNAMED",
                 "-cp",
                 classPath,
-                "io.karve.node.keeper.Keeper");
+                "io.karve.node.keeper.Keeper"));
+        return words;
+    }
+
+    private static List<String> sharedOptions() {
+        try (InputStream file = Objects.requireNonNull(KeeperCommand.class.getResourceAsStream("/latency.options"))) {
+            return new String(file.readAllBytes(), UTF_8)
+                    .lines()
+                    .filter(line -> line.startsWith("-"))
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }
