@@ -37,7 +37,7 @@ record Session(User user, Wire control, Program program, Path agent) {
     private void serve(Introduction introduction, Launcher launcher, Share share)
             throws IOException, InterruptedException {
         var caller = new LentCaller(user.uid(), introduction, launcher, share);
-        var gateway = new VouchedGateway(agent, user.uid(), share);
+        var gateway = new VouchedGateway(agent, user, share);
         // A platform thread, so that one which formats a long listing keeps nobody else from the CPU.
         Thread command = Thread.ofPlatform().daemon().name("command").start(() -> {
             try {

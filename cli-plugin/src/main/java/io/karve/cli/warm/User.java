@@ -8,6 +8,7 @@ import java.security.MessageDigest;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -22,6 +23,7 @@ record User(
         String proof,
         AtomicInteger commands,
         Allowance memory,
+        Semaphore listings,
         Map<Long, CompletableFuture<Wire>> expectedPumps) {
     /** As many as the agent lets a user have connections. */
     static final int COMMANDS = 1024;
@@ -33,7 +35,14 @@ record User(
                 MEGABYTES << 20,
                 everyones,
                 "your commands would hold more than " + MEGABYTES + " MB of this node's warm JVM, which is the limit");
-        return new User(uid, RetryKey.next(), RetryKey.next(), new AtomicInteger(), memory, new ConcurrentHashMap<>());
+        return new User(
+                uid,
+                RetryKey.next(),
+                RetryKey.next(),
+                new AtomicInteger(),
+                memory,
+                new Semaphore(Turn.PER_USER, true),
+                new ConcurrentHashMap<>());
     }
 
     String key(int port) {

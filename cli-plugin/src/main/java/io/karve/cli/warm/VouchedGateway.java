@@ -18,22 +18,21 @@ import java.util.Map;
 final class VouchedGateway implements Gateway, AutoCloseable {
     private final long uid;
     private final Share share;
+    private final Turn turn;
     private final SocketGateway agent;
 
-    VouchedGateway(Path socket, long uid, Share share) {
-        this.uid = uid;
+    VouchedGateway(Path socket, User user, Share share) {
+        uid = user.uid();
+        turn = new Turn(user.listings(), Turn.LONGEST);
         this.share = share;
         agent = new SocketGateway(socket, Thread.ofVirtual(), this::vouch);
     }
 
     @Override
     public <R> R call(GatewayCall<R> call) {
-        begin(call instanceof GatewayCall.ListJobs
-                || call instanceof GatewayCall.History
-                || call instanceof GatewayCall.DescribeCluster
-                || call instanceof GatewayCall.DescribeSettings
-                || call instanceof GatewayCall.WhoAmI);
-        return agent.call(call);
+        boolean listing = GatewayCall.lists(call);
+        begin(listing || call instanceof GatewayCall.DescribeSettings || call instanceof GatewayCall.WhoAmI);
+        return listing ? turn.take(() -> agent.call(call)) : agent.call(call);
     }
 
     @Override
@@ -48,8 +47,9 @@ final class VouchedGateway implements Gateway, AutoCloseable {
         return agent.callStep(call);
     }
 
-    private void begin(boolean listing) {
-        share.calls(listing);
+    private void begin(boolean onlyReads) {
+        turn.close();
+        share.calls(onlyReads);
         Heap.curb();
     }
 
@@ -65,6 +65,7 @@ final class VouchedGateway implements Gateway, AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        turn.close();
         agent.close();
     }
 

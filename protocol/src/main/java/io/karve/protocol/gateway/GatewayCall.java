@@ -43,6 +43,14 @@ public sealed interface GatewayCall<R> extends Call<R> {
         return call.getSimpleName().toLowerCase(Locale.ROOT);
     }
 
+    /** Whether the answer grows with the cluster, so that one user's calls should take turns. */
+    static boolean lists(GatewayCall<?> call) {
+        return call instanceof ListJobs
+                || call instanceof History
+                || call instanceof ListPriorities
+                || call instanceof DescribeCluster;
+    }
+
     /** The key is 32 random hex digits; a repeat with the same key gives the same job. */
     record Submit(String key, Submission submission) implements GatewayCall<Submitted> {}
 

@@ -110,10 +110,7 @@ public final class CommandService implements Listener.Service {
         }
 
         private Object relay(GatewayCall<?> call) throws InterruptedException {
-            if (!(call instanceof GatewayCall.ListJobs
-                    || call instanceof GatewayCall.History
-                    || call instanceof GatewayCall.ListPriorities
-                    || call instanceof GatewayCall.DescribeCluster)) {
+            if (!GatewayCall.lists(call)) {
                 return allocation.relay(call);
             }
             load.listings().acquire();
