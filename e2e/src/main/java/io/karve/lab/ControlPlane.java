@@ -32,6 +32,15 @@ record ControlPlane(Layout lab, Settings settings) {
         }
         writeKubeconfig(
                 lab.kubeconfig(), Files.readString(lab.secret("tokens.csv")).split(",", 2)[0]);
+        launchEtcd();
+        etcd().await(() -> Files.exists(lab.secret("etcd.sock:1")));
+        launchApiServer();
+        apiServer()
+                .await(() -> kubectl("get", "--raw=/readyz").succeeded()
+                        && kubectl("get", "--raw=/api/v1/namespaces/default").succeeded());
+    }
+
+    void launchEtcd() throws IOException {
         if (!etcd().isRunning()) {
             // One that was killed has left its sockets, and the next would not bind them.
             Files.deleteIfExists(lab.secret("etcd.sock:1"));
@@ -49,11 +58,10 @@ record ControlPlane(Layout lab, Settings settings) {
                                 "--heartbeat-interval=20",
                                 "--election-timeout=100"),
                         Map.of());
-        etcd().await(() -> Files.exists(lab.secret("etcd.sock:1")));
+    }
+
+    void launchApiServer() throws IOException {
         apiServer().start(apiServerCommand(), Map.of());
-        apiServer()
-                .await(() -> kubectl("get", "--raw=/readyz").succeeded()
-                        && kubectl("get", "--raw=/api/v1/namespaces/default").succeeded());
     }
 
     private List<String> apiServerCommand() {

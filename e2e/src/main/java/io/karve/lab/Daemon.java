@@ -86,7 +86,7 @@ record Daemon(Layout lab, String name, Path pidFile) {
     }
 
     /** Pids are reused, so one is ours only while its command line names the lab. */
-    private Optional<ProcessHandle> process() {
+    Optional<ProcessHandle> process() {
         try {
             long pid = Long.parseLong(Files.readString(pidFile).strip());
             boolean ours = Files.readString(Path.of("/proc/" + pid + "/cmdline"), ISO_8859_1)

@@ -95,6 +95,7 @@ public final class Lab {
     }
 
     private void install(Settings before) throws IOException, InterruptedException {
+        isolation().make();
         var programs = new Programs(layout);
         programs.install();
         programs.writeEnvFile(nodes.getFirst().name());
@@ -191,7 +192,7 @@ public final class Lab {
         }));
     }
 
-    void kill(String name) throws IOException, InterruptedException {
+    public void kill(String name) throws IOException, InterruptedException {
         daemon(name).kill();
     }
 
@@ -222,6 +223,37 @@ public final class Lab {
                     .filter(node -> daemon.equals(node.agent()) || node.agent().isRunning())
                     .toList());
         }
+    }
+
+    /** Starts a process again as a kubelet would: without waiting for it, or for those that it needs. */
+    public void relaunch(String name) throws IOException, InterruptedException {
+        Daemon daemon = daemon(name);
+        for (LabOperator operator : operators) {
+            if (daemon.equals(operator.daemon())) {
+                operator.relaunch();
+            }
+        }
+        for (LabNode node : nodes) {
+            if (daemon.equals(node.agent())) {
+                node.start();
+            }
+        }
+        if (daemon.equals(postgres.daemon())) {
+            postgres.launch();
+        } else if (daemon.equals(plane.etcd())) {
+            plane.launchEtcd();
+        } else if (daemon.equals(plane.apiServer())) {
+            plane.launchApiServer();
+        }
+    }
+
+    /** Empty unless it runs. */
+    public Optional<ProcessHandle> processOf(String name) {
+        return daemon(name).process();
+    }
+
+    public Isolation isolation() {
+        return new Isolation(layout, settings);
     }
 
     private Optional<LabOperator> runningOperator() {

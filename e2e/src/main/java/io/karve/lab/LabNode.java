@@ -42,7 +42,7 @@ record LabNode(Layout lab, Settings settings, String name) {
     }
 
     Daemon keeper() {
-        return new Daemon(lab, "keeper-" + name, state().resolve("keeper.pid"));
+        return new Daemon(lab, "keeper-" + name, lab.state(name).resolve("keeper.pid"));
     }
 
     Daemon warmJvm() {
@@ -69,10 +69,6 @@ record LabNode(Layout lab, Settings settings, String name) {
         return own.equals("0") ? WARM_UID : own;
     }
 
-    private Path state() {
-        return lab.node(name).resolve("state");
-    }
-
     private Path token() {
         return lab.secret(name + ".token");
     }
@@ -85,13 +81,9 @@ record LabNode(Layout lab, Settings settings, String name) {
         return new StandInHost(lab.node(name).resolve("host"), settings.cores(), settings.gpus());
     }
 
-    private Path scratch() {
-        return lab.node(name).resolve("tmp");
-    }
-
     void prepare(Release release) throws IOException, InterruptedException {
         host().generate();
-        Ran.of("install", "-d", "-m", "1777", scratch().toString()).orFail();
+        Ran.of("install", "-d", "-m", "1777", lab.scratch(name).toString()).orFail();
         var lines = new ArrayList<>(List.of("KARVE_LAB_GPUS=" + host().devices()));
         MPI.forEach((variable, value) -> lines.add(variable + "=" + value));
         Files.write(jobEnvironment(), lines);
@@ -99,7 +91,9 @@ record LabNode(Layout lab, Settings settings, String name) {
     }
 
     void start() throws IOException, InterruptedException {
+        var isolation = new Isolation(lab, settings);
         var command = new ArrayList<>(delegation());
+        command.addAll(isolation.entrance(name));
         command.addAll(List.of(
                 Programs.java(),
                 "@" + lab.programs().resolve("node/agent.options"),
@@ -111,28 +105,28 @@ record LabNode(Layout lab, Settings settings, String name) {
                         Map.ofEntries(
                                 Map.entry(
                                         "KARVE_OPERATOR",
-                                        "127.0.0.1:" + settings.servicePorts().agents()),
+                                        isolation.hubAddress() + ":"
+                                                + settings.servicePorts().agents()),
                                 Map.entry("KARVE_OPERATOR_NAME", Release.GATEWAY),
                                 Map.entry(
                                         "KARVE_CA_FILE",
                                         lab.secret("karve-ca.crt").toString()),
                                 Map.entry("KARVE_TOKEN_FILE", token().toString()),
-                                Map.entry("KARVE_PEER_ADDRESS", "127.0.0.1:" + settings.peerPort(name)),
+                                Map.entry(
+                                        "KARVE_PEER_ADDRESS",
+                                        isolation.addressOf(name) + ":" + settings.peerPort(name)),
                                 Map.entry("KARVE_SOCKET", lab.socket(name).toString()),
-                                Map.entry("KARVE_STATE_DIR", state().toString()),
+                                Map.entry("KARVE_STATE_DIR", lab.state(name).toString()),
                                 Map.entry("KARVE_HOST_ROOT", host().root().toString()),
                                 Map.entry("KARVE_DEVICE_DIR", host().devices().toString()),
                                 Map.entry("KARVE_NVML", StandInHost.NVML),
                                 Map.entry("KARVE_SAMPLE_SECONDS", System.getProperty(SAMPLE_SECONDS, "2")),
                                 Map.entry("KARVE_FOLD_CPUS", "true"),
                                 Map.entry("KARVE_WARM_UID", warmUid()),
-                                Map.entry("KARVE_SCRATCH_DIR", scratch().toString()),
+                                Map.entry("KARVE_SCRATCH_DIR", lab.scratch(name).toString()),
                                 Map.entry("KARVE_JOB_ENV", jobEnvironment().toString()),
                                 Map.entry("KARVE_COMMANDS_DIR", lab.commands().toString()),
-                                Map.entry(
-                                        "KARVE_CGROUP",
-                                        "karve-%08x-%s"
-                                                .formatted(lab.dir().toString().hashCode(), name)),
+                                Map.entry("KARVE_CGROUP", lab.cgroup(name)),
                                 Map.entry("KARVE_ALLOW_UNENFORCED", "true")));
     }
 

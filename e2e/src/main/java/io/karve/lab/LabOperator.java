@@ -18,11 +18,19 @@ record LabOperator(Layout lab, Settings settings, ControlPlane plane, Release re
     }
 
     void launch() throws IOException, InterruptedException {
-        Path kubeconfig = lab.secret("operator.kubeconfig");
-        plane.writeKubeconfig(kubeconfig, release.operatorToken());
+        plane.writeKubeconfig(kubeconfig(), release.operatorToken());
+        relaunch();
+    }
+
+    private Path kubeconfig() {
+        return lab.secret("operator.kubeconfig");
+    }
+
+    /** With the token that it had, so the API server need not be up. */
+    void relaunch() throws IOException {
         Settings.Ports ports = settings.portsOf(replica);
         var variables = new HashMap<>(Map.of(
-                "KUBECONFIG", kubeconfig.toString(),
+                "KUBECONFIG", kubeconfig().toString(),
                 "KARVE_NAMESPACE", Release.NAMESPACE,
                 "KARVE_JOBS_NAMESPACE", Release.JOBS_NAMESPACE,
                 "KARVE_POD_NAME", daemon().name(),

@@ -30,16 +30,19 @@ record LabPostgres(Layout lab, Settings settings) {
     }
 
     private void startOnce() throws IOException, InterruptedException {
-        Path dir = lab.dir().resolve("postgres");
+        launch();
+        daemon().await(() -> Settings.answers(settings.databasePort()));
+    }
+
+    void launch() throws IOException {
         daemon().start(
                         List.of(
                                 Layout.checkout()
                                         .resolve("e2e/scripts/postgres")
                                         .toString(),
-                                dir.toString(),
+                                lab.database().toString(),
                                 Integer.toString(settings.databasePort())),
                         Map.of("PGPASSWORD", password()));
-        daemon().await(() -> Settings.answers(settings.databasePort()));
     }
 
     Map<String, String> operatorVariables() throws IOException {

@@ -44,7 +44,9 @@ public final class LabService {
     }
 
     private static void listen(Settings settings, Function<Settings.Ports, Integer> port) throws IOException {
-        var server = new ServerSocket(port.apply(settings.servicePorts()), 0, InetAddress.getLoopbackAddress());
+        // An isolated lab's nodes dial it across their bridge, in a network that nobody else is in.
+        InetAddress address = settings.isolated() ? null : InetAddress.getLoopbackAddress();
+        var server = new ServerSocket(port.apply(settings.servicePorts()), 0, address);
         Thread.ofPlatform().start(() -> {
             try (server) {
                 while (true) {

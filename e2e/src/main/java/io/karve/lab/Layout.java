@@ -39,7 +39,7 @@ public record Layout(Path dir) {
         return dir.resolve("kubeconfig");
     }
 
-    Path log(String name) {
+    public Path log(String name) {
         return dir.resolve("log").resolve(name + ".log");
     }
 
@@ -60,7 +60,24 @@ public record Layout(Path dir) {
         return dir.resolve("nodes").resolve(name);
     }
 
-    Path socket(String node) {
+    public Path state(String node) {
+        return node(node).resolve("state");
+    }
+
+    public Path scratch(String node) {
+        return node(node).resolve("tmp");
+    }
+
+    /** The name of the one that holds the node's jobs. */
+    public String cgroup(String node) {
+        return "karve-%08x-%s".formatted(dir.toString().hashCode(), node);
+    }
+
+    public Path database() {
+        return dir.resolve("postgres");
+    }
+
+    public Path socket(String node) {
         return node(node).resolve("agent.sock");
     }
 }

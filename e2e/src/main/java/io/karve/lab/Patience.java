@@ -19,7 +19,7 @@ public final class Patience {
         }
     }
 
-    static boolean within(Duration time, Condition condition) throws IOException, InterruptedException {
+    public static boolean within(Duration time, Condition condition) throws IOException, InterruptedException {
         long start = System.nanoTime();
         while (!condition.holds()) {
             if (System.nanoTime() - start > time.toNanos()) {

@@ -12,9 +12,9 @@ import java.util.Properties;
 import java.util.Random;
 import java.util.stream.IntStream;
 
-/** A lab's size, and the first of its block of ports. */
-record Settings(int nodes, int cores, int gpus, int replicas, int firstPort) {
-    static final Settings DEFAULT = new Settings(4, 8, 0, 1, 0);
+/** A lab's size, whether it has an {@link Isolation}, and the first of its block of ports. */
+record Settings(int nodes, int cores, int gpus, int replicas, boolean isolated, int firstPort) {
+    static final Settings DEFAULT = new Settings(4, 8, 0, 1, false, 0);
     private static final int FIXED_PORTS = 4;
 
     /** An operator's. */
@@ -36,6 +36,7 @@ record Settings(int nodes, int cores, int gpus, int replicas, int firstPort) {
                 number(stored, "cores"),
                 number(stored, "gpus"),
                 Math.max(1, number(stored, "replicas")),
+                Boolean.parseBoolean(stored.getProperty("isolated")),
                 number(stored, "firstPort"));
     }
 
@@ -46,8 +47,8 @@ record Settings(int nodes, int cores, int gpus, int replicas, int firstPort) {
     void write(Path file) throws IOException {
         Files.writeString(
                 file,
-                "nodes=%d%ncores=%d%ngpus=%d%nreplicas=%d%nfirstPort=%d%n"
-                        .formatted(nodes, cores, gpus, replicas, firstPort));
+                "nodes=%d%ncores=%d%ngpus=%d%nreplicas=%d%nisolated=%b%nfirstPort=%d%n"
+                        .formatted(nodes, cores, gpus, replicas, isolated, firstPort));
     }
 
     Settings resized(Map<String, String> options) {
@@ -56,6 +57,7 @@ record Settings(int nodes, int cores, int gpus, int replicas, int firstPort) {
                 option(options, "cores", cores, 1, 1024),
                 option(options, "gpus", gpus, 0, 16),
                 option(options, "replicas", replicas, 1, 3),
+                isolated || options.containsKey("isolated"),
                 firstPort);
     }
 
@@ -75,7 +77,7 @@ record Settings(int nodes, int cores, int gpus, int replicas, int firstPort) {
         while (first == 0 || !IntStream.range(first, first + portCount()).allMatch(Settings::isFree)) {
             first = random.nextInt(10_000, 19_900);
         }
-        return new Settings(nodes, cores, gpus, replicas, first);
+        return new Settings(nodes, cores, gpus, replicas, isolated, first);
     }
 
     private int portCount() {
