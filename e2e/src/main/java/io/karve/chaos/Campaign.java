@@ -49,13 +49,14 @@ public final class Campaign {
         int jobs = options.getOrDefault("--jobs", 0);
         int seed = options.getOrDefault("--seed", 0);
         System.out.println("./dev accept chaos --jobs " + jobs + " --seed " + seed);
-        var campaign = new Campaign(new Site(Path.of(args[0])), jobs, seed);
+        Path dir = Path.of(args[0]);
         Path kept = Layout.checkout().resolve("e2e/target/chaos/" + seed);
-        try {
-            campaign.run();
-        } finally {
-            campaign.keep(kept);
-        }
+        var rescue = new Thread(() -> keep(dir, kept));
+        Runtime.getRuntime().addShutdownHook(rescue);
+        var campaign = new Campaign(new Site(dir), jobs, seed);
+        campaign.run();
+        Runtime.getRuntime().removeShutdownHook(rescue);
+        keep(dir, kept);
         System.exit(campaign.judge(new Checker(kept), kept) ? 0 : 1);
     }
 
@@ -112,18 +113,17 @@ public final class Campaign {
         return Duration.between(began, Instant.now()).toSeconds();
     }
 
-    private void keep(Path kept) throws IOException, InterruptedException {
-        Ran.of(
-                "sh",
-                "-c",
-                """
-                rm -rf "$0" && mkdir -p "$0"
-                find "$1" -maxdepth 1 -type f -exec cp {} "$0" ';'
-                cd "$2" && cp -r --parents log nodes/*/state/*.log nodes/*/state/attempts "$0"
-                """,
-                kept.toString(),
-                site.home().toString(),
-                site.layout().dir().toString());
+    private static void keep(Path dir, Path kept) {
+        try {
+            Ran.of("sh", "-c", """
+                    rm -rf "$1" && mkdir -p "$1"
+                    find "$0/home" -maxdepth 1 -type f -exec cp {} "$1" ';'
+                    cd "$0/lab" && cp -r --parents log nodes/*/state/*.log nodes/*/state/attempts "$1"
+                    """, dir.toString(), kept.toString());
+            System.out.println("Logs and evidence are in " + kept);
+        } catch (IOException | InterruptedException e) {
+            System.err.println("dev: the logs could not be kept: " + e);
+        }
     }
 
     private boolean judge(Checker checker, Path kept) throws IOException {
@@ -139,7 +139,7 @@ public final class Campaign {
         List<String> described = violations.stream().map(checker::describe).toList();
         described.stream().limit(MOST_SHOWN).forEach(System.out::println);
         Files.write(kept.resolve("violations"), described);
-        System.out.println(violations.size() + " violations in " + seconds() + " s. Logs and evidence are in " + kept);
+        System.out.println(violations.size() + " violations in " + seconds() + " s");
         return allInjected && violations.isEmpty();
     }
 }
