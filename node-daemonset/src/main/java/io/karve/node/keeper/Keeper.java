@@ -1,5 +1,7 @@
 package io.karve.node.keeper;
 
+import java.nio.charset.StandardCharsets;
+import io.karve.node.keeper.linux.FullDisk;
 import io.karve.node.energy.Rapl;
 import io.karve.node.keeper.cgroup.Cgroups;
 import io.karve.node.keeper.container.Containers;
@@ -75,7 +77,7 @@ public final class Keeper {
     }
 
     private void serve() throws IOException, InterruptedException {
-        Files.writeString(pidFile, ProcessHandle.current().pid() + "\n");
+        FullDisk.overwrite(pidFile, (ProcessHandle.current().pid() + "\n").getBytes(StandardCharsets.US_ASCII));
         ThisProcess.letUsersThrough(stateDir);
         resistOutOfMemory();
         String holder =

@@ -2,6 +2,7 @@ package io.karve.node.agent.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.karve.node.keeper.linux.FullDisk;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -32,6 +33,9 @@ public record PamHelper(Path stateDir) {
 
     /** A login at this moment finds the old file or the new. */
     private void replace(String name, byte[] content, String permissions) throws IOException {
+        if (FullDisk.holds(stateDir.resolve(name), content)) {
+            return;
+        }
         Path fresh = Files.write(stateDir.resolve("." + name), content);
         Files.setPosixFilePermissions(fresh, PosixFilePermissions.fromString(permissions));
         Files.move(fresh, stateDir.resolve(name), StandardCopyOption.ATOMIC_MOVE);

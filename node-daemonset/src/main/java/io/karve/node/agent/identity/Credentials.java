@@ -57,11 +57,21 @@ public final class Credentials {
         try {
             Instant expiry = parse(certificate).getNotAfter().toInstant();
             var certified = new Stored(stored.privateKey(), stored.publicKey(), certificate);
-            file.write(certified);
             stored = certified;
+            save(certified);
             return expiry;
         } catch (GeneralSecurityException e) {
             throw new IOException("the operator's certificate for this node cannot be read", e);
+        }
+    }
+
+    /** A node whose disk is full must still register, to report its jobs' ends. */
+    private void save(Stored certified) {
+        try {
+            file.write(certified);
+        } catch (IOException e) {
+            System.getLogger(Credentials.class.getName())
+                    .log(System.Logger.Level.WARNING, "the node's certificate is kept in memory only: " + e);
         }
     }
 

@@ -188,7 +188,7 @@ public final class NodeLoop implements KeeperLink.Observer, AutoCloseable {
         for (NodeEffect effect : machine.on(event, Instant.now())) {
             switch (effect) {
                 case NodeEffect.PersistTerm(long highest) -> {
-                    termFile.write(highest);
+                    termFile.overwrite(highest);
                     term = highest;
                 }
                 case NodeEffect.Hold(Attempt attempt, Share share) ->

@@ -1,5 +1,6 @@
 package io.karve.node.agent.state;
 
+import io.karve.node.keeper.linux.FullDisk;
 import io.karve.protocol.link.Codec;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -20,6 +21,15 @@ public record StateFile<T>(Path path, Class<T> type) {
             return Optional.of(Codec.json().decode(Files.readAllBytes(path), type));
         } catch (IOException e) {
             throw new IOException("cannot read " + path + "; remove it, and the agent will make it again", e);
+        }
+    }
+
+    /** For a few bytes that never get fewer. It needs no room on the disk once the file exists. */
+    public void overwrite(T value) throws IOException {
+        if (Files.exists(path)) {
+            FullDisk.overwrite(path, Codec.json().encode(value));
+        } else {
+            write(value);
         }
     }
 

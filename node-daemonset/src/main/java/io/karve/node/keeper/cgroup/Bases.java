@@ -1,5 +1,7 @@
 package io.karve.node.keeper.cgroup;
 
+import java.io.UncheckedIOException;
+import io.karve.node.keeper.linux.FullDisk;
 import io.karve.node.keeper.linux.Mount;
 import io.karve.protocol.link.Codec;
 import java.io.IOException;
@@ -42,10 +44,17 @@ record Bases(int version, List<String> paths) {
         return new Bases(1, paths);
     }
 
-    void save(Path file) throws IOException {
-        Path draft = Files.write(
-                file.resolveSibling(file.getFileName() + ".new"), Codec.json().encode(this));
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    /** A failure is the disk's. It stops the keeper, which must not conclude that it has no cgroups. */
+    void save(Path file) {
+        try {
+            byte[] content = Codec.json().encode(this);
+            if (!FullDisk.holds(file, content)) {
+                Path draft = Files.write(file.resolveSibling(file.getFileName() + ".new"), content);
+                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     List<Folder> folders() {

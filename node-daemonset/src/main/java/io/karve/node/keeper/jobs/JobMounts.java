@@ -3,6 +3,7 @@ package io.karve.node.keeper.jobs;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.karve.node.keeper.linux.FullDisk;
 import io.karve.core.job.Attempt;
 import io.karve.node.keeper.inspection.InstalledSlurm;
 import io.karve.node.keeper.inspection.NodeNames;
@@ -69,8 +70,10 @@ public final class JobMounts {
 
     private Path write(String name, byte[] content, String permissions) throws IOException {
         Path file = folder.resolve(name);
-        Files.deleteIfExists(file);
-        Spawner.writeProgram(file, content);
+        if (!FullDisk.holds(file, content)) {
+            Files.deleteIfExists(file);
+            Spawner.writeProgram(file, content);
+        }
         return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(permissions));
     }
 }

@@ -2,6 +2,7 @@ package io.karve.node.keeper.journal;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.karve.node.keeper.linux.FullDisk;
 import io.karve.core.job.Attempt;
 import io.karve.protocol.link.Codec;
 import java.io.ByteArrayOutputStream;
@@ -23,6 +24,9 @@ import java.util.stream.Stream;
 public final class Journal {
     // A later format takes another suffix, so that an older keeper leaves its files alone.
     private static final String SUFFIX = ".v1.jsonl";
+
+    /** For the end and some dozen steps, should the disk fill while the attempt runs. */
+    private static final int ROOM_AHEAD = 16 << 10;
 
     /** The codec names the kind of a field, but not of a whole value. */
     record Line(Entry entry) {}
@@ -53,6 +57,9 @@ public final class Journal {
         line.write('\n');
         line.write(Codec.json().encode(new Line(entry)));
         Files.write(file, line.toByteArray(), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        if (entry instanceof Entry.Held || entry instanceof Entry.StepEnded) {
+            FullDisk.reserve(file, ROOM_AHEAD);
+        }
     }
 
     /** For what has happened already, and must be reported even if the disk is full. */

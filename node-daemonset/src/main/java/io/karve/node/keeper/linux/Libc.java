@@ -28,6 +28,7 @@ enum Libc {
     EPOLL_CREATE1,
     EPOLL_CTL,
     EPOLL_WAIT,
+    FALLOCATE,
     FCHOWN,
     FCNTL,
     GETEUID,
