@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 public final class Campaign {
     private static final Duration ROUND = Duration.ofSeconds(2);
     private static final Duration REPORT = Duration.ofSeconds(30);
-    private static final Duration STALL = Duration.ofMinutes(2);
+    private static final Duration STALL = Duration.ofMinutes(4);
     private static final int MOST_SHOWN = 20;
 
     private final Site site;
@@ -95,11 +95,9 @@ public final class Campaign {
             OptionalInt queue = admin.makeRound();
             queue.ifPresent(backlog::queueHas);
             Instant now = Instant.now();
-            Instant marked =
-                    Files.getLastModifiedTime(Evidence.MARKS.in(site.home())).toInstant();
             if (done.test(queue)) {
                 return true;
-            } else if (now.isAfter(marked.plus(STALL)) && now.isAfter(began.plus(STALL))) {
+            } else if (now.isAfter(site.lastMark().plus(STALL)) && now.isAfter(began.plus(STALL))) {
                 return false;
             } else if (now.isAfter(reported.plus(REPORT))) {
                 reported = now;

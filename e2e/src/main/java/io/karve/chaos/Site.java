@@ -8,6 +8,7 @@ import io.karve.lab.Layout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -100,6 +101,11 @@ final class Site {
                         .formatted(lab.envFile(), layout.socket(node)))
                 .orFail();
         return terminal;
+    }
+
+    /** When a job last started or ended. */
+    Instant lastMark() throws IOException {
+        return Files.getLastModifiedTime(Evidence.MARKS.in(home)).toInstant();
     }
 
     synchronized void note(Evidence evidence, String line) throws IOException {

@@ -4,7 +4,10 @@ import io.karve.chaos.check.Evidence;
 import io.karve.chaos.check.Submission;
 import io.karve.lab.Ran;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.Random;
 
@@ -61,7 +64,11 @@ final class Submitter {
                 }
                 return;
             }
-            System.out.println(name + " on " + node + ": " + ran.out());
+            Files.writeString(
+                    site.home().resolve("refusals"),
+                    Instant.now() + " " + name + " on " + node + ": " + ran.out() + "\n",
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.APPEND);
             Thread.sleep(BEFORE_A_RETRY);
         }
     }

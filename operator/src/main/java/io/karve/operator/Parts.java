@@ -41,6 +41,7 @@ import io.karve.operator.jobs.Expiry;
 import io.karve.operator.jobs.Gates;
 import io.karve.operator.jobs.JobTable;
 import io.karve.operator.jobs.Jobs;
+import io.karve.operator.jobs.LateEnds;
 import io.karve.operator.jobs.Ledger;
 import io.karve.operator.jobs.QueueRoom;
 import io.karve.operator.jobs.Recalls;
@@ -101,6 +102,7 @@ final class Parts implements AutoCloseable {
     final Samples samples;
     private final Jobs.Services services;
     private final Dispatcher dispatcher;
+    private final LateEnds lateEnds;
     private final Guards guards;
     private final Switchboard switchboard;
     private final Recalls recalls;
@@ -151,7 +153,8 @@ final class Parts implements AutoCloseable {
                 sweeps);
         jobs = new Jobs(loop, site, table, services);
         cronJobs = new CronJobs(loop, site, writer, api, jobs.feed(), services.runs());
-        nodes.onHolding(jobs::reported);
+        lateEnds = new LateEnds(loop, table, agents, ledger);
+        nodes.onHolding(lateEnds::reported);
         pause = new Pause(
                 loop,
                 site,
@@ -243,7 +246,7 @@ final class Parts implements AutoCloseable {
             case Effect.WriteNode write -> nodes.write(write);
             case Effect.Send send -> {
                 if (pause.lets(send.message())) {
-                    dispatcher.send(send);
+                    lateEnds.inDueTime(send, () -> dispatcher.send(send));
                 }
             }
             case Effect.Answer answer -> loop.answer(answer);

@@ -56,6 +56,29 @@ class RecoveryTest extends Rig {
     }
 
     @Test
+    void theTasksOfAnArrayDeletedWhileTheOperatorIsDownAreRecordedAsTheyEnded() throws Exception {
+        applyJob("lab", "gone", "{script: id, nodeList: n1, array: '0-1'}");
+        await().until(() -> n1.started.size() == 2);
+        Attempt failing = n1.started.getFirst().launch().attempt();
+        Attempt running = n1.started.getLast().launch().attempt();
+        operator.close();
+        n1.exit(failing, new Exit(3, 0));
+        job("lab", "gone").delete();
+        start();
+
+        await().until(n1.holdings::isEmpty);
+        assertThat(history(failing.job())).singleElement().satisfies(record -> {
+            assertThat(record.job().phase()).isEqualTo(Phase.FAILED);
+            assertThat(record.job().exit()).isEqualTo(new Exit(3, 0));
+            assertThat(record.job().nodes()).containsExactly("n1");
+        });
+        assertThat(history(running.job())).singleElement().satisfies(record -> {
+            assertThat(record.job().phase()).isEqualTo(Phase.CANCELLED);
+            assertThat(record.job().exit()).isEqualTo(new Exit(0, 15));
+        });
+    }
+
+    @Test
     void nothingStartsUntilItsPlacementIsStoredAndALostReplyDoesNoHarm() {
         api.fault = MockApiServer.Fault.REFUSE_JOB_STATUS;
         JobId id = submit(ADA, ALL_OF_N1);

@@ -125,6 +125,13 @@ final class TestAgent implements Receiver {
             scripts.add(script.command());
             return new HostCall.ScriptRun(true, scriptFailure);
         }
+        if (call instanceof HostCall.FindLaunch find) {
+            return started.stream()
+                    .map(ToAgent.Payload::launch)
+                    .filter(launch -> launch.attempt().equals(find.attempt()))
+                    .findFirst()
+                    .orElseThrow(() -> new CallException(CallException.Kind.NOT_FOUND, "not on this host"));
+        }
         if (call instanceof HostCall.Inspect) {
             return new HostCall.Findings(findings);
         }

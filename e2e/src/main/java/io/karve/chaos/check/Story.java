@@ -49,7 +49,8 @@ final class Story {
     List<Violation> judge() {
         List<Mark> starts = marks(mark -> mark.ofScript() && mark.is("start"));
         int requeues = marks(mark -> mark.is("requeue")).size();
-        if (starts.size() > 1 + requeues) {
+        if (starts.size() > 1 + requeues
+                || starts.stream().map(Mark::restarts).distinct().count() < starts.size()) {
             report(RAN_TWICE, "it started " + starts.size() + " times, with " + requeues + " requeues");
         } else if (rows.isEmpty() && !starts.isEmpty()) {
             report(WRONG_RECORDS, "it ran, and has no record");
@@ -69,7 +70,7 @@ final class Story {
     private boolean recordsMatch(List<Mark> starts, int requeues) {
         Row last = rows.getLast();
         return rows.size() <= 1 + requeues
-                && !last.is("REQUEUED")
+                && (!last.is("REQUEUED") || submission.stop() == Stop.DELETION)
                 && (submission.id().equals(Submission.NONE) || submission.id().equals(last.printedId()))
                 && IntStream.range(0, rows.size()).allMatch(i -> rows.get(i).restarts() == i)
                 && rows.stream().allMatch(row -> row.id().equals(last.id()))

@@ -1,7 +1,5 @@
 package io.karve.node.keeper;
 
-import java.nio.charset.StandardCharsets;
-import io.karve.node.keeper.linux.FullDisk;
 import io.karve.node.energy.Rapl;
 import io.karve.node.keeper.cgroup.Cgroups;
 import io.karve.node.keeper.container.Containers;
@@ -13,6 +11,7 @@ import io.karve.node.keeper.journal.Journal;
 import io.karve.node.keeper.launch.BatchLauncher;
 import io.karve.node.keeper.launch.CommandPath;
 import io.karve.node.keeper.launch.Scratch;
+import io.karve.node.keeper.linux.FullDisk;
 import io.karve.node.keeper.linux.ThisProcess;
 import io.karve.node.keeper.linux.Trees;
 import io.karve.node.keeper.pmi.StepPmi;
@@ -31,6 +30,7 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.FileChannel;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;

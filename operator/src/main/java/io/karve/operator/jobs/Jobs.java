@@ -7,7 +7,6 @@ import io.karve.core.job.Job;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Owner;
 import io.karve.core.job.Why;
-import io.karve.core.node.Holding;
 import io.karve.crds.job.JobSubmission;
 import io.karve.crds.job.KarveJob;
 import io.karve.crds.job.KarveJobStatus;
@@ -94,16 +93,6 @@ public final class Jobs {
     public void gateAll(@Nullable Why why) {
         services.gates().common = why;
         table.byId.values().forEach(services.gates()::review);
-    }
-
-    /** A node's end is all that can be known of a job whose record was closed while it ran. */
-    public void reported(String node, Holding holding) {
-        if (holding.end() != null
-                && table.find(holding.attempt().job())
-                        .filter(entry -> entry.settled == null)
-                        .isEmpty()) {
-            services.ledger().amend(new LateEnd(holding.attempt().job(), node, holding.end()));
-        }
     }
 
     private void put(KarveJob resource) {

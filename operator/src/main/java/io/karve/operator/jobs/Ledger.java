@@ -19,6 +19,7 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -47,6 +48,8 @@ public final class Ledger implements AutoCloseable {
 
     private static final int RECORDS_PER_COMMIT = 1000;
 
+    private record Amendment(LateEnd end, CompletableFuture<Boolean> stored) {}
+
     private final Supplier<JobRecords> open;
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().name("karve-ledger").daemon().factory());
@@ -55,7 +58,7 @@ public final class Ledger implements AutoCloseable {
     private final Detour detour;
     private final Object recovery = new Object();
     private volatile boolean recovered;
-    private final Queue<LateEnd> lateEnds = new ConcurrentLinkedQueue<>();
+    private final Queue<Amendment> lateEnds = new ConcurrentLinkedQueue<>();
     /** The jobs that existed at the start, until the records of all others are closed. */
     private volatile @Nullable Set<JobId> survivors;
 
@@ -132,9 +135,12 @@ public final class Ledger implements AutoCloseable {
         flushAfter(NOTE_DELAY);
     }
 
-    void amend(LateEnd end) {
-        lateEnds.add(end);
+    /** Completes once the database has it. */
+    CompletableFuture<Boolean> amend(LateEnd end) {
+        var amendment = new Amendment(end, new CompletableFuture<>());
+        lateEnds.add(amendment);
         later(this::flushUnlessFailing, Duration.ZERO);
+        return amendment.stored();
     }
 
     public boolean isFailing() {
@@ -207,11 +213,22 @@ public final class Ledger implements AutoCloseable {
     }
 
     private void takeLateEnds() {
-        for (LateEnd end = lateEnds.peek(); end != null; end = lateEnds.peek()) {
-            pages().last(end.job())
-                    .flatMap(end::applyTo)
-                    .ifPresent(amended -> database().store(List.of(amended)));
-            lateEnds.remove();
+        for (Amendment next = lateEnds.peek(); next != null; next = lateEnds.peek()) {
+            LateEnd end = next.end();
+            Optional<JobView> own = archive().last(end.launch().attempt().job()).map(JobRecord::job);
+            if (own.filter(end::isOutdatedBy).isEmpty()) {
+                var record = List.of(end.record(own.or(() -> end.launch()
+                        .arrayTask()
+                        .flatMap(task -> archive().last(task.array()))
+                        .map(JobRecord::job))));
+                // A record that was closed blindly has been announced.
+                if (own.filter(job -> end.isOf(job) && job.phase().isFinal()).isPresent()) {
+                    database().store(record);
+                } else {
+                    commit(record);
+                }
+            }
+            lateEnds.remove().stored().complete(true);
         }
     }
 
@@ -230,7 +247,7 @@ public final class Ledger implements AutoCloseable {
                     .filter(record -> unstored.last(record.job().id())
                             .filter(end -> end.job().restarts() >= record.job().restarts())
                             .isEmpty())
-                    .map(record -> Views.abandoned(record.job(), Phase.CANCELLED, Loop.now(), null))
+                    .map(record -> Views.abandoned(record.job(), Loop.now()))
                     .toList());
             call = page.next() == null ? null : call.at(page.next());
         }

@@ -3,7 +3,6 @@ package io.karve.operator.jobs;
 import io.karve.core.array.ArrayStatus;
 import io.karve.core.backfill.Estimate;
 import io.karve.core.job.Association;
-import io.karve.core.job.Exit;
 import io.karve.core.job.HetPart;
 import io.karve.core.job.Job;
 import io.karve.core.job.JobReport;
@@ -151,7 +150,7 @@ public final class Views {
     }
 
     /** The record of a job whose resource was deleted while no operator ran. */
-    static JobRecord abandoned(JobView job, Phase phase, Instant now, @Nullable Exit exit) {
+    static JobRecord abandoned(JobView job, Instant now) {
         return new JobRecord(
                 new JobView(
                         job.id(),
@@ -159,7 +158,7 @@ public final class Views {
                         job.name(),
                         job.owner(),
                         job.partition(),
-                        phase,
+                        Phase.CANCELLED,
                         "None",
                         ABANDONED,
                         job.priority(),
@@ -173,7 +172,7 @@ public final class Views {
                                 job.times().pauses()),
                         job.nodes(),
                         null,
-                        exit,
+                        null,
                         null,
                         job.restarts(),
                         job.files(),

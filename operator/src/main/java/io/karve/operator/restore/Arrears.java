@@ -74,13 +74,7 @@ final class Arrears {
                     job,
                     end == null
                             ? stopped(attempt, restarts)
-                            : status(
-                                    new LateEnd(job, node, end).phase(),
-                                    ENDED,
-                                    attempt,
-                                    restarts,
-                                    end.at(),
-                                    end.exit()));
+                            : status(LateEnd.phaseOf(end), ENDED, attempt, restarts, end.at(), end.exit()));
         }
     }
 

@@ -7,6 +7,7 @@ import io.karve.core.job.Owner;
 import io.karve.core.node.End;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.Environment;
+import io.karve.protocol.launch.Launch;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.step.Glimpse;
@@ -86,6 +87,9 @@ public sealed interface HostCall<R> extends Call<R> {
     record FindSurvivors(Attempt attempt, Duration after) implements OfAttempt<Survivors> {}
 
     record Survivors(List<Long> pids) {}
+
+    /** What the node was told of an attempt, for an operator that has never known its job. */
+    record FindLaunch(Attempt attempt) implements OfAttempt<Launch> {}
 
     record VisitStep(Attempt attempt, int step, Visit visit) implements OfAttempt<Glimpse> {}
 

@@ -1,10 +1,10 @@
 package io.karve.node.keeper.cgroup;
 
-import java.io.UncheckedIOException;
 import io.karve.node.keeper.linux.FullDisk;
 import io.karve.node.keeper.linux.Mount;
 import io.karve.protocol.link.Codec;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;

@@ -3,12 +3,12 @@ package io.karve.node.keeper.jobs;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.karve.node.keeper.linux.FullDisk;
 import io.karve.core.job.Attempt;
 import io.karve.node.keeper.inspection.InstalledSlurm;
 import io.karve.node.keeper.inspection.NodeNames;
 import io.karve.node.keeper.launch.CommandPath;
 import io.karve.node.keeper.linux.Descriptor;
+import io.karve.node.keeper.linux.FullDisk;
 import io.karve.node.keeper.linux.Shell;
 import io.karve.node.keeper.linux.Spawner;
 import io.karve.protocol.launch.Launch;

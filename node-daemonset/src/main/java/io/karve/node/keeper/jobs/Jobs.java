@@ -99,7 +99,8 @@ public final class Jobs {
         all.forEach((attempt, kept) -> kept.job()
                 .premises
                 .stepsSoFar()
-                .flatMap(_ -> kept.job().gauges().use(attempt, kept.job().premises.hasBegun()))
+                .flatMap(_ ->
+                        kept.job().gauges().use(attempt, kept.job().premises.hasBegun()))
                 .ifPresent(uses::add));
         return uses;
     }
@@ -128,6 +129,8 @@ public final class Jobs {
                 yield new HostCall.Readings(new End.Used(job.gauges().ofJob(), script), bySteps);
             }
             case HostCall.FindSurvivors find -> new HostCall.Survivors(job.survivors.after(find.after()));
+            case HostCall.FindLaunch find ->
+                reports.launchOf(find.attempt()).orElseThrow(() -> notHere(find.attempt()));
             case HostCall.VisitStep visit -> steps(visit.attempt()).visit(visit);
         };
     }

@@ -8,6 +8,7 @@ import io.karve.protocol.launch.Launch;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,10 @@ public final class Reports {
         if (known != null && known.holding().equals(holding)) {
             listener.accept(new FromKeeper.Progress(holding));
         }
+    }
+
+    synchronized Optional<Launch> launchOf(Attempt attempt) {
+        return Optional.ofNullable(kept.get(attempt)).map(FromKeeper.Kept::launch);
     }
 
     synchronized boolean has(Attempt attempt) {

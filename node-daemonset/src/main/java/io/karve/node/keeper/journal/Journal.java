@@ -2,8 +2,8 @@ package io.karve.node.keeper.journal;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.karve.node.keeper.linux.FullDisk;
 import io.karve.core.job.Attempt;
+import io.karve.node.keeper.linux.FullDisk;
 import io.karve.protocol.link.Codec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
