@@ -22,17 +22,7 @@ final class ChartPage {
 
     private ChartPage() {}
 
-    private static final class Value {
-        final String path;
-        final String meaning;
-        String standard;
-
-        Value(String path, String standard, String meaning) {
-            this.path = path;
-            this.standard = standard;
-            this.meaning = meaning;
-        }
-    }
+    private record Value(String path, String standard, String meaning) {}
 
     static String of(List<String> lines) {
         var values = new ArrayList<Value>();
@@ -44,7 +34,8 @@ final class ChartPage {
             if (text.startsWith("#")) {
                 comment.add(text.substring(1).strip());
             } else if (text.startsWith("- ")) {
-                values.getLast().standard += "[{" + text.substring(2) + "}]";
+                Value list = values.removeLast();
+                values.add(new Value(list.path(), (list.standard() + " " + text).strip(), list.meaning()));
             } else if (key.matches()) {
                 path.subList(key.group(1).length() / 2, path.size()).clear();
                 path.add(key.group(2));
@@ -54,14 +45,14 @@ final class ChartPage {
         }
         var page = new StringBuilder(HEAD);
         for (Value value : values) {
-            if (!value.standard.isEmpty()) {
-                assertThat(value.meaning)
-                        .as("the comment above %s in values.yaml", value.path)
+            if (!value.standard().isEmpty()) {
+                assertThat(value.meaning())
+                        .as("the comment above %s in values.yaml", value.path())
                         .endsWith(".");
             }
-            if (!value.meaning.isEmpty()) {
-                String standard = value.standard.isEmpty() ? "" : "`" + value.standard + "`";
-                page.append("| `%s` | %s | %s |\n".formatted(value.path, standard, value.meaning));
+            if (!value.meaning().isEmpty()) {
+                String standard = value.standard().isEmpty() ? "" : "`" + value.standard() + "`";
+                page.append("| `%s` | %s | %s |\n".formatted(value.path(), standard, value.meaning()));
             }
         }
         return page.toString();
