@@ -61,7 +61,7 @@ class UserGuideTest {
     @MethodSource("pagesWithExamples")
     void everyCommandWorksAndPrintsWhatThePageShows(String page) throws IOException {
         List<Example> examples = Example.allOn(Files.readString(GUIDE.resolve(page)));
-        assertThat(examples).isNotEmpty();
+        assertThat(examples).anyMatch(example -> !example.shown().isEmpty());
         long jobBefore = Long.parseLong(sh.submit("--wait --wrap true"));
 
         Ran typed = sh.run("exec 2>&1; set -eo pipefail; unset DISPLAY BROWSER; cp -r %s .\n"
