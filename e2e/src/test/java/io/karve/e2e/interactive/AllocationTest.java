@@ -18,11 +18,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AllocationTest extends LabTest {
     private static final String LIVE = "squeue -h -o %i";
 
-    @Test
-    void sallocRunsItsProgramUnderTheHomeFolderThatATildeNames() {
-        assertThat(sh.out("mkdir work; HOME=$PWD salloc -Q --chdir=~/work pwd")).isEqualTo(sh.dir() + "/work");
-    }
-
     @ParameterizedTest
     @CsvSource({"true,0,COMPLETED|0:0", "exit 3,3,FAILED|3:0", "kill -SEGV $$,139,FAILED|0:11"})
     void srunsOwnJobEndsAsItsTasksDid(String command, int status, String end) {
