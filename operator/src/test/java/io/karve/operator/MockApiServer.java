@@ -45,6 +45,9 @@ final class MockApiServer extends KubernetesCrudDispatcher implements AutoClosea
 
     volatile Fault fault = Fault.NONE;
 
+    /** While this is set, it is why every write of a Job is forbidden. */
+    volatile String forbidden;
+
     /** The end of one path that takes no write. */
     volatile String unwritable;
 
@@ -90,6 +93,10 @@ final class MockApiServer extends KubernetesCrudDispatcher implements AutoClosea
             return super.dispatch(request);
         }
         writes.add(request.getMethod() + " " + path);
+        String why = forbidden;
+        if (why != null && path.contains("/jobs")) {
+            return new MockResponse().setResponseCode(403).setBody(why);
+        }
         String refused = unwritable;
         String refusedJobs = unwritableJobs;
         if ((fault == Fault.REFUSE_JOB_STATUS && path.contains("/jobs/") && path.endsWith("/status"))

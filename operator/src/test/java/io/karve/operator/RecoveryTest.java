@@ -96,6 +96,15 @@ class RecoveryTest extends Rig {
     }
 
     @Test
+    void aSubmissionIsWorthRepeatingWhileTheApiServerHasNotReadItsRoles() {
+        api.forbidden = "jobs.karve.io is forbidden: User karve-operator cannot create resource jobs";
+        assertRefused(CallException.Kind.UNAVAILABLE, "could not be stored", () -> submit(ADA, Map.of()));
+
+        api.forbidden = "jobs.karve.io is forbidden: exceeded quota";
+        assertRefused(CallException.Kind.FORBIDDEN, "exceeded quota", () -> submit(ADA, Map.of()));
+    }
+
+    @Test
     void aSubmissionWhoseReplyIsLostMakesOneJob() {
         var submit = new GatewayCall.Submit(newKey(), submission(ALL_OF_N1));
         api.fault = MockApiServer.Fault.LOSE_ONE_JOB_REPLY;

@@ -1,5 +1,6 @@
 package io.karve.operator.gateway;
 
+import java.util.regex.Pattern;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.karve.core.backfill.Estimate;
@@ -59,6 +60,9 @@ public record Submissions(
     private static final int LONGEST_PATH = 4096;
     private static final int UNPROCESSABLE = 422;
 
+    /** An API server that has not read its roles or admission rules yet forbids everything, in these words. */
+    private static final Pattern STARTING = Pattern.compile("cannot \\w+ resource|not yet ready to handle request");
+
     GatewayCall.Submitted submit(Caller caller, GatewayCall.Submit call) {
         Texts.requireKey(call.key());
         Owner owner = caller.requireUnixUser();
@@ -116,7 +120,7 @@ public record Submissions(
             var kind = switch (e.getCode()) {
                 case HttpURLConnection.HTTP_BAD_REQUEST, HttpURLConnection.HTTP_ENTITY_TOO_LARGE, UNPROCESSABLE ->
                     CallException.Kind.INVALID;
-                case HttpURLConnection.HTTP_FORBIDDEN -> CallException.Kind.FORBIDDEN;
+                case HttpURLConnection.HTTP_FORBIDDEN -> STARTING.matcher(String.valueOf(e.getMessage())).find() ? CallException.Kind.UNAVAILABLE : CallException.Kind.FORBIDDEN;
                 default -> CallException.Kind.UNAVAILABLE;
             };
             throw new CallException(kind, "the job could not be stored: " + e.getMessage());
