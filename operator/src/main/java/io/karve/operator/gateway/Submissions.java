@@ -1,6 +1,5 @@
 package io.karve.operator.gateway;
 
-import java.util.regex.Pattern;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.karve.core.backfill.Estimate;
@@ -38,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -120,7 +120,10 @@ public record Submissions(
             var kind = switch (e.getCode()) {
                 case HttpURLConnection.HTTP_BAD_REQUEST, HttpURLConnection.HTTP_ENTITY_TOO_LARGE, UNPROCESSABLE ->
                     CallException.Kind.INVALID;
-                case HttpURLConnection.HTTP_FORBIDDEN -> STARTING.matcher(String.valueOf(e.getMessage())).find() ? CallException.Kind.UNAVAILABLE : CallException.Kind.FORBIDDEN;
+                case HttpURLConnection.HTTP_FORBIDDEN ->
+                    STARTING.matcher(String.valueOf(e.getMessage())).find()
+                            ? CallException.Kind.UNAVAILABLE
+                            : CallException.Kind.FORBIDDEN;
                 default -> CallException.Kind.UNAVAILABLE;
             };
             throw new CallException(kind, "the job could not be stored: " + e.getMessage());
