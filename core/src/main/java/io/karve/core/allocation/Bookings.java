@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 public final class Bookings {
     private final Map<String, Booking> byName = new TreeMap<>();
     private Instant nextEdge = Instant.MAX;
+    private Instant lookedAt = Instant.MIN;
 
     /** Whether anything has changed. */
     boolean replace(List<ReservationConfig> all) {
@@ -54,11 +55,12 @@ public final class Bookings {
         return byName.values();
     }
 
-    /** Whether one has begun or ended since the last call. */
+    /** Whether one has begun or ended since the last call, or a clock that was set back may have undone that. */
     boolean advance(Instant now) {
-        if (now.isBefore(nextEdge)) {
+        if (now.isBefore(nextEdge) && !now.isBefore(lookedAt)) {
             return false;
         }
+        lookedAt = now;
         nextEdge = all().stream()
                 .flatMap(booking -> booking.schedule().edgeAfter(now).stream())
                 .min(Comparator.naturalOrder())

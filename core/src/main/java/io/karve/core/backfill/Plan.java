@@ -33,6 +33,10 @@ final class Plan {
         changed = new Profile[site.hosts().size()];
     }
 
+    long now() {
+        return now;
+    }
+
     /** From here on the node is planned with as these ends have it, whatever starts and ends there. */
     void foresee(Host host, ToLongBiFunction<JobId, Host.Tenancy> leaves) {
         changed[host.number()] = host.profileIf(leaves, now);

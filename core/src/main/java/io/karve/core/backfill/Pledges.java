@@ -180,7 +180,7 @@ final class Pledges {
     /** From now on, so that nothing else starts on what the first victims leave. */
     Plan enterIn(Plan plan) {
         pledges.forEach((id, pledge) ->
-                plan.take(id, pledge.from(now.toEpochMilli()), pledge.job().demand()));
+                plan.take(id, pledge.from(plan.now()), pledge.job().demand()));
         return plan;
     }
 

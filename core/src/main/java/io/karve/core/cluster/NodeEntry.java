@@ -43,14 +43,16 @@ final class NodeEntry {
     @Nullable
     Outage illness;
 
-    /** The latest, and that which is known to be stored. */
+    /** The latest, that which the store may have, and that which it is known to have. */
     Upkeep upkeep;
 
+    Upkeep sent;
     Upkeep stored;
 
     NodeEntry(Host host, Upkeep stored, Instant now) {
         this.host = host;
         upkeep = stored;
+        sent = stored;
         this.stored = stored;
         silentSince = now;
     }
@@ -65,7 +67,7 @@ final class NodeEntry {
 
     /** It takes a job only once its waking is stored, or the next operator could switch it off under that job. */
     boolean isDormant() {
-        return upkeep.isDormant() || stored.isDormant();
+        return upkeep.isDormant() || sent.isDormant() || stored.isDormant();
     }
 
     /** Jobs are lost only to a mark that is stored. */
@@ -91,6 +93,7 @@ final class NodeEntry {
         return downMark()
                 .or(() -> Stream.of(
                                 upkeep.outages(),
+                                sent.outages(),
                                 stored.outages(),
                                 present(host.config().outage(), isDormant() ? null : illness))
                         .flatMap(some -> some)

@@ -1,6 +1,5 @@
 package io.karve.core.cluster;
 
-import io.karve.core.maintenance.Upkeep;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -9,7 +8,7 @@ import java.util.stream.Stream;
 
 /** Stores each node's upkeep, one write at a time, and answers the commands that a write covers. */
 final class OutageWrites {
-    private record Write(Upkeep upkeep, List<Long> tickets, List<Long> laterTickets) {}
+    private record Write(List<Long> tickets, List<Long> laterTickets) {}
 
     private final Outbox outbox;
     private final Map<String, Write> underWay = new HashMap<>();
@@ -25,7 +24,8 @@ final class OutageWrites {
         } else if (node.upkeep.equals(node.stored)) {
             answer(tickets);
         } else {
-            underWay.put(node.name(), new Write(node.upkeep, tickets, new ArrayList<>()));
+            node.sent = node.upkeep;
+            underWay.put(node.name(), new Write(tickets, new ArrayList<>()));
             outbox.add(new Effect.WriteNode(node.name(), node.upkeep));
         }
     }
@@ -33,7 +33,7 @@ final class OutageWrites {
     void written(NodeEntry node) {
         Write write = underWay.remove(node.name());
         if (write != null) {
-            node.stored = write.upkeep();
+            node.stored = node.sent;
             answer(write.tickets());
             store(node, write.laterTickets());
         }

@@ -117,14 +117,21 @@ final class Verdict {
     /** Whatever it exits with, since a job that has saved its work on the signal may well exit with 0. */
     private Optional<Result> preempted() {
         Preemption preemption = run.start.preemption();
-        if (preemption == null
-                || preemption.lends()
-                || (script != null
-                        && (script.cause() == End.Cause.TIME_LIMIT
-                                || script.at().isBefore(preemption.at())))) {
+        if (preemption == null || preemption.lends() || (script != null && endedUnasked(script, preemption))) {
             return Optional.empty();
         }
         return Optional.of(new Result(Phase.PREEMPTED, PreemptionNotes.stopped(job, preemption)));
+    }
+
+    /** The node's clock need not agree with the operator's, so it decides only where the cause leaves a doubt. */
+    private boolean endedUnasked(End end, Preemption preemption) {
+        Checkpoint last = run.first().checkpoint;
+        return switch (end.cause()) {
+            case TIME_LIMIT -> true;
+            case STOPPED -> false;
+            case CHECKPOINTED -> last != null && last.leave() != Checkpoint.Leave.PREEMPTION;
+            default -> end.at().isBefore(preemption.at());
+        };
     }
 
     /** Its node does not know of a later --no-requeue. */

@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
+import io.karve.core.job.Job;
 import io.karve.core.job.Phase;
+import io.karve.core.maintenance.Turn;
 import io.karve.core.node.End;
 import io.karve.core.node.FromNode;
 import io.karve.core.node.Holding;
 import io.karve.core.site.Outage;
+import io.karve.core.site.Sites;
 import io.karve.jobspec.value.JobId;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -167,5 +170,19 @@ class NodeTroubleTest {
         lab.feed(new Event.NodeSaid("n1", new FromNode.AllHoldings("later boot", List.of(holding))));
 
         assertThat(lab.state(job)).isEqualTo("NF NodeDown");
+    }
+
+    @Test
+    void aNodeThatIsResumedWhileItsDownMarkIsBeingStoredLosesNoNewJob() {
+        var one = Scenario.lab(1);
+        var job = new Job(new JobId(1), Sites.ADA, Sites.request(""), one.now(), false);
+
+        one.feed(
+                new Event.ChangeNode(1, "n1", new Turn.Marked(new Outage(true, "smoke", "root", one.now()))),
+                new Event.ChangeNode(2, "n1", new Turn.Resumed()),
+                new Event.JobPut(job, null));
+
+        assertThat(one.state(job.id())).isEqualTo("R");
+        assertThat(one.report(job.id()).status().attempt()).isEqualTo(1);
     }
 }

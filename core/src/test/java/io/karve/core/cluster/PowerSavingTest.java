@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.karve.core.job.Exit;
 import io.karve.core.job.Phase;
+import io.karve.core.job.Preemption;
 import io.karve.core.job.Reason;
 import io.karve.core.maintenance.Equipment;
 import io.karve.core.maintenance.Power.Stage;
@@ -17,8 +18,10 @@ import io.karve.core.site.Policies;
 import io.karve.core.site.PowerPolicy;
 import io.karve.core.site.ReservationConfig;
 import io.karve.core.site.Schedule;
+import io.karve.core.site.Settings;
 import io.karve.core.site.Sites;
 import io.karve.jobspec.value.JobId;
+import io.karve.jobspec.value.Licenses;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -456,5 +459,18 @@ class PowerSavingTest {
         // The rest before the next look grows with the work of this one.
         assertThat(large.machine().nextWakeUp().orElseThrow())
                 .isBefore(large.now().plusSeconds(3));
+    }
+
+    @Test
+    void theNodesAreReviewedWhileAJobWithALicenseWaitsForItsVictims() {
+        lab.configure(new Event.SettingsPut(Settings.DEFAULT.withLicenses(Licenses.parse("cfd:1"))));
+        lab.put(Sites.partition("low", "n2").priority(1).preemptible(Preemption.Mode.CANCEL, 2 * IDLE));
+        lab.put(Sites.partition("high", "n2").priority(2));
+        lab.submit("partition=low " + WHOLE);
+        lab.submit("partition=high licenses=cfd");
+
+        pass(IDLE + 1);
+
+        assertThat(at(Stage.POWERED_DOWN)).containsExactly("n3", "n4", "n5");
     }
 }

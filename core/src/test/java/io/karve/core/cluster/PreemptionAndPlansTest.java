@@ -4,6 +4,8 @@ import static io.karve.core.job.Preemption.Mode.CANCEL;
 import static io.karve.core.job.Preemption.Mode.SUSPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.karve.core.job.Phase;
+import io.karve.core.job.Preemption;
 import io.karve.core.site.ReservationConfig;
 import io.karve.core.site.Schedule;
 import io.karve.core.site.Sites;
@@ -12,6 +14,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -71,5 +74,19 @@ class PreemptionAndPlansTest {
         assertThat(lab.state(low)).isEqualTo("R");
         assertThat(lab.report(low).timeLimit().seconds()).isEqualTo(seconds);
         assertThat(lab.report(low).status().why().message()).contains(note);
+    }
+
+    @Test
+    void aVictimIsRequeuedThoughItsNodesClockIsBehind() {
+        lab.put(Sites.partition("main", "n[1-2]").priority(1).preemptible(Preemption.Mode.REQUEUE, 0));
+        JobId low = lab.submit("tasks=16");
+        lab.pass(60);
+        lab.submit("partition=high");
+
+        lab.setClockBack(1);
+        lab.stopped(low);
+
+        assertThat(lab.records(low)).containsExactly(Phase.PREEMPTED);
+        assertThat(lab.state(low)).startsWith("PD");
     }
 }

@@ -197,4 +197,17 @@ class ReservationsTest {
         assertThat(surveyor.overlaps(wish, lab.now())).containsExactly("course");
         assertThat(surveyor.jobsInTheWay(wish, lab.now())).containsExactly(busy);
     }
+
+    @Test
+    void aReservationBeginsAgainAfterTheClockWasSetBack() {
+        reserve(reservation("course", "n1", 1, 2, null));
+        lab.pass(HOUR + 10);
+        lab.setClockBack(60);
+        JobId job = lab.submit("reservation=course");
+        assertThat(lab.state(job)).isEqualTo("PD Reservation");
+
+        lab.pass(50);
+
+        assertThat(lab.state(job)).isEqualTo("R");
+    }
 }

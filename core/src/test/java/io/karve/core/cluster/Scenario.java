@@ -248,6 +248,10 @@ public final class Scenario {
         now = until;
     }
 
+    public void setClockBack(long seconds) {
+        now = now.minusSeconds(seconds);
+    }
+
     /** Keeps the next job's writes, or this one's, from landing. */
     public void pauseWritesOfNextJob() {
         paused.add(new JobId(lastId + 1));
