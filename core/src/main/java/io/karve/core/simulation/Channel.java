@@ -1,8 +1,7 @@
 package io.karve.core.simulation;
 
+import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 
 /** One direction of a connection: in order, late, and losing what is on its way when it is cut. */
 final class Channel {
@@ -16,7 +15,12 @@ final class Channel {
     }
 
     void send(Runnable delivery) {
-        last = Collections.max(List.of(last, timeline.now().plus(timeline.lag())));
+        send(timeline.lag(), delivery);
+    }
+
+    void send(Duration delay, Runnable delivery) {
+        Instant due = timeline.now().plus(delay);
+        last = due.isAfter(last) ? due : last;
         timeline.at(last, () -> {
             if (!cut) {
                 delivery.run();

@@ -1,108 +1,108 @@
 package io.karve.core.simulation;
 
-import io.karve.core.array.ArrayStatus;
-import io.karve.core.backfill.Estimate;
-import io.karve.core.backfill.Outlook;
 import io.karve.core.cluster.ClusterMachine;
 import io.karve.core.cluster.Effect;
 import io.karve.core.cluster.Event;
-import io.karve.core.cluster.Strays;
-import io.karve.core.job.JobReport;
-import io.karve.core.job.JobStatus;
 import io.karve.core.node.ToNode;
-import io.karve.jobspec.value.JobId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One life of the operator: the real cluster machine, with slow writes, some of which land after its death. */
+/** One life of the operator: the real cluster machine, with its streams, its watch and its timer. */
 final class SimulatedOperator {
+    private static final Duration STALEST = Duration.ofSeconds(30);
+
+    final ClusterMachine machine;
+    final QueuePromises queue;
+    final SimulatedWrites writes;
+    private final World world;
     private final Timeline timeline;
-    private final Store store;
-    private final Promises promises;
-    private final ClusterMachine machine;
+    private final Witness witness;
+    private final Caretaker caretaker;
+    private final Channel watch;
     private final List<Event> inbox = new ArrayList<>();
     private final Map<String, Consumer<ToNode>> streams = new HashMap<>();
-    private final Map<Long, Event.ChangeJob> commands = new HashMap<>();
-    private final Set<Instant> alarms = new HashSet<>();
-    private final Map<JobId, Runnable> notYetWritten = new HashMap<>();
-    private final Set<String> reported = new HashSet<>();
+    private final Map<Long, Consumer<@Nullable String>> replies = new HashMap<>();
+    private Instant alarm = Instant.MAX;
     private boolean alive = true;
+    private boolean deposed;
+    private boolean loaded;
 
-    SimulatedOperator(Timeline timeline, Store store, Promises promises) {
-        this.timeline = timeline;
-        this.store = store;
-        this.promises = promises;
-        machine = new ClusterMachine(++store.term);
-        store.contents().forEach(this::tell);
-        timeline.after(
-                Strays.ROLL_CALL,
-                () -> store.nodes.keySet().stream()
-                        .filter(node -> alive && !reported.contains(node))
-                        .forEach(promises::missedRollCall));
-        store.rows.forEach(row -> notYetWritten.put(row.job.id(), restorer(row)));
-        store.watcher = row -> timeline.after(timeline.lag(), () -> putBack(row));
+    SimulatedOperator(World world, Leadership leadership) {
+        this.world = world;
+        timeline = world.timeline;
+        machine = new ClusterMachine(world.store.term);
+        queue = new QueuePromises(world, machine);
+        witness = new Witness(world, queue);
+        caretaker = new Caretaker(world, this);
+        writes = new SimulatedWrites(world, this, leadership);
+        watch = new Channel(timeline);
     }
 
-    private void putBack(Store.Row row) {
-        Runnable loaded = notYetWritten.get(row.job.id());
-        if (alive && loaded != null) {
-            loaded.run();
-        }
+    void load() {
+        world.store.contents().forEach(this::tell);
+        world.store.upkeeps.keySet().forEach(caretaker::follow);
+        watched(new Event.UseRecalled(List.of()));
     }
 
-    private static Runnable restorer(Store.Row row) {
-        JobStatus status = row.status;
-        ArrayStatus tasks = row.ofTasks;
-        return () -> row.put(status, tasks);
+    boolean leads() {
+        return alive && !deposed;
     }
 
-    boolean isAlive() {
-        return alive;
+    boolean isReady() {
+        return leads() && loaded;
     }
 
-    void crash() {
+    void depose() {
+        deposed = true;
+    }
+
+    void die() {
         alive = false;
-        promises.operatorCrashed();
     }
 
     /** Replaces the node's stream, if it had one. */
     void accept(String node, Consumer<ToNode> stream) {
         streams.put(node, stream);
         tell(new Event.NodeDisconnected(node));
+        caretaker.registered(node);
     }
 
     void hear(String node, Consumer<ToNode> stream, Event event) {
         if (stream.equals(streams.get(node))) {
-            if (event instanceof Event.NodeSaid) {
-                reported.add(node);
-            }
             tell(event);
         }
     }
 
+    /** In order, and perhaps long after the store has changed. */
+    void watched(Runnable news) {
+        watch.send(world.weather.strikes(Fault.STALE_WATCH) ? timeline.upTo(STALEST) : timeline.lag(), () -> {
+            if (leads()) {
+                news.run();
+            }
+        });
+    }
+
+    void watched(Event event) {
+        watched(() -> tell(event));
+    }
+
+    void ask(long ticket, Event command, Consumer<@Nullable String> reply) {
+        replies.put(ticket, reply);
+        tell(command);
+    }
+
     void tell(Event event) {
-        if (event instanceof Event.ChangeJob command) {
-            commands.put(command.ticket(), command);
-        }
         if (inbox.isEmpty()) {
             timeline.after(timeline.upTo(Duration.ofMillis(10)), this::turn);
         }
         inbox.add(event);
-    }
-
-    void askAbout(JobId job) {
-        Map<JobId, Estimate> estimates =
-                machine.outlookOf(job, timeline.now()).map(Outlook::estimates).orElse(Map.of());
-        machine.explain(job, estimates, timeline.now()).ifPresent(lines -> promises.explained(job, lines));
     }
 
     private void turn() {
@@ -111,82 +111,64 @@ final class SimulatedOperator {
         }
         List<Event> batch = List.copyOf(inbox);
         inbox.clear();
-        batch.forEach(event -> timeline.note("operator hears", event));
-        machine.on(batch, timeline.now()).forEach(this::carryOut);
-        machine.nextWakeUp().filter(alarms::add).ifPresent(time -> timeline.at(time, this::turn));
+        Instant now = world.clock.now();
+        batch.forEach(event -> timeline.note(deposed ? "deposed operator hears" : "operator hears", event));
+        if (leads()) {
+            witness.hears(batch, now);
+        }
+        loaded = true;
+        for (Effect effect : machine.on(batch, now)) {
+            if (alive) {
+                timeline.note(deposed ? "deposed operator does" : "operator does", effect);
+                carryOut(effect, now);
+            }
+        }
+        if (leads() && writes.areDone() && inbox.isEmpty()) {
+            queue.settled(now);
+        }
+        setAlarm();
     }
 
-    private void carryOut(Effect effect) {
-        timeline.note("operator does", effect);
-        switch (effect) {
-            case Effect.WriteJob write -> {
-                promises.decided(write.job(), write.status());
-                write(store.row(write.job()), write.status(), null);
-            }
-            case Effect.WriteArray write -> write(store.row(write.job()), write.status(), write.tasks());
-            case Effect.ShowReason show -> {
-                Store.Row row = store.row(show.job());
-                if (!row.deleted && timeline.chance(0.5)) {
-                    land(row, show.status(), row.ofTasks);
+    private void setAlarm() {
+        Instant due = machine.nextWakeUp()
+                .map(time -> timeline.now().plus(Duration.between(world.clock.now(), time)))
+                .orElse(Instant.MAX);
+        if (due.isBefore(alarm)) {
+            alarm = due;
+            timeline.at(due, () -> {
+                if (alarm.equals(due)) {
+                    alarm = Instant.MAX;
+                    turn();
                 }
-            }
-            case Effect.WriteNode write ->
-                later(() -> store.upkeeps.put(write.node(), write.upkeep()), new Event.NodeWritten(write.node()));
-            case Effect.StoreRecord record -> {
-                JobReport report = record.report();
-                later(
-                        () -> promises.recorded(report),
-                        new Event.RecordStored(report.job().id()));
-            }
-            case Effect.Send send -> {
-                promises.sent(send.message(), job -> machine.job(job, timeline.now()));
-                streams.getOrDefault(send.node(), _ -> {}).accept(send.message());
-            }
-            case Effect.Answer answer -> {
-                Event.ChangeJob command = commands.remove(answer.ticket());
-                if (command != null && answer.refusal() == null) {
-                    promises.answered(command);
-                }
-            }
-            // No simulated job waits for another, or asks for mail.
-            case Effect.RecallJob _, Effect.SendMail _ -> {}
-            case Effect.Ended ended -> promises.ended(ended.report());
+            });
         }
     }
 
-    private void later(Runnable change, Event confirmation) {
-        timeline.after(timeline.lag(), () -> {
-            if (alive) {
-                change.run();
-                timeline.after(timeline.lag(), () -> tell(confirmation));
+    private void carryOut(Effect effect, Instant now) {
+        if (effect instanceof Effect.Send send) {
+            world.runs.sent(send.message(), job -> machine.job(job, now));
+            if (deposed) {
+                world.weather.struck(Fault.ORDER_OF_A_DEPOSED_LEADER);
             }
-        });
-    }
-
-    /** A live operator tries again after a failure or a conflict. A dead one's last try may still land. */
-    private void write(Store.Row row, JobStatus status, @Nullable ArrayStatus tasks) {
-        int version = row.version;
-        timeline.after(timeline.lag(), () -> {
-            if (row.deleted) {
-                return;
+            streams.getOrDefault(send.node(), _ -> {}).accept(send.message());
+        }
+        if (deposed) {
+            return;
+        }
+        witness.sees(effect, now);
+        switch (effect) {
+            case Effect.WriteJob write -> writes.job(world.store.row(write.job()), write.status(), null);
+            case Effect.WriteArray write -> writes.job(world.store.row(write.job()), write.status(), write.tasks());
+            case Effect.ShowReason show -> writes.reason(world.store.row(show.job()), show.status());
+            case Effect.WriteNode write -> writes.node(write, caretaker.storing(write.node()));
+            case Effect.StoreRecord record -> writes.record(record.report());
+            case Effect.Answer answer ->
+                Objects.requireNonNull(replies.remove(answer.ticket())).accept(answer.refusal());
+            case Effect.RecallJob recall -> {
+                world.coverage.count(Feature.RECALL_FROM_ACCOUNTING);
+                watched(() -> tell(world.store.recall(recall)));
             }
-            if (row.version == version && timeline.chance(0.9)) {
-                land(row, status, tasks);
-                timeline.after(timeline.lag(), () -> tell(new Event.JobWritten(row.job.id())));
-            } else if (alive) {
-                write(row, status, tasks);
-            }
-        });
-    }
-
-    private void land(Store.Row row, JobStatus status, @Nullable ArrayStatus tasks) {
-        timeline.note("store has", List.of(row.job.id(), status));
-        row.put(status, tasks);
-        row.withTasks().forEach(each -> promises.stored(each, Objects.requireNonNull(each.status)));
-        if (alive) {
-            notYetWritten.remove(row.job.id());
-        } else {
-            store.watcher.accept(row);
+            case Effect.Send _, Effect.SendMail _, Effect.Ended _ -> {}
         }
     }
 }

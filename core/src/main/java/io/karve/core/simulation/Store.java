@@ -3,28 +3,43 @@ package io.karve.core.simulation;
 import io.karve.core.array.ArrayStatus;
 import io.karve.core.array.Mark;
 import io.karve.core.array.Tally;
+import io.karve.core.cluster.Effect;
 import io.karve.core.cluster.Event;
+import io.karve.core.dependencies.Fate;
 import io.karve.core.job.Job;
 import io.karve.core.job.JobStatus;
+import io.karve.core.job.Phase;
+import io.karve.core.job.Start;
 import io.karve.core.maintenance.Upkeep;
+import io.karve.core.site.AccountConfig;
 import io.karve.core.site.NodeConfig;
 import io.karve.core.site.PartitionConfig;
+import io.karve.core.site.PowerPolicy;
+import io.karve.core.site.QosConfig;
+import io.karve.core.site.ReservationConfig;
 import io.karve.core.site.Settings;
+import io.karve.jobspec.value.ArraySpec;
+import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What outlives the operator: the resources and accounting. */
 final class Store {
-    /** One Job resource, or one task of an array. */
+    /** One Job resource, or one task of an array, with what has been asked for it and done to it. */
     static final class Row {
         final Job job;
         final Script script;
+        final Set<Feature> features = EnumSet.noneOf(Feature.class);
 
         @Nullable
         JobStatus status;
@@ -39,14 +54,34 @@ final class Store {
         @Nullable
         ArrayStatus ofTasks;
 
+        /** The highest throttle that an array has had. */
+        int mostAtOnce = Integer.MAX_VALUE;
+
         /** A task that was cancelled with no record of its own. */
         boolean dropped;
 
         int version;
         boolean deleted;
 
+        /** That of the operator that heard of the deletion; 0 if none did. */
+        long deletedInTerm;
+
         /** Accounting's records, by the number of restarts. */
-        final Map<Integer, JobStatus> records = new TreeMap<>();
+        final TreeMap<Integer, JobStatus> records = new TreeMap<>();
+
+        boolean cancelled;
+        int requeues;
+
+        /** Whether a command may have suspended it or changed its time limit. */
+        boolean retimed;
+
+        boolean wasPlaced;
+        final Set<Phase> decidedEnds = EnumSet.noneOf(Phase.class);
+
+        /** The numbers of restarts with which its script has begun, and after which it may begin again unasked. */
+        final Set<Integer> begun = new HashSet<>();
+
+        final Set<Integer> groundsToRestart = new HashSet<>();
 
         Row(Job job, Script script) {
             this.job = job;
@@ -58,33 +93,70 @@ final class Store {
             return Stream.concat(Stream.of(this), tasks.stream());
         }
 
+        /** Its tasks, or itself if it has none. */
+        List<Row> leaves() {
+            return tasks.isEmpty() ? List.of(this) : tasks;
+        }
+
+        /** The one that is a resource. */
+        Row root() {
+            return array == null ? this : array;
+        }
+
+        int index() {
+            return job.request().arrayTask().orElseThrow().index();
+        }
+
+        boolean waits() {
+            return status == null || status.phase() == Phase.PENDING;
+        }
+
+        boolean hasEnded() {
+            return status != null && status.phase().isFinal();
+        }
+
+        boolean hasCompleted() {
+            return status != null && status.phase() == Phase.COMPLETED;
+        }
+
         void put(@Nullable JobStatus own, @Nullable ArrayStatus changed) {
             status = own;
             ofTasks = changed;
             version++;
-            job.request().array().ifPresent(spec -> {
+            if (!tasks.isEmpty()) {
+                ArraySpec spec = job.request().array().orElseThrow();
                 var tally = new Tally(spec.indices(), changed == null ? ArrayStatus.submitted(spec, false) : changed);
                 for (Row task : tasks) {
-                    int index = task.job.request().arrayTask().orElseThrow().index();
-                    task.status = tally.statusOf(index);
-                    task.dropped = tally.is(index, Mark.DROPPED);
+                    task.status = tally.statusOf(task.index());
+                    task.dropped = tally.is(task.index(), Mark.DROPPED);
                 }
-            });
+            }
         }
     }
 
-    final List<PartitionConfig> partitions = new ArrayList<>();
+    final Map<String, PartitionConfig> partitions = new TreeMap<>();
     final Map<String, NodeConfig> nodes = new TreeMap<>();
     final Map<String, Upkeep> upkeeps = new TreeMap<>();
+
+    /** By node, the boot that was last seen. */
+    final Map<String, String> boots = new TreeMap<>();
+
+    final Map<String, List<String>> switches = new TreeMap<>();
+    final List<AccountConfig> accounts = new ArrayList<>();
+    final List<QosConfig> qos = new ArrayList<>();
+    final List<ReservationConfig> reservations = new ArrayList<>();
     final List<Row> rows = new ArrayList<>();
     Settings settings = Settings.DEFAULT;
+
+    @Nullable
+    PowerPolicy power;
+
+    boolean hasProlog;
+
+    /** Whether nothing but age orders the queue, and nothing but jobs keeps nodes from it. */
+    boolean firstComeOnly;
+
     long term;
-
-    /** Whether the site has the {@link LimitedAccounts}. */
-    boolean limited;
-
-    /** Told of each write that lands after its operator has died. */
-    Consumer<Row> watcher = _ -> {};
 
     JobId nextId() {
         return new JobId(rows.size() + 1L);
@@ -94,6 +166,17 @@ final class Store {
         return rows.get((int) id.value() - 1);
     }
 
+    PartitionConfig partition(String name) {
+        return Objects.requireNonNull(partitions.get(name));
+    }
+
+    /** Unless it is suspended meanwhile. */
+    Instant leavesBy(Start start) {
+        return start.limitReached()
+                .map(limit -> limit.plus(settings.killGrace()))
+                .orElse(Instant.MAX);
+    }
+
     /** What a new operator reads. */
     List<Event> contents() {
         var events = new ArrayList<Event>();
@@ -101,12 +184,33 @@ final class Store {
                 .filter(row -> !row.deleted && row.array == null)
                 .forEach(row -> events.add(new Event.JobPut(row.job, row.status, row.ofTasks)));
         nodes.forEach((name, node) -> events.add(new Event.NodePut(node, upkeeps.get(name))));
-        partitions.forEach(partition -> events.add(new Event.PartitionPut(partition)));
+        partitions.values().forEach(partition -> events.add(new Event.PartitionPut(partition)));
+        accounts.forEach(account -> events.add(new Event.AccountPut(account)));
+        qos.forEach(level -> events.add(new Event.QosPut(level)));
         events.add(new Event.SettingsPut(settings));
-        if (limited) {
-            LimitedAccounts.events().forEach(events::add);
-        }
+        events.add(new Event.ReservationsPut(reservations));
+        events.add(new Event.SwitchesPut(switches));
+        events.add(new Event.PowerPut(power));
         events.add(new Event.Loaded());
         return events;
+    }
+
+    /** What accounting tells a job that waits for one whose resource is gone. */
+    Event.JobRecalled recall(Effect.RecallJob recall) {
+        Row parent = row(recall.term().id().orElseThrow());
+        Fate fate = parent.records.isEmpty()
+                ? Fate.MISSING
+                : Fate.of(parent.records.lastEntry().getValue());
+        IndexSet failed = IndexSet.of(parent.tasks.stream()
+                .filter(task -> fate.hasEnded() && !task.decidedEnds.contains(Phase.COMPLETED))
+                .mapToInt(Row::index));
+        // A record of an attempt that was requeued is closed once its Job is found to be gone.
+        return new Event.JobRecalled(
+                recall.asker(),
+                recall.term().job(),
+                fate.hasEnded() || parent.records.isEmpty()
+                        ? fate
+                        : new Fate(Fate.Stage.FAILED, parent.job.submitted()),
+                failed);
     }
 }

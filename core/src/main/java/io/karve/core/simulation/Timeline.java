@@ -2,24 +2,26 @@ package io.karve.core.simulation;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.Comparator;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The simulation's clock, its chance, and what is due to happen. */
 final class Timeline {
-    private static final int TRACE_LENGTH = 400;
+    private record Due(Instant at, long order, Runnable action) implements Comparable<Due> {
+        @Override
+        public int compareTo(Due other) {
+            int byTime = at.compareTo(other.at);
+            return byTime != 0 ? byTime : Long.compare(order, other.order);
+        }
+    }
 
-    private record Due(Instant at, long order, Runnable action) {}
+    private record Note(Instant at, String who, Object what) {}
 
-    private final PriorityQueue<Due> due =
-            new PriorityQueue<>(Comparator.comparing(Due::at).thenComparingLong(Due::order));
-    private final Deque<Supplier<String>> trace = new ArrayDeque<>();
+    private final PriorityQueue<Due> due = new PriorityQueue<>();
+    private final List<Note> notes = new ArrayList<>();
     private final SplittableRandom random;
     private Instant now = Instant.parse("2030-01-01T00:00:00Z");
     private long order;
@@ -58,8 +60,9 @@ final class Timeline {
         at(now.plus(delay), action);
     }
 
+    /** A time that has passed means now. */
     void at(Instant time, Runnable action) {
-        due.add(new Due(time, order++, action));
+        due.add(new Due(time.isBefore(now) ? now : time, order++, action));
     }
 
     /** Does the next thing, and returns false if there was none. */
@@ -74,14 +77,10 @@ final class Timeline {
     }
 
     void note(String who, Object what) {
-        Instant at = now;
-        trace.addLast(() -> at + " " + who + ": " + what);
-        if (trace.size() > TRACE_LENGTH) {
-            trace.removeFirst();
-        }
+        notes.add(new Note(now, who, what));
     }
 
-    String trace() {
-        return trace.stream().map(Supplier::get).collect(Collectors.joining("\n"));
+    Stream<String> history() {
+        return notes.stream().map(note -> note.at + " " + note.who + ": " + note.what);
     }
 }

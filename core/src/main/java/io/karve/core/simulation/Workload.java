@@ -1,194 +1,229 @@
 package io.karve.core.simulation;
 
-import io.karve.core.hardware.Hardware;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Job;
 import io.karve.core.job.Owner;
-import io.karve.core.job.Preemption;
 import io.karve.core.node.End;
-import io.karve.core.site.Billing;
-import io.karve.core.site.Countable;
-import io.karve.core.site.Limits;
-import io.karve.core.site.Measure;
-import io.karve.core.site.NodeConfig;
-import io.karve.core.site.PartitionConfig;
-import io.karve.core.site.PartitionTerms;
-import io.karve.core.site.Preemptible;
-import io.karve.core.site.Settings;
+import io.karve.core.site.AccountConfig;
 import io.karve.jobspec.request.JobRequest;
-import io.karve.jobspec.value.IndexSet;
-import io.karve.jobspec.value.Licenses;
-import io.karve.jobspec.value.Memory;
-import io.karve.jobspec.value.TimeLimit;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Makes up a small cluster, and jobs for it. */
+/** Makes up jobs. Each history has its own favourite options, so that these meet each other often. */
 final class Workload {
-    private static final List<Countable> COUNTABLES =
-            List.of(new Countable("scratch", 4096, List.of()), new Countable("fpga", 2, List.of("fpga0", "fpga1")));
-
     private static final List<Owner> OWNERS =
             List.of(new Owner("ada", 1000, 1000, "ada"), new Owner("bob", 1001, 1001, "bob"));
 
+    /** One job as it is being made up. */
+    private static final class Draft {
+        final Map<String, String> fields = new TreeMap<>();
+        final Set<Feature> features = EnumSet.noneOf(Feature.class);
+        int nodes = 1;
+
+        boolean has(Feature feature) {
+            return features.contains(feature);
+        }
+    }
+
+    private final World world;
     private final Timeline timeline;
     private final Store store;
+    private final Set<Feature> favourites = EnumSet.noneOf(Feature.class);
 
-    Workload(Timeline timeline, Store store) {
-        this.timeline = timeline;
-        this.store = store;
+    Workload(World world) {
+        this.world = world;
+        timeline = world.timeline;
+        store = world.store;
+        Stream.of(Feature.values()).filter(_ -> timeline.chance(0.5)).forEach(favourites::add);
     }
 
-    void makeSite() {
-        store.limited = timeline.chance(0.5);
-        int count = timeline.between(2, 5);
-        for (int i = 1; i <= count; i++) {
-            List<Hardware.Core> cores = IntStream.range(0, timeline.between(4, 8))
-                    .mapToObj(core -> new Hardware.Core(core / 4, core / 4, IndexSet.of(core)))
-                    .toList();
-            List<Hardware.Gpu> gpus = IntStream.range(0, i <= 2 ? 2 : 0)
-                    .mapToObj(gpu -> new Hardware.Gpu("v100", gpu, "gpu" + gpu))
-                    .toList();
-            store.nodes.put(
-                    "n" + i,
-                    new NodeConfig(
-                            "n" + i,
-                            new Hardware(cores, new Memory(8000), gpus),
-                            List.of(),
-                            0,
-                            Memory.NONE,
-                            null,
-                            COUNTABLES,
-                            Memory.NONE));
-        }
-        List<String> all = List.copyOf(store.nodes.keySet());
-        boolean preempts = timeline.chance(0.5);
-        store.partitions.add(partition("main", all, timeline.between(0, 1), preempts));
-        store.partitions.add(
-                partition("gpu", List.of("n1", "n2"), timeline.between(0, 1), preempts && timeline.chance(0.5)));
-        store.partitions.add(partition("urgent", all, 2, preempts && timeline.chance(0.5)));
-        store.partitions.add(partition("top", all, 3, false));
-        store.settings = Settings.DEFAULT.withLicenses(Licenses.parse("cfd:3,fem:1"));
-    }
-
-    private Preemptible termsOfPreemption() {
-        Preemption.Mode mode = timeline.oneOf(List.of(Preemption.Mode.values()));
-        return new Preemptible(
-                mode, Duration.ofSeconds(mode == Preemption.Mode.SUSPEND ? 0 : timeline.oneOf(List.of(0, 20))));
-    }
-
-    private PartitionTerms limits() {
-        var total =
-                Map.of(Measure.RUNNING_JOBS, (long) timeline.between(1, 4), Measure.NODES, (long) store.nodes.size());
-        return new PartitionTerms(Set.of(), Set.of(), Set.of(), new Limits(total, Map.of(), Map.of(), Map.of()));
-    }
-
-    private PartitionConfig partition(String name, List<String> nodes, int priority, boolean preemptible) {
-        return new PartitionConfig(
-                name,
-                name.equals("main"),
-                PartitionConfig.State.UP,
-                nodes,
-                null,
-                TimeLimit.UNLIMITED,
-                null,
-                1,
-                null,
-                null,
-                null,
-                priority,
-                false,
-                Billing.BY_CPU,
-                timeline.chance(0.2) ? limits() : PartitionTerms.OPEN,
-                preemptible ? termsOfPreemption() : null);
-    }
-
-    /** Any job made here fits the cluster. */
+    /** With its tasks, and not yet in the store. It may be one that could never run. */
     Store.Row makeJob() {
-        var fields = new TreeMap<String, String>();
-        boolean onGpuNodes = timeline.chance(0.3);
-        int most = onGpuNodes ? 2 : store.nodes.size();
-        int nodes = timeline.chance(0.5) ? 1 : timeline.between(1, most);
-        fields.put("nodes", timeline.chance(0.2) ? nodes + "-" + most : Integer.toString(nodes));
-        fields.put("tasks", Integer.toString(nodes * timeline.between(1, 4)));
-        if (timeline.chance(0.4)) {
-            fields.put("requeue", Boolean.toString(timeline.chance(0.75)));
-        }
-        fields.put("exclusive", Boolean.toString(timeline.chance(0.1)));
-        fields.put("hold", Boolean.toString(timeline.chance(0.05)));
-        if (onGpuNodes) {
-            fields.put("partition", timeline.oneOf(List.of("main", "gpu", "gpu,main")));
-            boolean total = timeline.chance(0.3);
-            fields.put(total ? "gpus" : "gpusPerNode", Integer.toString(timeline.between(1, 2) * (total ? nodes : 1)));
-        }
-        if (timeline.chance(0.3)) {
-            fields.put("partition", timeline.oneOf(List.of("urgent", "top")));
-        }
-        if (timeline.chance(0.25)) {
-            fields.put("licenses", timeline.oneOf(List.of("cfd", "cfd:2,fem", "cfd:3", "fem")));
-        }
-        if (timeline.chance(0.3)) {
-            fields.put("gres", "scratch:" + timeline.between(0, 4) + "K,fpga:" + timeline.between(0, 2));
-        }
-        if (timeline.chance(0.5)) {
-            fields.put("memory", Integer.toString(timeline.between(1, 8) * timeline.oneOf(List.of(100, 1000))));
-        }
-        Duration runtime = timeline.upTo(Duration.ofSeconds(timeline.oneOf(List.of(1, 10, 100, 500))));
-        if (timeline.chance(0.5)) {
-            // Well clear of the run time either way, so that the right outcome is known.
-            boolean tooShort = runtime.toSeconds() > 60 && timeline.chance(0.3);
-            fields.put("timeLimit", (tooShort ? runtime.toSeconds() / 2 : runtime.toSeconds() + 60) + "s");
-        }
-        if (timeline.chance(0.15)) {
-            int first = timeline.between(0, 3);
-            fields.put("array", first + "-" + (first + timeline.between(0, 11)) + "%" + timeline.between(0, 3));
-        } else if (timeline.chance(0.05)) {
-            fields.put(
-                    "deadline",
-                    timeline.now()
-                            .plusSeconds(timeline.between(1, 900))
-                            .truncatedTo(ChronoUnit.SECONDS)
-                            .toString());
-        }
-
-        if (!fields.containsKey("array")
-                && !fields.getOrDefault("partition", "").contains(",")
-                && nodes < store.nodes.size()
-                && timeline.chance(0.2)) {
-            fields.put(
-                    "furtherParts",
-                    "{tasks=%d&nodes=1&partition=%s}"
-                            .formatted(
-                                    timeline.between(1, 2),
-                                    timeline.oneOf(List.of("main", "top", onGpuNodes ? "urgent" : "gpu"))));
-        }
-        Owner owner = (store.limited ? LimitedAccounts.adopt(fields, nodes, timeline) : Optional.<Owner>empty())
-                .orElseGet(() -> timeline.oneOf(OWNERS));
-        var job = new Job(store.nextId(), owner, JobRequest.fromMap(fields), timeline.now(), timeline.chance(0.5));
-        Store.Row row = add(job, runtime);
-        job.request()
-                .array()
-                .ifPresent(spec -> spec.indices().stream().forEach(index -> {
-                    Store.Row task = add(job.task(spec.firstTask(job.id()).sibling(index)), runtime);
-                    task.array = row;
-                    row.tasks.add(task);
-                }));
+        var draft = new Draft();
+        Duration runtime = timeline.upTo(Duration.ofSeconds(timeline.oneOf(List.of(1, 10, 100, 200))));
+        size(draft);
+        place(draft);
+        time(draft, runtime);
+        kind(draft);
+        waitForOthers(draft);
+        Owner owner = owner(draft);
+        boolean applied = !draft.has(Feature.INTERACTIVE) && timeline.chance(0.5);
+        var job = new Job(store.nextId(), owner, JobRequest.fromMap(draft.fields), world.clock.now(), applied);
+        boolean poisonous = timeline.chance(0.01);
+        Store.Row row = row(job, draft, runtime, poisonous);
+        job.request().array().ifPresent(spec -> {
+            row.mostAtOnce = spec.throttle() == 0 ? Integer.MAX_VALUE : spec.throttle();
+            spec.indices().stream().forEach(index -> {
+                Store.Row task = row(job.task(spec.firstTask(job.id()).sibling(index)), draft, runtime, poisonous);
+                task.array = row;
+                row.tasks.add(task);
+            });
+        });
         return row;
     }
 
-    private Store.Row add(Job job, Duration runtime) {
-        Exit exit = timeline.oneOf(List.of(Exit.SUCCESS, Exit.SUCCESS, new Exit(143, 0), new Exit(0, 15)));
-        End.Cause cause = timeline.chance(0.9)
+    private Store.Row row(Job job, Draft draft, Duration runtime, boolean poisonous) {
+        Exit exit =
+                timeline.oneOf(List.of(Exit.SUCCESS, Exit.SUCCESS, Exit.SUCCESS, new Exit(143, 0), new Exit(0, 15)));
+        End.Cause cause = timeline.chance(0.92)
                 ? End.Cause.EXITED
                 : timeline.oneOf(List.of(End.Cause.OUT_OF_MEMORY, End.Cause.LAUNCH_FAILED));
-        var row = new Store.Row(job, new Script(runtime, exit, cause));
-        store.rows.add(row);
+        var row = new Store.Row(job, new Script(runtime, exit, poisonous ? End.Cause.NODE_FAULT : cause));
+        row.features.addAll(draft.features);
         return row;
+    }
+
+    private boolean wants(Draft draft, Feature feature, double chance) {
+        return favourites.contains(feature) && timeline.chance(chance) && draft.features.add(feature);
+    }
+
+    private void maybe(Draft draft, Feature feature, double chance, String field, Object... values) {
+        if (wants(draft, feature, chance)) {
+            draft.fields.put(field, timeline.oneOf(List.of(values)).toString());
+        }
+    }
+
+    private void size(Draft draft) {
+        int most = world.nodes.size();
+        if (timeline.chance(0.35)) {
+            draft.features.add(Feature.GANG);
+            draft.nodes = timeline.between(2, most);
+        }
+        draft.fields.put("nodes", Integer.toString(draft.nodes));
+        draft.fields.put("tasks", Integer.toString(draft.nodes * timeline.between(1, 4)));
+        maybe(draft, Feature.RANGE_OF_NODES, 0.3, "nodes", draft.nodes + "-" + most);
+        maybe(draft, Feature.EXCLUSIVE, 0.2, "exclusive", true);
+        maybe(draft, Feature.MEMORY, 0.7, "memory", 100, 500, 3000, 5000, 8000);
+        maybe(draft, Feature.COUNTED_RESOURCES, 0.5, "gres", "scratch:3K", "scratch:1K,fpga:1", "fpga:2");
+        if (draft.nodes <= 2) {
+            maybe(draft, Feature.GPUS, 0.5, timeline.oneOf(List.of("gpus", "gpusPerNode")), draft.nodes, 2);
+        }
+        if (!store.settings.licenses().isEmpty() && timeline.chance(0.5)) {
+            draft.features.add(Feature.LICENSES);
+            draft.fields.put("licenses", timeline.oneOf(List.of("cfd", "cfd:2,fem", "cfd:3", "fem")));
+        }
+    }
+
+    private void place(Draft draft) {
+        if (timeline.chance(0.3)) {
+            draft.fields.put("partition", timeline.oneOf(List.of("urgent", "top")));
+            if ("top".equals(draft.fields.get("partition"))) {
+                draft.features.add(Feature.THREADS);
+            }
+        } else {
+            maybe(draft, Feature.SEVERAL_PARTITIONS, 0.3, "partition", "gpu,main", "main,urgent");
+        }
+        if (draft.nodes < world.nodes.size() && wants(draft, Feature.CHOICE_OF_NODES, 0.3)) {
+            String[] choice = timeline.oneOf(List.of("constraint=fast", "nodeList=n2", "exclude=n1"))
+                    .split("=", 2);
+            draft.fields.put(choice[0], choice[1]);
+        }
+        if (draft.nodes > 1) {
+            maybe(draft, Feature.SWITCHES, 0.5, "switches", "1@1:00", "1@5:00");
+        }
+        if (!store.reservations.isEmpty() && draft.nodes <= 2 && timeline.chance(0.25)) {
+            draft.features.add(Feature.RESERVATION);
+            draft.fields.put("reservation", timeline.oneOf(store.reservations).name());
+        }
+    }
+
+    private void time(Draft draft, Duration runtime) {
+        if (store.firstComeOnly || timeline.chance(0.6)) {
+            long seconds = timeline.chance(0.15)
+                    ? runtime.toSeconds() / 2 + 5
+                    : runtime.toSeconds() + timeline.between(5, 200);
+            draft.features.add(Feature.TIME_LIMIT);
+            draft.fields.put("timeLimit", seconds + "s");
+            maybe(draft, Feature.LEAST_TIME, 0.2, "timeMin", (seconds / 2 + 1) + "s");
+        }
+        Instant now = world.clock.now().truncatedTo(ChronoUnit.SECONDS);
+        maybe(draft, Feature.BEGIN_TIME, 0.2, "begin", now.plusSeconds(timeline.between(1, 120)));
+        maybe(draft, Feature.DEADLINE, 0.15, "deadline", now.plusSeconds(timeline.between(1, 600)));
+        if (!store.firstComeOnly) {
+            maybe(draft, Feature.NICE, 0.2, "nice", 100, 5000);
+        }
+    }
+
+    private void kind(Draft draft) {
+        if (wants(draft, Feature.ARRAY, 0.2)) {
+            int first = timeline.between(0, 1);
+            draft.fields.put("array", first + "-" + (first + timeline.between(0, 4)) + "%" + timeline.between(0, 2));
+        } else if (!draft.has(Feature.SEVERAL_PARTITIONS)
+                && !draft.has(Feature.SWITCHES)
+                && draft.nodes < world.nodes.size()
+                && wants(draft, Feature.HETEROGENEOUS, 0.3)) {
+            String partition = timeline.oneOf(List.of(SiteMaker.MAIN, "top", "gpu"));
+            draft.fields.put(
+                    "furtherParts", "{tasks=" + timeline.between(1, 2) + "&nodes=1&partition=" + partition + "}");
+        } else {
+            maybe(draft, Feature.INTERACTIVE, 0.1, "interactive", true);
+        }
+        if (!draft.has(Feature.INTERACTIVE) && timeline.chance(0.4)) {
+            draft.fields.put("requeue", Boolean.toString(timeline.chance(0.75)));
+        }
+        if (!draft.has(Feature.INTERACTIVE) && favourites.contains(Feature.CHECKPOINT) && timeline.chance(0.3)) {
+            draft.fields.putAll(Map.of(
+                    "checkpointSignal",
+                    "USR1",
+                    "checkpointInterval",
+                    "90s",
+                    "checkpointTimeout",
+                    "10s",
+                    "checkpointRestarts",
+                    "2"));
+        }
+        if (timeline.chance(0.05)) {
+            draft.fields.put("hold", "true");
+        }
+        if (favourites.contains(Feature.MAIL) && timeline.chance(0.2)) {
+            draft.fields.put("mailType", "ALL");
+        }
+    }
+
+    private void waitForOthers(Draft draft) {
+        List<Store.Row> earlier =
+                store.rows.stream().filter(row -> row.array == null).toList();
+        if (wants(draft, Feature.SINGLETON, 0.25)) {
+            draft.fields.putAll(Map.of("name", "twin", "dependency", "singleton"));
+        } else if (!earlier.isEmpty() && wants(draft, Feature.DEPENDENCY, 0.4)) {
+            draft.fields.put(
+                    "dependency",
+                    Stream.generate(() -> term(draft, timeline.oneOf(earlier)))
+                            .limit(timeline.between(1, 2))
+                            .collect(Collectors.joining(timeline.oneOf(List.of(",", "?")))));
+            draft.fields.put("killOnInvalidDep", Boolean.toString(timeline.chance(0.5)));
+        }
+    }
+
+    private String term(Draft draft, Store.Row parent) {
+        String kind = draft.has(Feature.ARRAY) && !parent.tasks.isEmpty()
+                ? "aftercorr"
+                : timeline.oneOf(List.of("after", "afterany", "afterok", "afterok", "afternotok"));
+        return kind + ":" + parent.job.id();
+    }
+
+    private Owner owner(Draft draft) {
+        if (store.accounts.isEmpty() || timeline.chance(0.25)) {
+            return timeline.oneOf(OWNERS);
+        }
+        draft.features.add(Feature.ACCOUNT_LIMITS);
+        AccountConfig account = draft.nodes == 1 ? timeline.oneOf(store.accounts) : store.accounts.getFirst();
+        draft.fields.put("account", account.name());
+        if (account.budget() != null) {
+            draft.features.add(Feature.BUDGET);
+        }
+        if (timeline.chance(0.3)) {
+            draft.features.add(Feature.QOS);
+            draft.fields.put("qos", "high");
+        }
+        return timeline.oneOf(SiteMaker.MEMBERS);
     }
 }

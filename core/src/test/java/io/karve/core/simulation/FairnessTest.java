@@ -25,22 +25,20 @@ class FairnessTest {
     private static final Owner BOB = new Owner("bob", 1001, 1001, "bob");
     private static final Owner CY = new Owner("cy", 1002, 1002, "cy");
 
-    private final Store store = new Store();
+    private Store store;
     private Timeline timeline;
     private SimulatedOperator operator;
 
     private void start(long seed) {
-        timeline = new Timeline(seed);
-        var promises = new Promises(timeline, store);
+        var world = new World(seed);
+        store = world.store;
+        timeline = world.timeline;
         Stream.of("n1", "n2")
                 .forEach(name -> store.nodes.put(name, Sites.node(name).build()));
-        store.partitions.add(Sites.partition("main", "n[1-2]").build());
-        operator = new SimulatedOperator(timeline, store, promises);
-        store.nodes
-                .values()
-                .forEach(config -> new SimulatedNode(
-                                timeline, config, new SimulatedKeeper(timeline, store, promises), () -> operator)
-                        .startAgent());
+        store.partitions.put("main", Sites.partition("main", "n[1-2]").build());
+        var leadership = new Leadership(world);
+        leadership.begin();
+        operator = leadership.leader().orElseThrow();
     }
 
     private void account(String name, int shares, String... users) {

@@ -1,48 +1,46 @@
 package io.karve.core.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
-import io.karve.core.job.JobStatus;
-import io.karve.core.job.Phase;
-import io.karve.core.job.Reason;
 import java.util.List;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class SimulationTest {
     @Test
-    void promisesHoldThroughCrashesAndLostMessages() {
-        List<JobStatus> records = LongStream.range(0, 300)
-                .boxed()
-                .flatMap(seed -> Simulation.run(seed).stream())
-                .toList();
+    void promisesHoldThroughEveryFaultForJobsThatUseEveryFeature() {
+        var campaign = new Campaign(0, Campaign.ENOUGH);
 
-        assertThat(records)
-                .extracting(JobStatus::phase)
-                .containsAll(Stream.of(Phase.values()).filter(Phase::isFinal).toList());
-        assertThat(records)
-                .extracting(record -> record.why().reason())
-                .contains(Reason.EXIT_STATUS_LOST, Reason.JOB_LAUNCH_FAILURE);
-        assertThat(records)
-                .as("the ends of arrays")
-                .anyMatch(record -> record.why().message().startsWith("Its tasks: "));
-        assertThat(records)
-                .as("jobs that have lent their cores")
-                .anyMatch(record -> record.start() != null && record.start().lendsCores());
-        assertThat(records).anyMatch(record -> record.attempt() > record.restarts() + 1);
+        System.out.println(campaign.coverage);
+        assertThat(campaign.failures()).isEmpty();
+        assertThat(campaign.coverage.gaps()).isEmpty();
+    }
+
+    @Test
+    void promisesHoldThroughACrashAtEachWriteInTurn() {
+        var whole = new Simulation(1);
+        whole.run();
+        assertThat(whole.weather().crashPoints()).isGreaterThan(100);
+
+        for (int point = 1; point <= whole.weather().crashPoints(); point++) {
+            var simulation = new Simulation(1);
+            simulation.weather().doom(point);
+            assertThatCode(simulation::run).as("a crash at point %d", point).doesNotThrowAnyException();
+        }
     }
 
     @Test
     void aSeedAlwaysGivesTheSameHistory() {
-        assertThat(Simulation.run(7)).isNotEmpty().isEqualTo(Simulation.run(7)).isNotEqualTo(Simulation.run(8));
+        assertThat(historyOf(7)).isNotEmpty().isEqualTo(historyOf(7)).isNotEqualTo(historyOf(8));
     }
 
-    @Test
-    @Tag("accept")
-    void promisesHoldOverManySeeds() {
-        LongStream.range(300, 20_000)
-                .forEach(seed -> assertThat(Simulation.run(seed)).isNotEmpty());
+    private static List<String> historyOf(long seed) {
+        var simulation = new Simulation(seed);
+        simulation.run();
+        // A command holds a function, which prints as its address.
+        return simulation
+                .history()
+                .map(line -> line.replaceAll("rules=\\S+", ""))
+                .toList();
     }
 }
