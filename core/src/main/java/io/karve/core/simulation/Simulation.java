@@ -4,6 +4,7 @@ import static io.karve.core.simulation.BrokenPromise.require;
 
 import io.karve.core.cluster.Event;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -63,7 +64,7 @@ public final class Simulation {
         double roughness = world.store.firstComeOnly && timeline.chance(0.7) ? 0.05 : 0.5;
         world.weather.brew(roughness);
         Duration rush = STORM.dividedBy(timeline.between(1, 4));
-        for (int jobs = timeline.between(5, 12); jobs > 0; jobs--) {
+        for (int jobs = timeline.between(4, 10); jobs > 0; jobs--) {
             timeline.after(timeline.upTo(rush), users::submit);
         }
         List<Consumer<SimulatedNode>> kinds = Stream.<Consumer<SimulatedNode>>concat(
@@ -110,8 +111,10 @@ public final class Simulation {
                 .toList();
     }
 
+    /** Jobs that wait for an admin may bring on a pass every few minutes for ever, so a day without news is rest too. */
     private void runToRest() {
-        for (int steps = 0; timeline.step(); steps++) {
+        Instant from = timeline.now();
+        for (int steps = 0; timeline.quietSince(from).toDays() < 1 && timeline.step(); steps++) {
             require(steps < MOST_STEPS, "the cluster comes to rest", "it does not");
         }
     }

@@ -80,6 +80,11 @@ final class Timeline {
         notes.add(new Note(now, who, what));
     }
 
+    /** Since that time, or the last note if that is later. */
+    Duration quietSince(Instant time) {
+        return Duration.between(notes.isEmpty() || notes.getLast().at.isBefore(time) ? time : notes.getLast().at, now);
+    }
+
     Stream<String> history() {
         return notes.stream().map(note -> note.at + " " + note.who + ": " + note.what);
     }

@@ -38,17 +38,21 @@ final class Workload {
     private final Store store;
     private final Set<Feature> favourites = EnumSet.noneOf(Feature.class);
 
+    /** Whether jobs last and ask for little memory, so that they queue, backfill, preempt and lend their cores. */
+    private final boolean crowded;
+
     Workload(World world) {
         this.world = world;
         timeline = world.timeline;
         store = world.store;
+        crowded = store.firstComeOnly || timeline.chance(0.5);
         Stream.of(Feature.values()).filter(_ -> timeline.chance(0.5)).forEach(favourites::add);
     }
 
     /** With its tasks, and not yet in the store. It may be one that could never run. */
     Store.Row makeJob() {
         var draft = new Draft();
-        Duration runtime = timeline.upTo(Duration.ofSeconds(timeline.oneOf(List.of(1, 10, 100, 200))));
+        Duration runtime = timeline.upTo(Duration.ofSeconds(crowded ? 300 : timeline.oneOf(List.of(1, 10, 100, 200))));
         size(draft);
         place(draft);
         time(draft, runtime);
@@ -98,10 +102,13 @@ final class Workload {
             draft.nodes = timeline.between(2, most);
         }
         draft.fields.put("nodes", Integer.toString(draft.nodes));
-        draft.fields.put("tasks", Integer.toString(draft.nodes * timeline.between(1, 4)));
+        draft.fields.put("tasks", Integer.toString(draft.nodes * timeline.between(crowded ? 2 : 1, 4)));
+        if (crowded) {
+            draft.fields.put("memory", "500");
+        }
         maybe(draft, Feature.RANGE_OF_NODES, 0.3, "nodes", draft.nodes + "-" + most);
         maybe(draft, Feature.EXCLUSIVE, 0.2, "exclusive", true);
-        maybe(draft, Feature.MEMORY, 0.7, "memory", 100, 500, 3000, 5000, 8000);
+        maybe(draft, Feature.MEMORY, crowded ? 0.2 : 0.7, "memory", 100, 500, 3000, 5000, 8000);
         maybe(draft, Feature.COUNTED_RESOURCES, 0.5, "gres", "scratch:3K", "scratch:1K,fpga:1", "fpga:2");
         if (draft.nodes <= 2) {
             maybe(draft, Feature.GPUS, 0.5, timeline.oneOf(List.of("gpus", "gpusPerNode")), draft.nodes, 2);

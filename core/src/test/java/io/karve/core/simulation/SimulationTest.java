@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class SimulationTest {
@@ -18,15 +19,22 @@ class SimulationTest {
 
     @Test
     void promisesHoldThroughACrashAtEachWriteInTurn() {
-        var whole = new Simulation(1);
-        whole.run();
-        assertThat(whole.weather().crashPoints()).isGreaterThan(100);
+        long seed = LongStream.range(0, Campaign.ENOUGH)
+                .filter(each -> crashPointsOf(each) > 100)
+                .findFirst()
+                .orElseThrow();
 
-        for (int point = 1; point <= whole.weather().crashPoints(); point++) {
-            var simulation = new Simulation(1);
+        for (int point = crashPointsOf(seed); point > 0; point--) {
+            var simulation = new Simulation(seed);
             simulation.weather().doom(point);
             assertThatCode(simulation::run).as("a crash at point %d", point).doesNotThrowAnyException();
         }
+    }
+
+    private static int crashPointsOf(long seed) {
+        var simulation = new Simulation(seed);
+        simulation.run();
+        return simulation.weather().crashPoints();
     }
 
     @Test
