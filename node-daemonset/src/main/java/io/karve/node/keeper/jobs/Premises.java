@@ -63,7 +63,10 @@ final class Premises {
     /** The node of the script alone can tell. */
     boolean hasBegun() {
         return script().flatMap(Script::startedAt).isPresent()
-                || !launch.allocation().first().node().equals(booking.order().share().node());
+                || !launch.allocation()
+                        .first()
+                        .node()
+                        .equals(booking.order().share().node());
     }
 
     Optional<Script> script() {
