@@ -91,21 +91,15 @@ public record Imports(JobRecords records) {
         var found = new HashMap<Long, Known>();
         Sql among = Sql.in("job_id", jobs.stream().map(JobId::value).toList());
         Sql attempts = among.within("SELECT job_id, restarts, submitted_at, started_at FROM job_attempts WHERE ", "");
-        try (var statement = attempts.prepare(reader);
-                var row = statement.executeQuery()) {
-            while (row.next()) {
-                jobOf(row, found).attempts.add(new Moments(row.getLong("submitted_at"), row.getLong("started_at")));
-            }
-        }
+        attempts.forEach(
+                reader,
+                row -> jobOf(row, found)
+                        .attempts
+                        .add(new Moments(row.getLong("submitted_at"), row.getLong("started_at"))));
         Sql stints = among.within(
                 "SELECT job_id, restarts, min(from_second) AS from_second FROM stints WHERE ",
                 " GROUP BY job_id, restarts");
-        try (var statement = stints.prepare(reader);
-                var row = statement.executeQuery()) {
-            while (row.next()) {
-                jobOf(row, found).stintsFrom.add(row.getLong("from_second"));
-            }
-        }
+        stints.forEach(reader, row -> jobOf(row, found).stintsFrom.add(row.getLong("from_second")));
         return found;
     }
 

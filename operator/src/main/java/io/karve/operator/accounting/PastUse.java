@@ -57,13 +57,10 @@ public final class PastUse {
     }
 
     private void add(Connection connection, Sql query) throws SQLException {
-        try (var statement = query.prepare(connection);
-                var row = statement.executeQuery()) {
-            while (row.next()) {
-                var sum = new Sum(row.getLong("first_second"), row.getLong("last_second"), AmountColumns.amounts(row));
-                sums.put(binOf(sum.from, sum.until, AmountColumns.payer(row)), sum);
-            }
-        }
+        query.forEach(connection, row -> {
+            var sum = new Sum(row.getLong("first_second"), row.getLong("last_second"), AmountColumns.amounts(row));
+            sums.put(binOf(sum.from, sum.until, AmountColumns.payer(row)), sum);
+        });
     }
 
     private void leaveOut(Stint stint) {

@@ -1,8 +1,6 @@
 package io.karve.operator.accounting;
 
-import java.sql.ResultSet;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 
 /** What has yet to be delivered to one server. It is kept beside the records, so that it outlives the operator. */
@@ -34,21 +32,14 @@ public record Posts(JobRecords records, Table table) {
         var query = new Sql(
                 "SELECT post_key, body, made_ms, failures, due_ms FROM " + table + " ORDER BY due_ms, post_key LIMIT ?",
                 List.of(most));
-        return records.inSnapshot(reader -> {
-            var posts = new ArrayList<Post>();
-            try (var statement = query.prepare(reader);
-                    ResultSet rows = statement.executeQuery()) {
-                while (rows.next()) {
-                    posts.add(new Post(
-                            rows.getString(1),
-                            rows.getString(2),
-                            Instant.ofEpochMilli(rows.getLong(3)),
-                            rows.getInt(4),
-                            Instant.ofEpochMilli(rows.getLong(5))));
-                }
-            }
-            return posts;
-        });
+        return records.inSnapshot(reader -> query.list(
+                reader,
+                rows -> new Post(
+                        rows.getString(1),
+                        rows.getString(2),
+                        Instant.ofEpochMilli(rows.getLong(3)),
+                        rows.getInt(4),
+                        Instant.ofEpochMilli(rows.getLong(5)))));
     }
 
     public void settle(List<Post> done, List<Post> putOff) {

@@ -2,6 +2,7 @@ package io.karve.operator.accounting;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,6 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement and its parameters. No value ever becomes part of the text. */
 record Sql(String text, List<? extends @Nullable Object> parameters) {
+    interface Reading<T> {
+        T of(ResultSet row) throws SQLException;
+    }
+
+    interface Visit {
+        void to(ResultSet row) throws SQLException;
+    }
+
     static Sql insert(String table, Map<String, @Nullable Object> row) {
         return new Sql(
                 "INSERT INTO " + table + " (" + String.join(", ", row.keySet()) + ") VALUES "
@@ -80,14 +89,22 @@ record Sql(String text, List<? extends @Nullable Object> parameters) {
 
     /** The first column of each row. */
     List<Long> numbers(Connection connection) throws SQLException {
-        var numbers = new ArrayList<Long>();
+        return list(connection, row -> row.getLong(1));
+    }
+
+    <T> List<T> list(Connection connection, Reading<T> reading) throws SQLException {
+        var all = new ArrayList<T>();
+        forEach(connection, row -> all.add(reading.of(row)));
+        return all;
+    }
+
+    void forEach(Connection connection, Visit visit) throws SQLException {
         try (var statement = prepare(connection);
                 var rows = statement.executeQuery()) {
             while (rows.next()) {
-                numbers.add(rows.getLong(1));
+                visit.to(rows);
             }
         }
-        return numbers;
     }
 
     Sql within(String before, String after) {

@@ -85,21 +85,17 @@ record Stint(Run run, long from, long until, UsageReport.Payer payer, Amounts he
         var found = new LinkedHashSet<Stint>();
         for (int first = 0; first < ids.size(); first += IDS_PER_QUERY) {
             Sql among = Sql.in("job_id", ids.subList(first, Math.min(ids.size(), first + IDS_PER_QUERY)));
-            try (var statement = new Sql("SELECT * FROM stints WHERE " + among.text(), among.parameters())
-                            .prepare(connection);
-                    var row = statement.executeQuery()) {
-                while (row.next()) {
-                    var run = new Run(row.getLong("job_id"), row.getInt("restarts"));
-                    if (runs.contains(run)) {
-                        found.add(new Stint(
-                                run,
-                                row.getLong("from_second"),
-                                row.getLong("until_second"),
-                                AmountColumns.payer(row),
-                                AmountColumns.amounts(row)));
-                    }
+            among.within("SELECT * FROM stints WHERE ", "").forEach(connection, row -> {
+                var run = new Run(row.getLong("job_id"), row.getInt("restarts"));
+                if (runs.contains(run)) {
+                    found.add(new Stint(
+                            run,
+                            row.getLong("from_second"),
+                            row.getLong("until_second"),
+                            AmountColumns.payer(row),
+                            AmountColumns.amounts(row)));
                 }
-            }
+            });
         }
         return List.copyOf(found);
     }

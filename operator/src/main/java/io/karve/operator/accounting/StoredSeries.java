@@ -24,12 +24,7 @@ public record StoredSeries(JobRecords records) {
         Sql query = Sql.in("subject", subjects).within("SELECT subject, packed FROM series WHERE ", "");
         return records.inSnapshot(reader -> {
             var found = new HashMap<String, byte[]>();
-            try (var statement = query.prepare(reader);
-                    var rows = statement.executeQuery()) {
-                while (rows.next()) {
-                    found.put(rows.getString(1), rows.getBytes(2));
-                }
-            }
+            query.forEach(reader, rows -> found.put(rows.getString(1), rows.getBytes(2)));
             return found;
         });
     }

@@ -113,11 +113,7 @@ final class Totals {
 
     private static void read(Connection connection, Sql query, Map<UsageReport.Payer, Amounts> sums)
             throws SQLException {
-        try (var statement = query.prepare(connection);
-                var row = statement.executeQuery()) {
-            while (row.next()) {
-                sums.merge(AmountColumns.payer(row), AmountColumns.amounts(row), Amounts::plus);
-            }
-        }
+        query.forEach(
+                connection, row -> sums.merge(AmountColumns.payer(row), AmountColumns.amounts(row), Amounts::plus));
     }
 }
