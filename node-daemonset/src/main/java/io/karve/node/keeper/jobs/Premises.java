@@ -178,6 +178,9 @@ final class Premises {
     }
 
     void freeze(boolean frozen) {
+        if (stop.isAfterReboot()) {
+            return;
+        }
         stepsSoFar().ifPresent(all -> all.freeze(frozen));
         enclosure.freeze(frozen);
     }
