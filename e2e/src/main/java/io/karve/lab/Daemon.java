@@ -36,6 +36,7 @@ record Daemon(Layout lab, String name, Path pidFile) {
                         "TZ",
                         "XDG_RUNTIME_DIR",
                         "DBUS_SESSION_BUS_ADDRESS",
+                        "KARVE_PROGRAMS",
                         "KARVE_CONTAINERD",
                         "KARVE_OCI_RUNTIME"));
         builder.environment().put("LANG", "C.UTF-8");
