@@ -44,6 +44,24 @@ class RestartTest {
     }
 
     @Test
+    void launchThatItsKeeperDiesUnderStillRunsTheScript() throws Exception {
+        try (var keeper = new TestKeeper().start()) {
+            TestJob slow = keeper.job("#!/bin/sh\nexec grep SigIgn /proc/self/status");
+            keeper.inItsNamespace("mkfifo -m 666 " + slow.folder + "/fifo");
+            slow.error = "fifo";
+            slow.start();
+            TestKeeper.eventually(() -> Files.exists(slow.folder.resolve("out")));
+
+            keeper.kill();
+            assertThat(Files.readString(slow.folder.resolve("fifo"))).isEmpty();
+
+            assertThat(slow.read("out")).matches("SigIgn:\\s+0+\n");
+            keeper.start();
+            assertThat(slow.end().cause()).isEqualTo(End.Cause.EXIT_LOST);
+        }
+    }
+
+    @Test
     void nextKeeperAdoptsTheJobsOfOneThatDied() throws IOException {
         try (var keeper = new TestKeeper().start()) {
             TestJob ended = keeper.job("exit 4");

@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts jobs' scripts, from copies in a folder that users can pass through but not list. */
 public final class BatchLauncher {
+    /** The journal says that it was launched, so it must go on if the keeper has died. No handler outlasts the exec. */
+    private static final String UNHEARD = "trap : PIPE; ";
+
     // What the user's stage writes before any message, and in place of one when only the exec is left.
     private static final char DROPPED = 1;
     private static final char STARTED = 0;
@@ -154,7 +157,7 @@ public final class BatchLauncher {
         begun.line(
                         "[ -e %s ] || fail %s",
                         copy, "users cannot reach " + scripts + "; let them enter every folder above it")
-                .line("printf '\\1' >&2")
+                .line(UNHEARD + "printf '\\1' >&2")
                 .line("enter %s", paths.workingDir());
         String missing = "the script's interpreter \"" + interpreter + "\" is not a program "
                 + (container == null ? "on this node" : "in the image") + "; correct its "
@@ -172,7 +175,7 @@ public final class BatchLauncher {
                     container, Objects.requireNonNullElse(container.wish().workdir(), paths.workingDir()));
             requireProgram(begun, interpreter, missing);
         }
-        return begun.line("exec 4>&2 2>&5 5>&-; printf '\\0' >&4; exec 4>&-")
+        return begun.line(UNHEARD + "exec 4>&2 2>&5 5>&-; printf '\\0' >&4 2>/dev/null; exec 4>&-")
                 .asTask()
                 .exec(environment, command);
     }
