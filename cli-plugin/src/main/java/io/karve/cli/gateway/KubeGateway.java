@@ -22,11 +22,15 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Calls through the API server, which authenticates the caller and applies RBAC. */
 public final class KubeGateway implements Gateway, AutoCloseable {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+    private static final int TOO_MANY_REQUESTS = 429;
+    private static final int LONGEST_RETRY_AFTER_SECONDS = 10;
     private static final Duration READ_TIMEOUT = Call.LONGEST_WAIT.multipliedBy(2);
 
     /** The part of a Kubernetes Status that is for the user. */
@@ -175,7 +179,13 @@ public final class KubeGateway implements Gateway, AutoCloseable {
             }
             int status = request.getResponseCode();
             try (var body = status >= 400 ? request.getErrorStream() : request.getInputStream()) {
-                return new Reply(status, body == null ? Bytes.EMPTY : new Bytes(body.readAllBytes()));
+                var reply = new Reply(status, body == null ? Bytes.EMPTY : new Bytes(body.readAllBytes()));
+                if (status == TOO_MANY_REQUESTS) {
+                    // The API server is shedding load, which a quick repeat would add to.
+                    LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(
+                            Math.min(request.getHeaderFieldLong("Retry-After", 0), LONGEST_RETRY_AFTER_SECONDS)));
+                }
+                return reply;
             }
         } catch (IOException e) {
             throw unreached(kubeconfig, e);
@@ -204,7 +214,7 @@ public final class KubeGateway implements Gateway, AutoCloseable {
             case 403 -> new CallException(Kind.FORBIDDEN, message);
             case 404 -> new CallException(Kind.NOT_FOUND, message);
             case 400, 413, 422 -> new CallException(Kind.INVALID, message);
-            case 429, 502, 503, 504 -> new CallException(Kind.UNAVAILABLE, message);
+            case TOO_MANY_REQUESTS, 502, 503, 504 -> new CallException(Kind.UNAVAILABLE, message);
             default -> new CallException(Kind.INTERNAL, message);
         };
     }

@@ -20,6 +20,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -153,6 +154,7 @@ class KubeconfigIT {
             byte[] body = failure == null
                     ? Codec.json().encode(new GatewayCall.Submitted(new JobId(7), List.of()))
                     : failure.body().getBytes(UTF_8);
+            exchange.getResponseHeaders().add("Retry-After", "2");
             exchange.sendResponseHeaders(failure == null ? 200 : failure.status(), body.length);
             exchange.getResponseBody().write(body);
         }
@@ -206,6 +208,15 @@ class KubeconfigIT {
 
         assertThat(shell.run("kubectl-sbatch --wrap true").err()).contains("log in again");
         assertThat(requests).hasSize(1);
+    }
+
+    @Test
+    void waitsAsLongAsABusyApiServerAsks() throws Exception {
+        failures.add(new Failure(429, "too many requests"));
+        long began = System.nanoTime();
+
+        assertThat(shell.run("kubectl-sbatch --parsable --wrap true").out()).isEqualTo("7\n");
+        assertThat(Duration.ofNanos(System.nanoTime() - began)).isGreaterThan(Duration.ofSeconds(2));
     }
 
     @Test
