@@ -24,6 +24,7 @@ final class Succession implements Closeable {
     private static final System.Logger LOG = System.getLogger(Succession.class.getName());
     private static final Duration LOOK_EVERY = Duration.ofMillis(200);
     private static final int TRIES_AT_START = 5;
+    private static final int TRIES_TO_RESTORE = 10;
     private static final Duration LONGEST_START = Duration.ofMinutes(10);
 
     private final KubernetesClient client;
@@ -125,7 +126,10 @@ final class Succession implements Closeable {
         LOG.log(Level.INFO, "leading in term " + won.term());
     }
 
-    /** The client repeats no request whose connection was closed, and a watch that fails as it starts stays stopped. */
+    /**
+     * An API server that has just started may close a connection on the first request for a kind. The client repeats no
+     * such request, and a watch that fails as it starts stays stopped.
+     */
     private ControlPlane restore(Tenure won) {
         // A reply that stalls half way has no timeout, and the Lease would be renewed for ever.
         var restored = new CompletableFuture<Boolean>();
@@ -145,11 +149,11 @@ final class Succession implements Closeable {
                     if (leader != null) {
                         leader.close();
                     }
-                    if (tries == TRIES_AT_START || closed || !won.holds()) {
+                    if (tries == TRIES_TO_RESTORE || closed || !won.holds()) {
                         throw e;
                     }
                     LOG.log(Level.WARNING, "what is stored could not be read; trying again: " + e);
-                    LockSupport.parkNanos(LOOK_EVERY.toNanos() << tries);
+                    LockSupport.parkNanos(LOOK_EVERY.toNanos() * tries);
                 }
             }
         } finally {

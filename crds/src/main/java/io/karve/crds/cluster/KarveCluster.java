@@ -3,7 +3,6 @@ package io.karve.crds.cluster;
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.generator.annotation.ValidationRule;
-import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Kind;
@@ -12,6 +11,7 @@ import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Singular;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.karve.crds.KarveApi;
+import io.karve.crds.KarveResource;
 
 @Group(KarveApi.GROUP)
 @Version(KarveApi.VERSION)
@@ -31,6 +31,11 @@ import io.karve.crds.KarveApi;
         name = "Age",
         jsonPath = ".metadata.creationTimestamp",
         type = AdditionalPrinterColumn.Type.DATE)
-public final class KarveCluster extends CustomResource<ClusterSpec, ClusterStatus> {
+public final class KarveCluster extends KarveResource<ClusterSpec, ClusterStatus> {
     public static final String NAME = "karve";
+
+    @Override
+    protected ClusterSpec fallback() {
+        return ClusterSpec.DEFAULT;
+    }
 }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonClassDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.Namespaced;
-import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Kind;
@@ -13,6 +12,7 @@ import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Singular;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.karve.crds.KarveApi;
+import io.karve.crds.KarveResource;
 
 @Group(KarveApi.GROUP)
 @Version(KarveApi.VERSION)
@@ -32,4 +32,4 @@ import io.karve.crds.KarveApi;
 @AdditionalPrinterColumn(name = "Last", jsonPath = ".status.lastScheduleTime")
 @AdditionalPrinterColumn(name = "Next", jsonPath = ".status.nextScheduleTime")
 @AdditionalPrinterColumn(name = "Message", jsonPath = ".status.message", priority = 1)
-public final class KarveCronJob extends CustomResource<CronJobSpec, CronJobStatus> implements Namespaced {}
+public final class KarveCronJob extends KarveResource<CronJobSpec, CronJobStatus> implements Namespaced {}

@@ -5,7 +5,6 @@ import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.crd.generator.annotation.AdditionalSelectableField;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.Namespaced;
-import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Kind;
@@ -14,6 +13,7 @@ import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Singular;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.karve.crds.KarveApi;
+import io.karve.crds.KarveResource;
 
 @Group(KarveApi.GROUP)
 @Version(KarveApi.VERSION)
@@ -39,4 +39,4 @@ import io.karve.crds.KarveApi;
 @AdditionalPrinterColumn(name = "Message", jsonPath = ".status.message", priority = 1)
 @AdditionalSelectableField(jsonPath = ".status.jobId")
 @AdditionalSelectableField(jsonPath = ".status.phase")
-public final class KarveJob extends CustomResource<JobSpec, KarveJobStatus> implements Namespaced {}
+public final class KarveJob extends KarveResource<JobSpec, KarveJobStatus> implements Namespaced {}

@@ -2,7 +2,6 @@ package io.karve.crds.node;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
-import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Kind;
@@ -11,6 +10,7 @@ import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Singular;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.karve.crds.KarveApi;
+import io.karve.crds.KarveResource;
 
 @Group(KarveApi.GROUP)
 @Version(KarveApi.VERSION)
@@ -51,4 +51,9 @@ import io.karve.crds.KarveApi;
         priority = 1)
 @AdditionalPrinterColumn(name = "Features", jsonPath = ".spec.features", priority = 1)
 @AdditionalPrinterColumn(name = "Address", jsonPath = ".status.address", priority = 1)
-public final class KarveNode extends CustomResource<NodeSpec, NodeStatus> {}
+public final class KarveNode extends KarveResource<NodeSpec, NodeStatus> {
+    @Override
+    protected NodeSpec fallback() {
+        return NodeSpec.DEFAULT;
+    }
+}

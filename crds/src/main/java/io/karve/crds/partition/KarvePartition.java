@@ -2,7 +2,6 @@ package io.karve.crds.partition;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
-import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Kind;
@@ -11,6 +10,7 @@ import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Singular;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.karve.crds.KarveApi;
+import io.karve.crds.KarveResource;
 
 @Group(KarveApi.GROUP)
 @Version(KarveApi.VERSION)
@@ -35,4 +35,4 @@ import io.karve.crds.KarveApi;
         jsonPath = ".spec.priority",
         type = AdditionalPrinterColumn.Type.INTEGER,
         priority = 1)
-public final class KarvePartition extends CustomResource<PartitionSpec, PartitionStatus> {}
+public final class KarvePartition extends KarveResource<PartitionSpec, PartitionStatus> {}

@@ -2,7 +2,6 @@ package io.karve.crds.reservation;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
-import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Kind;
@@ -11,6 +10,7 @@ import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Singular;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.karve.crds.KarveApi;
+import io.karve.crds.KarveResource;
 
 @Group(KarveApi.GROUP)
 @Version(KarveApi.VERSION)
@@ -25,4 +25,4 @@ import io.karve.crds.KarveApi;
 @AdditionalPrinterColumn(name = "End", jsonPath = ".status.end")
 @AdditionalPrinterColumn(name = "Repeat", jsonPath = ".spec.repeat")
 @AdditionalPrinterColumn(name = "Node-List", jsonPath = ".status.nodes")
-public final class KarveReservation extends CustomResource<ReservationSpec, ReservationStatus> {}
+public final class KarveReservation extends KarveResource<ReservationSpec, ReservationStatus> {}

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.karve.crds.KarveResource;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.operator.loop.Feed;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The stored specs of one kind by the name that jobs use, to be changed in place and then written back. */
-final class Drafts<S, R extends CustomResource<S, ?>> {
+final class Drafts<S, R extends KarveResource<S, ?>> {
     static final ObjectMapper MAPPER = new ObjectMapper().setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL);
 
     private static final String SLURM_NAME = "slurmName";
@@ -38,6 +39,8 @@ final class Drafts<S, R extends CustomResource<S, ?>> {
         this.blank = blank;
         this.specType = specType;
         client.resources(type).list().getItems().stream()
+                // Writing one back would drop what could not be read.
+                .filter(resource -> resource.specFlaw().isEmpty())
                 .sorted(Comparator.comparing(resource -> resource.getMetadata().getCreationTimestamp()))
                 .forEach(resource -> {
                     ObjectNode spec = MAPPER.valueToTree(resource.getSpec());

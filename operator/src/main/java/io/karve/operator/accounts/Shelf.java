@@ -1,11 +1,12 @@
 package io.karve.operator.accounts;
 
-import io.fabric8.kubernetes.client.CustomResource;
+import io.karve.crds.KarveResource;
 import io.karve.crds.account.PolicyStatus;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.operator.loop.Feed;
 import io.karve.operator.loop.Loop;
 import io.karve.operator.store.Conditions;
+import io.karve.operator.store.Flaws;
 import io.karve.operator.store.StatusWriter;
 import java.util.Comparator;
 import java.util.Map;
@@ -17,7 +18,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The resources of one kind, Account or QOS, each with a status that says whether it is in use. On the loop. */
-final class Shelf<S, R extends CustomResource<S, PolicyStatus>> {
+final class Shelf<S, R extends KarveResource<S, PolicyStatus>> {
     private final class Entry {
         final StatusWriter.Slot slot;
         R resource;
@@ -68,16 +69,17 @@ final class Shelf<S, R extends CustomResource<S, PolicyStatus>> {
                 (Entry entry) -> entry.resource.getMetadata().getCreationTimestamp());
         for (Entry entry : entries.values().stream().sorted(oldestFirst).toList()) {
             String own = entry.resource.getMetadata().getName();
-            String name = Objects.requireNonNullElse(slurmName.apply(entry.resource.getSpec()), own);
             try {
+                Flaws.requireWholeSpec(entry.resource);
+                String name = Objects.requireNonNullElse(slurmName.apply(entry.resource.getSpec()), own);
                 if (configs.containsKey(name)) {
                     throw new InvalidInputException("another " + entry.resource.getKind() + " is already called " + name
                             + "; delete one of them");
                 }
                 configs.put(name, reader.apply(name, entry.resource.getSpec()));
                 read.put(name, entry);
-            } catch (InvalidInputException e) {
-                problems.put(own, String.valueOf(e.getMessage()));
+            } catch (RuntimeException e) {
+                problems.put(own, Flaws.problemOf(e));
             }
         }
         return configs;

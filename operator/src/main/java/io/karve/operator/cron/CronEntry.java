@@ -66,6 +66,10 @@ final class CronEntry {
         return resource.getSpec();
     }
 
+    boolean isWhole() {
+        return resource.specFlaw().isEmpty();
+    }
+
     boolean isSuspended() {
         return Boolean.TRUE.equals(spec().suspend()) || resource.isMarkedForDeletion();
     }

@@ -9,6 +9,7 @@ import io.karve.operator.jobs.ScheduledRuns;
 import io.karve.operator.loop.Feed;
 import io.karve.operator.loop.Loop;
 import io.karve.operator.site.Site;
+import io.karve.operator.store.Flaws;
 import io.karve.operator.store.Ref;
 import io.karve.operator.store.ResourceApi;
 import io.karve.operator.store.StatusWriter;
@@ -122,8 +123,8 @@ public final class CronJobs implements AutoCloseable {
             requirePlace(entry);
             List<Series> all = entry.series(site);
             live = entry.isSuspended() ? live : all;
-        } catch (InvalidInputException e) {
-            problem = e.getMessage();
+        } catch (RuntimeException e) {
+            problem = Flaws.problemOf(e);
         }
         entry.follow(live, now);
         List<ScheduledRuns.Run> known = runs.of(key);
@@ -135,7 +136,7 @@ public final class CronJobs implements AutoCloseable {
                             .flatMap(series -> step(entry, series, known, now).stream())
                             .toList());
         }
-        if (entry.spec().scrontab() == null) {
+        if (entry.isWhole() && entry.spec().scrontab() == null) {
             runs.keep(
                     key, entry.spec().successfulJobsHistoryLimit(), entry.spec().failedJobsHistoryLimit());
         }

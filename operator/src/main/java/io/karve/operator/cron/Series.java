@@ -16,6 +16,7 @@ import io.karve.jobspec.value.InvalidInputException;
 import io.karve.operator.jobs.ScheduledRuns;
 import io.karve.operator.jobs.Tick;
 import io.karve.operator.site.Site;
+import io.karve.operator.store.Flaws;
 import io.karve.operator.store.Ref;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,6 +42,7 @@ record Series(String key, String place, Recurrence recurrence, JobSpec template,
 
     /** Refuses a spec that could make no Job. */
     static List<Series> of(KarveCronJob resource, Site site) {
+        Flaws.requireWholeSpec(resource);
         CronJobSpec spec = resource.getSpec();
         if (site.jobsNamespace().equals(resource.getMetadata().getNamespace()) && spec.scrontab() != null) {
             return of(spec.scrontab(), site);

@@ -19,6 +19,7 @@ import io.karve.operator.meters.Tallies;
 import io.karve.operator.site.Site;
 import io.karve.operator.store.Counters;
 import io.karve.operator.store.Events;
+import io.karve.operator.store.Flaws;
 import io.karve.operator.store.Ref;
 import io.karve.operator.store.ResourceApi;
 import io.karve.operator.store.StatusWriter;
@@ -101,7 +102,9 @@ public final class Jobs {
         if (resource.isMarkedForDeletion()) {
             remove(key);
         } else if (known != null) {
-            known.update(resource);
+            if (resource.specFlaw().isEmpty()) {
+                known.update(resource);
+            }
             services.gates().review(known);
             services.expiry().review(known);
         } else {
@@ -114,10 +117,10 @@ public final class Jobs {
             services.runs().note(entry);
             try {
                 take(entry, resource);
-            } catch (InvalidInputException e) {
+            } catch (RuntimeException e) {
                 // A stricter version must not rewrite what became of a job.
                 if (resource.getStatus() == null || resource.getStatus().endTime() == null) {
-                    entry.refuse(new Refusal(Refusal.INVALID_SPEC, String.valueOf(e.getMessage())));
+                    entry.refuse(new Refusal(Refusal.INVALID_SPEC, Flaws.problemOf(e)));
                 }
                 entry.settled = Instant.parse(resource.getMetadata().getCreationTimestamp());
                 services.expiry().review(entry);
@@ -132,6 +135,10 @@ public final class Jobs {
             // It has failed for good, even if a later version could run it.
             throw new InvalidInputException(String.valueOf(resource.getStatus().message()));
         }
+        // With a part of its status missing, it might run again.
+        resource.flaw().ifPresent(flaw -> {
+            throw new InvalidInputException(flaw);
+        });
         services.gates().requireReadable(entry);
         KarveJobStatus stored =
                 resource.getStatus() == null || resource.getStatus().jobId() == null ? null : resource.getStatus();

@@ -3,6 +3,7 @@ package io.karve.operator.loop;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
+import io.karve.crds.KarveResource;
 import java.lang.System.Logger.Level;
 import java.util.Collection;
 import java.util.HashMap;
@@ -101,6 +102,9 @@ public final class Feed<R extends HasMetadata> {
             drop(key, known);
         }
         held.put(key, offered);
+        if (resource instanceof KarveResource<?, ?> own) {
+            own.flaw().ifPresent(flaw -> LOG.log(Level.WARNING, resource.getKind() + " " + key + ": " + flaw));
+        }
         put.accept(resource);
     }
 

@@ -14,6 +14,7 @@ import io.karve.operator.loop.Register;
 import io.karve.operator.site.Partitions;
 import io.karve.operator.site.Site;
 import io.karve.operator.store.Conditions;
+import io.karve.operator.store.Flaws;
 import io.karve.operator.store.ResourceApi;
 import io.karve.operator.store.StatusWriter;
 import java.time.Duration;
@@ -94,12 +95,13 @@ public final class Reservations {
         var names = new HashSet<String>();
         for (Entry entry : oldestFirst()) {
             try {
+                Flaws.requireWholeSpec(entry.resource());
                 if (!names.add(entry.name())) {
                     throw new InvalidInputException(
                             "another Reservation is already called " + entry.name() + "; delete one of them");
                 }
                 entry.plot = plot(entry.name(), entry.resource().getSpec(), entry.created());
-            } catch (InvalidInputException e) {
+            } catch (RuntimeException e) {
                 entry.plot = null;
                 entry.publish(new ReservationStatus(
                         entry.resource().getMetadata().getGeneration(),
@@ -107,7 +109,7 @@ public final class Reservations {
                         null,
                         null,
                         null,
-                        entry.conditions().ready(e.getMessage())));
+                        entry.conditions().ready(Flaws.problemOf(e))));
             }
         }
         tell();

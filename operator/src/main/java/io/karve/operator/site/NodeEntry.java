@@ -13,10 +13,10 @@ import io.karve.crds.node.NodeChange;
 import io.karve.crds.node.NodeSpec;
 import io.karve.crds.node.NodeStatus;
 import io.karve.jobspec.value.Controls;
-import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.Memory;
 import io.karve.operator.loop.Loop;
 import io.karve.operator.store.Conditions;
+import io.karve.operator.store.Flaws;
 import io.karve.operator.store.StatusWriter;
 import io.karve.protocol.agent.ToAgent;
 import io.karve.protocol.agent.ToOperator;
@@ -39,6 +39,7 @@ final class NodeEntry {
     private @Nullable NodeStatus status;
     private long generation;
     NodeSpec spec = NodeSpec.DEFAULT;
+    Optional<String> flaw = Optional.empty();
     Map<String, String> labels = Map.of();
 
     @Nullable
@@ -129,6 +130,7 @@ final class NodeEntry {
 
     void update(KarveNode node) {
         spec = Objects.requireNonNullElse(node.getSpec(), NodeSpec.DEFAULT);
+        flaw = node.specFlaw();
         labels = node.getMetadata().getLabels();
         generation = node.getMetadata().getGeneration();
     }
@@ -149,15 +151,15 @@ final class NodeEntry {
     NodeConfig configure(Hardware found, @Nullable Host host, Load pods) {
         // Pods come and go freely on a login node, and each new reserve costs a write and a new plan.
         Reserve reserve = Reserve.of(found, host == null ? Load.NONE : host.withheld(), compute ? pods : Load.NONE);
-        invalid = null;
+        invalid = flaw.orElse(null);
         List<Countable> countables = List.of();
         Memory tmpDisk = Memory.NONE;
         try {
             reserve = reserve.overriddenBy(spec.reserved());
             tmpDisk = Quantities.read("tmpDisk", spec.tmpDisk(), Memory::parse).orElse(tmpDisk);
             countables = NodeForms.countables(spec.gres());
-        } catch (InvalidInputException e) {
-            invalid = e.getMessage();
+        } catch (RuntimeException e) {
+            invalid = Flaws.problemOf(e);
         }
         return new NodeConfig(
                 name, found, spec.features(), reserve.cores(), reserve.memory(), outageFrom(host), countables, tmpDisk);

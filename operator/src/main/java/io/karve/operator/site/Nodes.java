@@ -138,9 +138,9 @@ public final class Nodes {
         if (!known && resource.getStatus() != null) {
             ward.restore(name, resource.getStatus());
         }
-        var before = List.of(node.spec, node.labels);
+        var before = List.of(node.spec, node.flaw, node.labels);
         node.update(resource);
-        if (!known || !before.equals(List.of(node.spec, node.labels))) {
+        if (!known || !before.equals(List.of(node.spec, node.flaw, node.labels))) {
             review(node);
             changed.accept(name);
         }

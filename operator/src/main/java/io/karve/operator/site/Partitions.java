@@ -17,6 +17,7 @@ import io.karve.operator.loop.Feed;
 import io.karve.operator.loop.Loop;
 import io.karve.operator.loop.Register;
 import io.karve.operator.store.Conditions;
+import io.karve.operator.store.Flaws;
 import io.karve.operator.store.StatusWriter;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -89,6 +90,7 @@ public final class Partitions {
         var idle = new HashMap<String, IdleTerms>();
         for (Entry entry : register.oldestFirst()) {
             try {
+                Flaws.requireWholeSpec(entry.resource());
                 PartitionConfig config = configOf(entry.resource(), labels);
                 IdleTerms terms = idleTermsOf(entry.resource());
                 if (resolved.putIfAbsent(config.name(), config) != null) {
@@ -100,8 +102,8 @@ public final class Partitions {
                     loop.tell(new Event.PartitionPut(config));
                 }
                 publish(entry, config.nodes(), null);
-            } catch (InvalidInputException e) {
-                publish(entry, List.of(), e.getMessage());
+            } catch (RuntimeException e) {
+                publish(entry, List.of(), Flaws.problemOf(e));
             }
         }
         inUse.keySet().stream()

@@ -17,6 +17,7 @@ import io.karve.operator.loop.Feed;
 import io.karve.operator.loop.Loop;
 import io.karve.operator.rules.SubmitRules;
 import io.karve.operator.store.Conditions;
+import io.karve.operator.store.Flaws;
 import io.karve.operator.store.StatusWriter;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -43,6 +44,7 @@ public final class Site {
     private @Nullable KarveCluster latest;
     private @Nullable ClusterStatus published;
     private @Nullable String pause;
+    private @Nullable String flaw;
 
     public Site(Loop loop, StatusWriter writer, String jobsNamespace, SubmitRules rules) {
         this.loop = loop;
@@ -91,6 +93,9 @@ public final class Site {
 
     /** What is wrong with the Cluster's spec. */
     public @Nullable String problem() {
+        if (flaw != null) {
+            return flaw;
+        }
         List<License> all = spec.licenses();
         if (all != null && all.stream().map(License::name).distinct().count() < all.size()) {
             return "licenses: a name is listed twice, and only its first count holds; remove the other";
@@ -112,7 +117,14 @@ public final class Site {
             return;
         }
         latest = cluster;
-        use(Objects.requireNonNullElse(cluster.getSpec(), ClusterSpec.DEFAULT));
+        ClusterSpec before = spec;
+        flaw = cluster.specFlaw().map(what -> what + ", and has its default").orElse(null);
+        try {
+            use(Objects.requireNonNullElse(cluster.getSpec(), ClusterSpec.DEFAULT));
+        } catch (RuntimeException e) {
+            flaw = Flaws.problemOf(e) + "; the earlier settings hold";
+            use(before);
+        }
     }
 
     /** Why no job starts and how to resume, while that is so. */
@@ -148,6 +160,7 @@ public final class Site {
         if (name.equals(KarveCluster.NAME)) {
             slot = null;
             latest = null;
+            flaw = null;
             use(ClusterSpec.DEFAULT);
         }
     }

@@ -4,7 +4,10 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.karve.jobspec.value.InvalidInputException;
 import io.karve.operator.election.Tenure;
+import java.io.UncheckedIOException;
+import java.lang.System.Logger.Level;
 import java.util.function.BiConsumer;
 
 /** Texts that must outlive the operator for a while, each in a ConfigMap with this label. Any thread may call. */
@@ -15,7 +18,7 @@ public record Drawer(KubernetesClient client, String namespace, Tenure tenure, S
     private static final String KEY = "content";
     private static final long LISTED_AT_ONCE = 500;
 
-    /** Gives the reader each name and its text, in the order of the names. */
+    /** Gives the reader each name and its text, in the order of the names. One that it refuses is passed over. */
     public void readAll(BiConsumer<String, String> reader) {
         String next = null;
         do {
@@ -27,7 +30,11 @@ public record Drawer(KubernetesClient client, String namespace, Tenure tenure, S
                             .withContinue(next)
                             .build());
             for (ConfigMap map : list.getItems()) {
-                reader.accept(map.getMetadata().getName(), map.getData().getOrDefault(KEY, ""));
+                try {
+                    reader.accept(map.getMetadata().getName(), map.getData().getOrDefault(KEY, ""));
+                } catch (InvalidInputException | UncheckedIOException e) {
+                    System.getLogger(Drawer.class.getName()).log(Level.ERROR, "passing over " + e.getMessage());
+                }
             }
             next = list.getMetadata().getContinue();
         } while (next != null && !next.isEmpty());
