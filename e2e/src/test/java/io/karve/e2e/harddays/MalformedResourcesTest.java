@@ -74,7 +74,8 @@ class MalformedResourcesTest {
     }
 
     private static void assertAllElseWorks(Shell sh, String name) {
-        for (String kind : SPECS.keySet()) {
+        // A Node is judged only once an agent has reported its hardware.
+        for (String kind : List.of("Partition", "Account", "QOS", "Reservation", "CronJob", "Job")) {
             sh.awaitOutput(
                     "kubectl get %s.v1.karve.io bad0 -o jsonpath='{.status.conditions[?(@.type==\"Stalled\")].status}'"
                             .formatted(kind),
