@@ -36,6 +36,7 @@ class RollOutTest {
             try {
                 unpack(previous, "old");
                 unpack(present, "new");
+                unpackForLab();
                 labCommand(previous, "old", "up --nodes 2 --cores 4");
                 rollOut();
             } finally {
@@ -132,21 +133,30 @@ class RollOutTest {
     /** As an agent's pod copies it to the host. The dot keeps the agent from removing the folder that both nodes share. */
     private void unpack(Path checkout, String release) {
         admin.out("""
-                to=$PWD/%s.release; mkdir -p $to/node $to/lab-node; cd %s
+                to=$PWD/%s.release; mkdir -p $to/node; cd %s
                 ln -s %s $to/runtime
                 cp node-daemonset/target/{karve-node-daemonset.jar,lib/*} $to/node
-                cp -a node-daemonset/target/{karve-node-daemonset.jar,lib} node-daemonset/src/main/agent.options $to/lab-node
-                cp -a operator/target/quarkus-app $to/lab-operator; cp operator/src/main/jvm.options $to/lab-operator
-                cp -a cli-plugin/target/dist $to/lab-cli
-                ln -s $(type -P kubectl helm) $to/lab-cli/bin
                 chmod -R a+rX $to
                 """.formatted(release, checkout, System.getProperty("java.home")));
     }
 
+    private void unpackForLab() {
+        admin.out("""
+                to=$PWD/new.release; mkdir $to/lab-node; cd %s
+                cp -a node-daemonset/target/{karve-node-daemonset.jar,lib} $to/lab-node
+                cat protocol/src/main/resources/latency.options node-daemonset/src/main/agent.options >$to/lab-node/agent.options
+                cp -a operator/target/quarkus-app $to/lab-operator
+                cat protocol/src/main/resources/latency.options operator/src/main/jvm.options >$to/lab-operator/jvm.options
+                cp -a cli-plugin/target/dist $to/lab-cli
+                ln -s $(type -P kubectl helm) $to/lab-cli/bin
+                chmod -R a+rX $to
+                """.formatted(present));
+    }
+
     private void labCommand(Path checkout, String release, String words) {
         admin.out(
-                "KARVE_PROGRAMS=$PWD/%s.release %s/bin/java -Dkarve.root=%s -cp %s/e2e/target/classes:%<s/jobspec/target/classes io.karve.lab.LabCommand %s --dir %s"
-                        .formatted(release, System.getProperty("java.home"), checkout, present, words, lab.labDir()));
+                "KARVE_PROGRAMS=$PWD/%s.release %s/bin/java -Dkarve.root=%s -cp %<s/e2e/target/classes:%<s/jobspec/target/classes io.karve.lab.LabCommand %s --dir %s"
+                        .formatted(release, System.getProperty("java.home"), checkout, words, lab.labDir()));
     }
 
     private Path previous(Path scratch) throws IOException, InterruptedException {
