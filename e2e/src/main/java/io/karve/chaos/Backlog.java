@@ -8,10 +8,10 @@ import java.util.Optional;
 
 /** Hands out the orders no faster than the cluster runs them, so that submissions meet faults from start to end. */
 final class Backlog {
-    private static final int LONGEST_QUEUE = 120;
+    private static final int LONGEST_QUEUE = 250;
 
     /** A small campaign is stretched to this, which gives every kind of fault its turn. */
-    private static final Duration SHORTEST = Duration.ofMinutes(3);
+    private static final Duration SHORTEST = Duration.ofMinutes(6);
 
     private final List<Order> orders;
     private final Instant began = Instant.now();

@@ -29,10 +29,10 @@ enum Fault {
 
     /** The calm between two faults, and the longest one, are in seconds. The longest outlast the timeouts that they bear on. */
     enum Lane {
-        CONTROL(14, 16),
-        DATABASE(12, 30),
-        NODES(3, 30),
-        SURROUNDINGS(3, 50);
+        CONTROL(30, 16),
+        DATABASE(20, 30),
+        NODES(6, 30),
+        SURROUNDINGS(8, 50);
 
         final int meanCalm;
         final int longest;

@@ -18,17 +18,14 @@ import java.util.stream.Stream;
 /** Injects one lane's faults, in shuffled rounds. The seed fixes their order, targets and lengths. */
 record Saboteur(Site site, Supervisor supervisor, Fault.Lane lane, Random random, Latch calm) {
     private static final int BRIEF_MILLIS = 3000;
-    private static final Duration LULL = Duration.ofSeconds(20);
+    private static final Duration LULL = Duration.ofSeconds(15);
     private static final Duration TOP_UP = Duration.ofMillis(50);
 
     void run() throws IOException, InterruptedException {
-        Instant healed = Instant.now();
         var round = new ArrayList<Fault>();
-        while (!calm.opensWithin(Duration.ofMillis(random.nextInt(2000 * lane.meanCalm)))) {
+        while (!calm.opensWithin(Duration.ofMillis(random.nextInt(500 * lane.meanCalm, 1500 * lane.meanCalm)))) {
             // On a slow machine the faults would otherwise come faster than the recoveries.
-            if (site.lastMark()
-                    .isBefore(
-                            lane == Fault.Lane.CONTROL ? healed : Instant.now().minus(LULL))) {
+            if (site.lastMark().isBefore(Instant.now().minus(LULL))) {
                 continue;
             }
             if (round.isEmpty()) {
@@ -38,7 +35,6 @@ record Saboteur(Site site, Supervisor supervisor, Fault.Lane lane, Random random
             // A process that is down already is tried again after the next calm.
             if (inject(round.getLast())) {
                 round.removeLast();
-                healed = Instant.now();
             }
         }
     }
