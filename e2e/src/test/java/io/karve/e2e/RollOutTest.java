@@ -40,7 +40,8 @@ class RollOutTest {
                 labCommand(previous, "old", "up --nodes 2 --cores 4");
                 rollOut();
             } finally {
-                // Without these the lab's down would know of no keeper, since each has a folder by its release.
+                lab.dev("down");
+                // The lab knows of no keeper here, since each has a folder by its release.
                 lab.run(
                         lab.labDir(),
                         List.of(

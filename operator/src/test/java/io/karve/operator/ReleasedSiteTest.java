@@ -86,6 +86,8 @@ class ReleasedSiteTest extends Rig {
         assertThat(live).extracting(job -> job.path("phase").asText()).contains("RUNNING", "PENDING", "SUSPENDED");
         for (JsonNode job : live) {
             if (job.path("nodes").isEmpty()) {
+                // The mock stamps each resource anew, and that is a waiting job's time of submission.
+                ((ObjectNode) job.get("times")).remove("submitted");
                 // Until it starts, these follow from the groups and the nodes that there are now.
                 ((ObjectNode) job)
                         .remove(List.of("size"))
