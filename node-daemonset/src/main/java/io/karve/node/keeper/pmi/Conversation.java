@@ -7,17 +7,21 @@ import io.karve.node.keeper.linux.Descriptor;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.step.MpiEvent;
 import io.karve.protocol.step.MpiWorld;
+import java.io.EOFException;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Answers one rank. It begins in PMI-1, and goes on in PMI-2 from an init that asks for that until its finalize. */
 final class Conversation {
     private static final String MAPPING = "PMI_process_mapping";
     // MPICH reads a reply into 1024 bytes. Without the mapping it compares host names.
     private static final int MOST_MAPPING_CHARS = 960;
+    private static final AtomicLong LONE_PROGRAMS = new AtomicLong();
 
     private final int rank;
     private final MpiWorld world;
+    private final String name;
     private final KeySpace keys;
     private final Reporter events;
     private boolean inside;
@@ -26,6 +30,8 @@ final class Conversation {
     Conversation(int rank, MpiWorld world, KeySpace keys, Reporter events) {
         this.rank = rank;
         this.world = world;
+        // MPICH 5 names its shared memory after this, and a lone task's programs must not share theirs.
+        name = world.size() == 1 ? world.name() + "." + LONE_PROGRAMS.incrementAndGet() : world.name();
         this.keys = keys;
         this.events = events;
     }
@@ -59,7 +65,7 @@ final class Conversation {
                 "cmd=maxes kvsname_max=256 keylen_max=" + KeySpace.MOST_KEY_CHARS + " vallen_max="
                         + KeySpace.MOST_VALUE_CHARS + " rc=0\n";
             case "get_appnum" -> "cmd=appnum appnum=0 rc=0\n";
-            case "get_my_kvsname" -> "cmd=my_kvsname kvsname=" + world.name() + " rc=0\n";
+            case "get_my_kvsname" -> "cmd=my_kvsname kvsname=" + name + " rc=0\n";
             case "get_universe_size" -> "cmd=universe_size size=" + world.size() + " rc=0\n";
             case "put" -> {
                 keys.put(request.field("key"), request.field("value"));
@@ -99,7 +105,7 @@ final class Conversation {
                         + ";appnum=0;debugged=FALSE;pmiverbose=FALSE;";
             }
             case "job-getid" -> {
-                return pair("jobid", world.name());
+                return pair("jobid", name);
             }
             case "kvs-get", "info-getjobattr" -> {
                 return found(get(request.field("key")));
@@ -131,8 +137,11 @@ final class Conversation {
         events.accept(new MpiEvent.Finalized(rank));
     }
 
-    /** Has no reply: the rank waits to be killed. */
-    private String abort(Request request) {
+    /** Has no reply: the rank waits to be killed. One that is alone is hung up on, and its task goes on. */
+    private String abort(Request request) throws EOFException {
+        if (world.size() == 1) {
+            throw new EOFException();
+        }
         String code = request.fields().getOrDefault("exitcode", "");
         events.accept(new MpiEvent.Aborted(rank, code.matches("-?\\d{1,9}") ? Integer.parseInt(code) : 1));
         return "";

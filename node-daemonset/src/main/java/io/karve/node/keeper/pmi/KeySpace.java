@@ -16,7 +16,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a step's ranks have put. A rank sees its own node's values at once, and the others' after a barrier. */
-final class KeySpace {
+final class KeySpace implements AutoCloseable {
     static final int MOST_KEY_CHARS = 256;
     static final int MOST_VALUE_CHARS = 1024;
     private static final int ENTRY_OVERHEAD = 128;
@@ -63,12 +63,15 @@ final class KeySpace {
     }
 
     synchronized Optional<String> getForNode(String key, boolean wait) throws IOException {
-        await(() -> !wait || ofNode.containsKey(key));
+        await(() -> !wait || world.size() == 1 || ofNode.containsKey(key));
         return Optional.ofNullable(ofNode.get(key));
     }
 
     /** Returns when every rank of the step has called it. */
     void barrier() throws IOException {
+        if (world.size() == 1) {
+            return;
+        }
         int number;
         StringBuilder brought = null;
         synchronized (this) {
@@ -88,7 +91,8 @@ final class KeySpace {
         await(() -> barriers > number);
     }
 
-    synchronized void close() {
+    @Override
+    public synchronized void close() {
         closed = true;
         values.clear();
         ofNode.clear();

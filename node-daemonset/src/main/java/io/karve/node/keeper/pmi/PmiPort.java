@@ -12,10 +12,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Where ranks call for PMI-1. Every user of the node can reach it, so a rank is known by a secret number. */
@@ -25,16 +25,23 @@ final class PmiPort {
     private static final long GREETING_SECONDS = 30;
     private static final Duration AFTER_WRONG_GUESS = Duration.ofSeconds(1);
 
+    private static final int MOST_LONE_PROGRAMS = 1024;
+
+    interface Server {
+        void converse(int rank, Descriptor caller, Incoming in);
+    }
+
     private final Sockets.Port port;
     private final int size;
-    private final IntFunction<Conversation> conversations;
+    private final Server server;
     private final Map<String, Integer> ranks = new ConcurrentHashMap<>();
-    private final Map<Integer, Descriptor> callers = new ConcurrentHashMap<>();
+    private final Set<Descriptor> callers = ConcurrentHashMap.newKeySet();
+    private final Map<Integer, Descriptor> latest = new ConcurrentHashMap<>();
     private final Semaphore strangers = new Semaphore(MOST_STRANGERS);
 
-    PmiPort(int size, IntFunction<Conversation> conversations) throws IOException {
+    PmiPort(int size, Server server) throws IOException {
         this.size = size;
-        this.conversations = conversations;
+        this.server = server;
         port = Sockets.onLoopback();
         var _ = Waits.inBackground(this::attend);
     }
@@ -49,7 +56,7 @@ final class PmiPort {
 
     void close() {
         port.socket().close();
-        callers.values().forEach(Descriptor::close);
+        callers.forEach(Descriptor::close);
     }
 
     private boolean attend() throws IOException {
@@ -70,17 +77,28 @@ final class PmiPort {
             var in = new Incoming(caller, Request.MOST_CHARS);
             Integer rank = identify(caller, in);
             if (rank != null) {
-                Optional.ofNullable(callers.put(rank, caller)).ifPresent(Descriptor::close);
-                if (port.socket().isOpen()) {
+                callers.add(caller);
+                if (makeRoom(rank, caller) && port.socket().isOpen()) {
                     caller.write(
                             ("cmd=initack\ncmd=set size=" + size + "\ncmd=set rank=" + rank + "\ncmd=set debug=0\n")
                                     .getBytes(UTF_8));
-                    conversations.apply(rank).hold(caller, in);
+                    server.converse(rank, caller, in);
                 }
             }
         } catch (IOException e) {
             // The caller has gone before it joined.
+        } finally {
+            callers.remove(caller);
         }
+    }
+
+    /** A rank among others is one program at a time. */
+    private boolean makeRoom(int rank, Descriptor caller) {
+        if (size == 1) {
+            return callers.size() <= MOST_LONE_PROGRAMS;
+        }
+        Optional.ofNullable(latest.put(rank, caller)).ifPresent(Descriptor::close);
+        return true;
     }
 
     /** A stranger's nonsense must not end the step, so it is only hung up on. */

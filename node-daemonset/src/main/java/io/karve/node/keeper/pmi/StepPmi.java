@@ -48,7 +48,13 @@ public final class StepPmi {
     /** What a task needs: variables, and perhaps a socket to inherit, which is the caller's to close. */
     public record Seat(Environment variables, @Nullable Descriptor socket) {}
 
+    /** MPICH 5 gives up when it finds both PMI and PMIx, unless one of these names says which to speak. */
+    private static final List<String> MPICH_CHOICE =
+            List.of("MPIR_CVAR_PMI_VERSION", "MPIR_PARAM_PMI_VERSION", "MPICH_PMI_VERSION");
+
     private final MpiWorld world;
+    private final Allowance memory;
+    private final boolean userHasChosen;
     private final Reporter events;
     private final Fences fences;
     private final KeySpace keys;
@@ -60,8 +66,11 @@ public final class StepPmi {
     public StepPmi(MpiWorld world, Place place, Owner user, Environment ofStep, Site site, Consumer<MpiEvent> toSrun) {
         events = new Reporter(world.size() == 1, toSrun);
         this.world = world;
+        memory = site.memory();
+        userHasChosen =
+                MPICH_CHOICE.stream().anyMatch(name -> ofStep.nonEmpty(name).isPresent());
         fences = new Fences(events);
-        keys = new KeySpace(world, fences, site.memory());
+        keys = new KeySpace(world, fences, memory);
         pmix = new PmixPort(world, fences, events, place, user, ofStep, site.pmix());
     }
 
@@ -70,24 +79,31 @@ public final class StepPmi {
         variables.put("PMI_RANK", Integer.toString(rank));
         variables.put("PMI_SIZE", Integer.toString(world.size()));
         variables.put("PMI_JOBID", world.name());
+        if (!userHasChosen) {
+            variables.put(MPICH_CHOICE.getFirst(), "1");
+        }
         if (world.service() == MpiService.PORTS) {
-            // With no server MPICH runs alone, and then any number of programs can at once.
-            if (world.size() > 1) {
-                port = port == null ? new PmiPort(world.size(), this::conversation) : port;
-                variables.putAll(port.variables(rank));
-            }
+            // Even for one rank, since MPICH will not run without a server where it finds PMIx's variables.
+            port = port == null ? new PmiPort(world.size(), this::converse) : port;
+            variables.putAll(port.variables(rank));
             return new Seat(Environment.of(variables), null);
         }
         variables.put("PMI_FD", Integer.toString(ShellScript.INHERITED));
         Pipe pair = Sockets.pair();
         sockets.add(pair.ours());
-        Thread.startVirtualThread(
-                () -> conversation(rank).hold(pair.ours(), new Incoming(pair.ours(), Request.MOST_CHARS)));
+        Thread.startVirtualThread(() -> converse(rank, pair.ours(), new Incoming(pair.ours(), Request.MOST_CHARS)));
         return new Seat(Environment.of(variables), pair.theirs());
     }
 
-    private Conversation conversation(int rank) {
-        return new Conversation(rank, world, keys, events);
+    /** Each program of a lone task is a world of its own, so any number can run at once. */
+    private void converse(int rank, Descriptor socket, Incoming in) {
+        if (world.size() > 1) {
+            new Conversation(rank, world, keys, events).hold(socket, in);
+            return;
+        }
+        try (var own = new KeySpace(world, fences, memory)) {
+            new Conversation(rank, world, own, events).hold(socket, in);
+        }
     }
 
     public void release(StepIo.ReleaseFence piece) {
