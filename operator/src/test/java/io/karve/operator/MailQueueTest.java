@@ -27,12 +27,12 @@ class MailQueueTest extends Rig {
     private volatile boolean busy = true;
 
     @Test
-    void lettersOutliveTheOperatorAndOneForNobodyHoldsUpNoOther() throws Exception {
+    void lettersOutliveTheOperatorAndThoseWithBadAddressesHoldUpNoOther() throws Exception {
         try (var server = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
             Thread.ofVirtual().start(() -> serve(server));
             configure("mail: {host: 127.0.0.1, port: " + server.getLocalPort()
                     + ", security: None, from: karve@example.org}");
-            for (String user : List.of("nobody", "ada")) {
+            for (String user : List.of("nobody", "a\u010Ada", "a\u0120da", "ada")) {
                 JobId id = submit(ADA, Map.of("nodeList", "n2", "name", user, "mailUser", user, "mailType", "END"));
                 n2.exit(n2.awaitStart(id).launch().attempt(), Exit.SUCCESS);
                 awaitEnd(id);

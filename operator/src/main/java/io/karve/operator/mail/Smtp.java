@@ -1,5 +1,6 @@
 package io.karve.operator.mail;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -63,6 +64,10 @@ record Smtp(SiteSecret secret, Supplier<Optional<MailServer>> server) implements
         String domain = Objects.requireNonNullElse(
                 to.domain(), to.from().substring(to.from().indexOf('@') + 1));
         for (String name : MailTypes.recipients(letter.recipients())) {
+            // The library would send each character's low byte, which may be a space or a line's end.
+            if (!US_ASCII.newEncoder().canEncode(name)) {
+                throw new AddressException("an address must be in ASCII", name);
+            }
             message.addRecipient(
                     Message.RecipientType.TO,
                     new InternetAddress(name.contains("@") ? name : name + "@" + domain, true));
