@@ -74,6 +74,17 @@ class PauseTest extends Rig {
     }
 
     @Test
+    void anAbsurdIdInAccountingDoesNotUseUpAllIds() throws Exception {
+        operator.close();
+        try (var records = JobRecords.open(new Sqlite(data.resolve("db")), () -> {})) {
+            new EtcdMark("", 0, JobId.FIRST_IMPORTED - 1).storeIn(records);
+        }
+        start();
+
+        assertThat(submit(ADA, Map.of()).value()).isLessThan(JobId.FIRST_IMPORTED / 10);
+    }
+
+    @Test
     void jobsThatRanSinceTheBackupDoNotRunAgain() throws Exception {
         applyJob("lab", "first", "{script: id, nodeList: n1, exclusive: true}");
         Attempt first = n1.awaitStart(new JobId(1)).launch().attempt();

@@ -1,5 +1,6 @@
 package io.karve.operator;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -8,16 +9,21 @@ import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
 import io.karve.core.job.Phase;
 import io.karve.crds.job.KarveJob;
+import io.karve.jobspec.request.Field;
 import io.karve.jobspec.value.JobId;
 import io.karve.operator.election.Tenure;
 import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.gateway.JobFilter;
+import io.karve.protocol.launch.Launch;
 import io.karve.protocol.link.CallException;
+import io.karve.protocol.link.Codec;
 import io.karve.protocol.link.Link;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecoveryTest extends Rig {
     private static final Map<String, String> ALL_OF_N1 = Map.of("nodeList", "n1", "exclusive", "true");
@@ -76,6 +82,32 @@ class RecoveryTest extends Rig {
             assertThat(record.job().phase()).isEqualTo(Phase.CANCELLED);
             assertThat(record.job().exit()).isEqualTo(new Exit(0, 15));
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"another node", "another owner", "an unreadable option"})
+    void aNodesFalseAccountOfADeletedJobIsNotRecordedAndStopsNoOtherRecord(String lie) throws Exception {
+        applyJob("lab", "gone", "{script: id, nodeList: n1, array: '0'}");
+        Launch launch = await().until(() -> n1.started, all -> !all.isEmpty())
+                .getFirst()
+                .launch();
+        awaitRecordedAsRunning(new JobId(1));
+        operator.close();
+        job("lab", "gone").delete();
+        String json = new String(Codec.json().encode(launch), UTF_8);
+        String changed = switch (lie) {
+            case "another node" -> json.replace("\"n1\"", "\"n2\"");
+            case "another owner" -> json.replace("\"uid\":" + ADA.uid(), "\"uid\":" + BOB.uid());
+            default -> json.replace(launch.options().get(Field.ARRAY_TASK.name()), "junk");
+        };
+        n1.claimed = Codec.json().decode(changed.getBytes(UTF_8), Launch.class);
+        start();
+
+        await().until(n1.holdings::isEmpty);
+        assertThat(n1.relay(BOSS, new GatewayCall.History(JobFilter.ALL, null, null, false))
+                        .records())
+                .noneMatch(record -> record.job().exit() != null);
+        awaitRecordedAsRunning(submit(ADA, ALL_OF_N1));
     }
 
     @Test

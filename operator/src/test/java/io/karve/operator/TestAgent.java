@@ -21,6 +21,7 @@ import io.karve.protocol.agent.ToAgent;
 import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.gateway.GatewayCall;
 import io.karve.protocol.keeper.HostCall;
+import io.karve.protocol.launch.Launch;
 import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
 import io.karve.protocol.link.Link;
@@ -49,6 +50,9 @@ final class TestAgent implements Receiver {
     final Map<String, String> files = new ConcurrentHashMap<>();
     volatile ToAgent.Configure configuration;
     volatile Link link;
+    /** What it gives as the launch of any attempt, if it is to lie. */
+    volatile Launch claimed;
+
     final List<String> scripts = new CopyOnWriteArrayList<>();
     volatile String scriptFailure;
     volatile ToOperator.Health health = ToOperator.Health.GOOD;
@@ -124,6 +128,9 @@ final class TestAgent implements Receiver {
         if (call instanceof HostCall.RunScript script) {
             scripts.add(script.command());
             return new HostCall.ScriptRun(true, scriptFailure);
+        }
+        if (call instanceof HostCall.FindLaunch && claimed != null) {
+            return claimed;
         }
         if (call instanceof HostCall.FindLaunch find) {
             return started.stream()

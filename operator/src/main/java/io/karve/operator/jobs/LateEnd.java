@@ -27,6 +27,11 @@ public record LateEnd(Launch launch, End end) {
                 || (isOf(job) && job.phase().isFinal() && !job.message().equals(Views.ABANDONED));
     }
 
+    /** Whether the job of that id is another's, as where the node has come from another cluster. */
+    boolean contradicts(JobView job) {
+        return job.owner().uid() != launch.owner().uid();
+    }
+
     /** A note of the job or its array, if accounting has one, adds what a node is not told. */
     JobRecord record(Optional<JobView> noted) {
         Instant started = Objects.requireNonNull(end.started());

@@ -5,9 +5,11 @@ import io.karve.core.job.Attempt;
 import io.karve.core.node.End;
 import io.karve.core.node.Holding;
 import io.karve.core.node.ToNode;
+import io.karve.jobspec.value.JobId;
 import io.karve.operator.agents.Agents;
 import io.karve.operator.loop.Loop;
 import io.karve.protocol.keeper.HostCall;
+import io.karve.protocol.launch.Launch;
 import io.karve.protocol.link.CallException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,8 +52,13 @@ public final class LateEnds {
         unrecorded.putIfAbsent(source, new ArrayList<>());
         Thread.ofVirtual().name("late-end").start(() -> {
             try {
-                ledger.amend(new LateEnd(agents.ask(node, new HostCall.FindLaunch(holding.attempt())), end))
-                        .join();
+                Launch launch = agents.ask(node, new HostCall.FindLaunch(holding.attempt()));
+                // Otherwise one node could rewrite the record of any job.
+                if (launch.attempt().equals(holding.attempt())
+                        && launch.attempt().job().value() < JobId.FIRST_IMPORTED
+                        && launch.allocation().nodes().indexOf(node) == 0) {
+                    ledger.amend(new LateEnd(launch, end)).join();
+                }
             } catch (CallException e) {
                 if (e.kind() == CallException.Kind.UNAVAILABLE) {
                     // The node keeps the end, and reports it again when it next connects.

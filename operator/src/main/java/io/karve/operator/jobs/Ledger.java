@@ -214,21 +214,37 @@ public final class Ledger implements AutoCloseable {
 
     private void takeLateEnds() {
         for (Amendment next = lateEnds.peek(); next != null; next = lateEnds.peek()) {
-            LateEnd end = next.end();
-            Optional<JobView> own = archive().last(end.launch().attempt().job()).map(JobRecord::job);
-            if (own.filter(end::isOutdatedBy).isEmpty()) {
-                var record = List.of(end.record(own.or(() -> end.launch()
-                        .arrayTask()
-                        .flatMap(task -> archive().last(task.array()))
-                        .map(JobRecord::job))));
-                // A record that was closed blindly has been announced.
-                if (own.filter(job -> end.isOf(job) && job.phase().isFinal()).isPresent()) {
-                    database().store(record);
-                } else {
-                    commit(record);
-                }
+            try {
+                take(next.end());
+            } catch (AccountingException | CallException e) {
+                throw e;
+            } catch (RuntimeException e) {
+                // It would fail at every try, and keep all other records out.
+                LOG.log(
+                        Level.ERROR,
+                        "job=" + next.end().launch().attempt().job() + " its node's record is unusable",
+                        e);
             }
             lateEnds.remove().stored().complete(true);
+        }
+    }
+
+    private void take(LateEnd end) {
+        Optional<JobView> own = archive().last(end.launch().attempt().job()).map(JobRecord::job);
+        Optional<JobView> noted = own.or(() -> end.launch()
+                .arrayTask()
+                .flatMap(task -> archive().last(task.array()))
+                .map(JobRecord::job));
+        if (own.filter(end::isOutdatedBy).isPresent()
+                || noted.filter(end::contradicts).isPresent()) {
+            return;
+        }
+        var record = List.of(end.record(noted));
+        // A record that was closed blindly has been announced.
+        if (own.filter(job -> end.isOf(job) && job.phase().isFinal()).isPresent()) {
+            database().store(record);
+        } else {
+            commit(record);
         }
     }
 

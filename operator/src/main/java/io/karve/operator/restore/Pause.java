@@ -29,7 +29,7 @@ public final class Pause implements AutoCloseable {
     private static final int MOST_NAMED = 50;
 
     /** One faulty node must not use up all ids. */
-    private static final long MOST_IDS_LOST = 1_000_000_000;
+    static final long MOST_IDS_LOST = 1_000_000_000;
 
     /** For the ids that were given too late for anyone to record them. */
     static final int IDS_SKIPPED = 10_000;

@@ -81,7 +81,9 @@ final class Vigil {
     }
 
     private void audit() {
-        pause.counters.skipPast(pause.witness.highestJobId() + Pause.IDS_SKIPPED);
+        // A record's id may be a node's word too.
+        pause.counters.skipPast(
+                Math.min(pause.witness.highestJobId(), notice.lastJobId() + Pause.MOST_IDS_LOST) + Pause.IDS_SKIPPED);
         List<JobId> known = pause.loop.ask(() -> pause.table.idsFrom(null).toList());
         Collection<JobView> records = pause.witness.lastAttempts(known);
         var _ = pause.loop.ask(() -> {
