@@ -8,8 +8,9 @@ import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.lang.reflect.ParameterizedType;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,17 +20,25 @@ import org.jspecify.annotations.Nullable;
 public abstract class KarveResource<S, T> extends CustomResource<S, T> {
     private static final KubernetesSerialization JSON = new KubernetesSerialization();
 
-    private transient @Nullable String specFlaw;
-    private transient @Nullable String statusFlaw;
+    /** The paths that were left out, such as spec.timeouts, or all of the spec. */
+    private transient List<String> unread = List.of();
 
     /** Why a part of the spec was left out, if one was. */
     public final Optional<String> specFlaw() {
-        return Optional.ofNullable(specFlaw);
+        return flawAt("spec");
     }
 
     /** The same for the spec or the status. */
     public final Optional<String> flaw() {
-        return specFlaw().or(() -> Optional.ofNullable(statusFlaw));
+        return specFlaw().or(() -> flawAt("status"));
+    }
+
+    /** The same for one path: spec, status, or a field of either. */
+    public final Optional<String> flawAt(String path) {
+        return unread.stream()
+                .filter(left -> (left + ".").startsWith(path + ".") || path.startsWith(left + "."))
+                .findFirst()
+                .map(left -> left + " has a value that this version of Karve cannot read");
     }
 
     /** What stands in for the spec's fields that cannot be read. With none they are absent. */
@@ -39,12 +48,16 @@ public abstract class KarveResource<S, T> extends CustomResource<S, T> {
 
     @JsonSetter("spec")
     final void readSpec(JsonNode tree) {
-        setSpec(read("spec", tree, typeOf(0), fallback(), flaw -> specFlaw = flaw));
+        setSpec(read("spec", tree, typeOf(0), fallback()));
     }
 
     @JsonSetter("status")
     final void readStatus(JsonNode tree) {
-        setStatus(read("status", tree, typeOf(1), null, flaw -> statusFlaw = flaw));
+        setStatus(read("status", tree, typeOf(1), null));
+    }
+
+    private void leaveOut(String path) {
+        unread = Stream.concat(unread.stream(), Stream.of(path)).toList();
     }
 
     @SuppressWarnings("unchecked")
@@ -52,8 +65,7 @@ public abstract class KarveResource<S, T> extends CustomResource<S, T> {
         return (Class<P>) ((ParameterizedType) getClass().getGenericSuperclass()).getActualTypeArguments()[part];
     }
 
-    private static <P> @Nullable P read(
-            String part, JsonNode tree, Class<P> type, @Nullable P fallback, Consumer<String> flawed) {
+    private <P> @Nullable P read(String part, JsonNode tree, Class<P> type, @Nullable P fallback) {
         var replaced = new HashSet<String>();
         while (true) {
             try {
@@ -63,13 +75,11 @@ public abstract class KarveResource<S, T> extends CustomResource<S, T> {
                                 && !cause.getPath().isEmpty()
                         ? cause.getPath().getFirst().getFieldName()
                         : null;
-                if (replaced.isEmpty()) {
-                    flawed.accept(part + (field == null ? "" : "." + field)
-                            + " has a value that this version of Karve cannot read");
-                }
                 if (field == null || !(tree instanceof ObjectNode fields) || !replaced.add(field)) {
+                    leaveOut(part);
                     return fallback;
                 }
+                leaveOut(part + "." + field);
                 fields.set(
                         field,
                         fallback == null

@@ -23,6 +23,7 @@ public final class SubmitRules {
     private final UnixUsers users;
     private List<SubmitRule> source = List.of();
     private volatile CompletableFuture<Compiled> compiled = CompletableFuture.completedFuture(NONE);
+    private volatile @Nullable String unread;
 
     public SubmitRules(Loop loop, UnixUsers users) {
         this.loop = loop;
@@ -43,6 +44,11 @@ public final class SubmitRules {
         } else {
             var _ = compiled.thenRunAsync(then, loop);
         }
+    }
+
+    /** Why the Cluster's terms for taking a job are not known, or null once they are. */
+    public void unread(@Nullable String why) {
+        unread = why;
     }
 
     private static Compiled compile(List<SubmitRule> rules) {
@@ -66,9 +72,10 @@ public final class SubmitRules {
         CompletableFuture<Compiled> latest = compiled;
         Compiled present =
                 latest.isDone() ? latest.join() : Loop.await(latest.copy(), "the site's rules are being read");
-        if (present.problem() != null) {
+        String problem = present.problem() != null ? present.problem() : unread;
+        if (problem != null) {
             throw new InvalidInputException(
-                    "no job is accepted or updated until an admin has mended the Cluster: " + present.problem());
+                    "no job is accepted or updated until an admin has mended the Cluster: " + problem);
         }
         var groups = new HashMap<Owner, Set<String>>();
         if (present.rules().stream().anyMatch(Rule::readsGroups)) {

@@ -4,6 +4,7 @@ import io.karve.core.hardware.Hardware;
 import io.karve.core.health.Ailment;
 import io.karve.core.maintenance.Equipment;
 import io.karve.core.maintenance.Power;
+import io.karve.core.maintenance.Turn;
 import io.karve.core.maintenance.Upkeep;
 import io.karve.core.site.Countable;
 import io.karve.core.site.NodeConfig;
@@ -126,6 +127,10 @@ final class NodeEntry {
             limitsEnforced = status.limitsEnforced();
             compute = !Boolean.FALSE.equals(status.compute());
         }
+        // It was probably out of service, and only an admin can say that it may work again.
+        node.flawAt("status.outage")
+                .map(why -> new Turn.Marked(new Outage(false, why, Upkeep.SYSTEM, Loop.now())))
+                .ifPresent(drain -> upkeep = upkeep.after(drain, Loop.now()));
     }
 
     void update(KarveNode node) {

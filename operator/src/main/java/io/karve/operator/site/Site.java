@@ -119,10 +119,17 @@ public final class Site {
         latest = cluster;
         ClusterSpec before = spec;
         flaw = cluster.specFlaw().map(what -> what + ", and has its default").orElse(null);
+        // Their defaults would let in the jobs that the admin meant to keep out.
+        rules.unread(cluster.flawAt("spec.submitRules")
+                .or(() -> cluster.flawAt("spec.minimumUid"))
+                .orElse(null));
         try {
             use(Objects.requireNonNullElse(cluster.getSpec(), ClusterSpec.DEFAULT));
         } catch (RuntimeException e) {
             flaw = Flaws.problemOf(e) + "; the earlier settings hold";
+            if (before.equals(ClusterSpec.DEFAULT)) {
+                rules.unread(Flaws.problemOf(e));
+            }
             use(before);
         }
     }
@@ -161,6 +168,7 @@ public final class Site {
             slot = null;
             latest = null;
             flaw = null;
+            rules.unread(null);
             use(ClusterSpec.DEFAULT);
         }
     }
