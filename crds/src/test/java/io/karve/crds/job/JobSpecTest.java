@@ -54,10 +54,11 @@ class JobSpecTest {
     void theSpecHasEachFieldOfTheOptionTableAndNoOtherRequestField() throws IllegalAccessException {
         var request = new HashMap<String, String>();
         for (var constant : Field.class.getFields()) {
-            var type = (ParameterizedType) constant.getGenericType();
-            request.put(
-                    ((Field<?>) constant.get(null)).name(),
-                    type.getActualTypeArguments()[0].equals(Boolean.class) ? "true" : "2");
+            if (constant.getGenericType() instanceof ParameterizedType type) {
+                request.put(
+                        ((Field<?>) constant.get(null)).name(),
+                        type.getActualTypeArguments()[0].equals(Boolean.class) ? "true" : "2");
+            }
         }
         // Only the operator sets it, on a task, which has no spec of its own.
         request.remove(Field.ARRAY_TASK.name());
