@@ -167,6 +167,7 @@ final class Succession implements Closeable {
         closed = true;
         synchronized (this) {
             try (var leader = plane;
+                    var _ = election;
                     var _ = tenure;
                     var _ = standby) {
                 if (leader != null) {

@@ -2,7 +2,9 @@ package io.karve.operator.election;
 
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.vertx.VertxHttpClientFactory;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
@@ -13,7 +15,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One replica's view of the Lease. It measures the holder's silence on its own clock, so no two clocks need agree. */
-public final class Election {
+public final class Election implements AutoCloseable {
     private static final int KNOCK_MILLIS = 500;
 
     /**
@@ -24,6 +26,7 @@ public final class Election {
      */
     public record Candidate(Replica self, boolean alone, LongSupplier nanos) {}
 
+    private final KubernetesClient ownClient;
     private final Seat seat;
     private final Candidate candidate;
     private final LongSupplier nextTerm;
@@ -32,7 +35,13 @@ public final class Election {
     private @Nullable Replica leader;
 
     public Election(KubernetesClient client, String namespace, Candidate candidate, LongSupplier nextTerm) {
-        seat = new Seat(client, namespace);
+        // A client parses its lists on its event loops, and a long queue would keep the renewals waiting.
+        ownClient = new KubernetesClientBuilder()
+                .withConfig(client.getConfiguration())
+                .withKubernetesSerialization(client.getKubernetesSerialization())
+                .withHttpClientFactory(new VertxHttpClientFactory())
+                .build();
+        seat = new Seat(ownClient, namespace);
         this.candidate = candidate;
         this.nextTerm = nextTerm;
     }
@@ -61,6 +70,12 @@ public final class Election {
     /** The other replica that led at the last look. */
     public Optional<Replica> leader() {
         return Optional.ofNullable(leader);
+    }
+
+    /** After its tenure, if it won one. */
+    @Override
+    public void close() {
+        ownClient.close();
     }
 
     private Optional<Replica> livingHolder(Lease lease) {

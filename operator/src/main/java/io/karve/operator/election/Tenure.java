@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -107,7 +108,7 @@ public final class Tenure implements AutoCloseable {
                 // Nobody waits to take over, and squeue can be answered while the API server is away.
                 renewedAt = now();
             } else if (isInDoubt()) {
-                lose("the Lease could not be renewed in time: " + e.getMessage());
+                lose("the Lease could not be renewed in time: " + Objects.requireNonNullElse(e.getCause(), e));
             }
         }
     }

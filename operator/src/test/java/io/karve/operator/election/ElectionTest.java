@@ -4,15 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient;
 import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
+import io.fabric8.kubernetes.client.vertx.VertxHttpClientFactory;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
@@ -140,6 +145,28 @@ class ElectionTest {
 
         assertThat(stand(slow)).isEmpty();
         winner.getFirst().verify();
+    }
+
+    @Test
+    void theLeaseIsRenewedWhileTheOperatorsClientIsBusy() {
+        Vertx oneLoop = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
+        var parsed = new CompletableFuture<Boolean>();
+        try (var busy = new KubernetesClientBuilder()
+                .withConfig(client.getConfiguration())
+                .withHttpClientFactory(new VertxHttpClientFactory(oneLoop))
+                .build()) {
+            var candidate = new Election.Candidate(new Replica("a", "127.0.0.1", 1, 1, 0), false, nanos::get);
+            Tenure tenure = stand(new Election(busy, "hpc", candidate, terms::incrementAndGet))
+                    .orElseThrow();
+            oneLoop.runOnContext(_ -> parsed.join());
+            pass(9);
+
+            assertThat(tenure.holds()).isTrue();
+            assertThat(losses).isEmpty();
+        } finally {
+            parsed.complete(true);
+            oneLoop.close();
+        }
     }
 
     @ParameterizedTest
