@@ -4,6 +4,7 @@ import io.karve.core.allocation.Count;
 import io.karve.core.array.Fold;
 import io.karve.core.array.Mark;
 import io.karve.core.array.Tally;
+import io.karve.core.job.Phase;
 import io.karve.core.job.Reason;
 import io.karve.core.job.Why;
 import io.karve.jobspec.value.ArraySpec;
@@ -19,6 +20,8 @@ import java.util.stream.Stream;
 
 /** What is shown of an array: its running tasks one by one, and the others folded by what keeps them. */
 record ArrayReports(ArrayEntry array, Reports reports) {
+    private static final Why UNMATCHED =
+            new Why(Reason.DEPENDENCY, "The task of the same index in the array that it depends on has not completed.");
 
     /** By id. A task that has ended is left to accounting, unless it has no record there. */
     List<Fold> folds(IndexSet named, Instant now) {
@@ -52,8 +55,7 @@ record ArrayReports(ArrayEntry array, Reports reports) {
                 .arrayTask()
                 .filter(task -> array.unmatched.contains(task.index()))
                 .isPresent()) {
-            return new Why(
-                    Reason.DEPENDENCY, "The task of the same index in the array that it depends on has not completed.");
+            return UNMATCHED;
         }
         Optional<JobEntry> inLine =
                 array.tasks.values().stream().filter(JobEntry::mayStart).findFirst();
@@ -61,10 +63,7 @@ record ArrayReports(ArrayEntry array, Reports reports) {
             return reports.why(inLine.get());
         }
         if (array.room > 0) {
-            IndexSet held = array.tally.marked(Mark.WAITING).minus(array.tally.startable());
-            return held.isEmpty() || !entry.equals(head)
-                    ? Why.NONE
-                    : Reports.whyHeld(array.tally.statusOf(held.first()).hold(), head.id());
+            return whyNoneIsInLine(entry);
         }
         if (array.faults.areMany()) {
             return new Why(
@@ -79,6 +78,20 @@ record ArrayReports(ArrayEntry array, Reports reports) {
                                 + " ArrayTaskThrottle=N."
                         : "Its array holds " + TaskArrays.MOST_SHARES
                                 + " places on nodes, which is the most that one array may.");
+    }
+
+    private Why whyNoneIsInLine(JobEntry entry) {
+        IndexSet held = array.tally.marked(Mark.WAITING).minus(array.tally.startable());
+        if (entry.isHead() && !held.isEmpty()) {
+            return Reports.whyHeld(array.tally.statusOf(held.first()).hold(), entry.id());
+        }
+        boolean unmatched =
+                entry.isHead() && !array.unmatched.minus(array.tally.ended()).isEmpty();
+        return array.tasks.values().stream()
+                .filter(task -> task.status.phase() == Phase.PENDING && !task.outOfTurn)
+                .findFirst()
+                .map(reports::why)
+                .orElse(unmatched ? UNMATCHED : Why.NONE);
     }
 
     /** The counts, and then why the next task waits. */

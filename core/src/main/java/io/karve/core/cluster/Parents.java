@@ -17,6 +17,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One waiting job's dependency, with what is known of each job that it names. */
@@ -32,6 +34,9 @@ final class Parents {
     /** What accounting has said of the others. */
     final Map<String, Event.JobRecalled> recalled = new HashMap<>();
 
+    /** A start is not taken back by a requeue, or a job could preempt the one that it follows without end. */
+    private final Map<Term, JobEntry> seenToStart = new HashMap<>();
+
     private final JobEntry child;
     private @Nullable Standing standing;
 
@@ -43,22 +48,52 @@ final class Parents {
     Standing judge(Supplier<Fate> namesakes, Instant now) {
         standing = Standing.of(
                 dependency, term -> term.kind() == Dependency.Kind.SINGLETON ? namesakes.get() : fateFor(term), now);
+        for (Term term : dependency.terms()) {
+            JobEntry parent = known.get(term.job());
+            if (term.kind() == Dependency.Kind.AFTER && parent != null && standing.meets(term)) {
+                seenToStart.put(term, parent);
+            }
+        }
         return standing;
     }
 
     /** Task for task, a term is met while some waiting task may start, and hopeless once none ever can. */
     private Fate fateFor(Term term) {
+        JobEntry started = seenToStart.get(term);
+        if (started != null && started.equals(known.get(term.job()))) {
+            return new Fate(Fate.Stage.STARTED, Instant.EPOCH);
+        }
         Fate whole = fateOf(term);
         ArrayEntry own = child.array;
         if (own == null || !isTaskForTask(term) || whole.stage() == Fate.Stage.MISSING) {
             return whole;
         }
-        IndexSet waiting = own.tally.marked(Mark.WAITING);
+        IndexSet waiting = waitingIn(own);
         Matches matches = matches(term, own.indices);
-        if (waiting.isEmpty() || waiting.intersects(matches.met())) {
-            return new Fate(Fate.Stage.SUCCEEDED, null);
+        if (waiting.intersects(matches.hopeless())
+                && waiting.minus(lostWith(term, own.indices)).isEmpty()) {
+            return new Fate(Fate.Stage.FAILED, null);
         }
-        return waiting.minus(matches.hopeless()).isEmpty() ? new Fate(Fate.Stage.FAILED, null) : Fate.WAITING;
+        return waiting.isEmpty() || waiting.intersects(matches.met())
+                ? new Fate(Fate.Stage.SUCCEEDED, null)
+                : Fate.WAITING;
+    }
+
+    /** A task that a command has changed is judged alone. */
+    private IndexSet waitingIn(ArrayEntry own) {
+        return child.job
+                .request()
+                .arrayTask()
+                .filter(_ -> !child.status.changes().isEmpty())
+                .map(task -> IndexSet.of(IntStream.of(task.index())))
+                .orElseGet(() -> own.tally.marked(Mark.WAITING));
+    }
+
+    /** The indices that can never meet this term, or another that must be met with it. */
+    private IndexSet lostWith(Term term, IndexSet own) {
+        return (dependency.any() ? Stream.of(term) : dependency.terms().stream().filter(this::isTaskForTask))
+                .map(each -> matches(each, own).hopeless())
+                .reduce(IndexSet.EMPTY, IndexSet::or);
     }
 
     private Fate fateOf(Term term) {

@@ -2,6 +2,7 @@ package io.karve.core.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.karve.core.job.Phase;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.JobId;
 import java.util.List;
@@ -98,5 +99,36 @@ class ArrayWaitsTest {
         assertThat(lab.all(Effect.SendMail.class).stream()
                         .map(sent -> sent.about().name()))
                 .containsExactly(mail.split(" ", -1));
+    }
+
+    @Test
+    void anArrayWhoseOnlyTaskWasChangedAndIsHeldSaysSo() {
+        JobId array = lab.submit("array=0 hold=true");
+        assertThat(lab.update(task(array, 0), false, "comment", "changed")).isEmpty();
+        assertThat(lab.state(array)).isEqualTo("PD JobHeldUser");
+    }
+
+    @Test
+    void aChangedTaskIsCancelledOnceItsCounterpartHasFailed() {
+        JobId first = lab.submit("array=0-1");
+        JobId second = lab.submit("array=0-1 killOnInvalidDep=true dependency=aftercorr:" + first);
+        assertThat(lab.update(task(second, 1), false, "comment", "changed")).isEmpty();
+        lab.finish(task(first, 0), 0);
+        lab.finish(task(first, 1), 1);
+        assertThat(lab.records(task(second, 1))).containsExactly(Phase.CANCELLED);
+        assertThat(stateOf(second, 0)).isEqualTo("R");
+    }
+
+    @Test
+    void anArrayThatFollowsTwoOthersWaitsUntilOneTaskHasBothOrNoneEverCan() {
+        JobId one = lab.submit("array=0-1");
+        JobId other = lab.submit("array=0-1");
+        JobId both = lab.submit("array=0-1 dependency=aftercorr:" + one + ",aftercorr:" + other);
+        lab.finish(task(one, 0), 0);
+        lab.finish(task(other, 1), 0);
+        assertThat(lab.state(both)).isEqualTo("PD Dependency");
+        lab.finish(task(one, 1), 1);
+        lab.finish(task(other, 0), 1);
+        assertThat(lab.state(both)).isEqualTo("PD DependencyNeverSatisfied");
     }
 }

@@ -89,4 +89,16 @@ class PreemptionAndPlansTest {
         assertThat(lab.records(low)).containsExactly(Phase.PREEMPTED);
         assertThat(lab.state(low)).startsWith("PD");
     }
+
+    @Test
+    void aJobThatPreemptsTheOneWhoseStartItWaitedForTakesItsPlace() {
+        lab.put(Sites.partition("main", "n[1-2]").priority(1).preemptible(Preemption.Mode.REQUEUE, 0));
+        JobId low = lab.submit("tasks=16");
+        JobId high = lab.submit("partition=high dependency=after:" + low);
+
+        lab.stopped(low);
+
+        assertThat(lab.state(high)).isEqualTo("R");
+        assertThat(lab.state(low)).startsWith("PD");
+    }
 }
