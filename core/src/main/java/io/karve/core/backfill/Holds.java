@@ -114,12 +114,13 @@ final class Holds {
         }
         List<Waiting> due = owed.subList(0, others);
         for (Waiting ahead : due) {
-            Reservation.make(plan, ahead, reservations.get(ahead.key()), now).ifPresent(reservation -> {
-                reservations.put(ahead.key(), reservation);
-                made.add(ahead);
-                reserved++;
-                restraints.reserve(ahead, reservation.slot());
-            });
+            Reservation.make(plan, ahead, restraints, reservations.get(ahead.key()))
+                    .ifPresent(reservation -> {
+                        reservations.put(ahead.key(), reservation);
+                        made.add(ahead);
+                        reserved++;
+                        restraints.reserve(ahead, reservation.slot());
+                    });
         }
         due.clear();
     }

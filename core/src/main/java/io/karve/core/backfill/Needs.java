@@ -97,11 +97,10 @@ public final class Needs {
 
     private void reserve(Waiting job, Map<Waiting.Key, Reservation> reservations) {
         work += job.demand().candidates().size();
-        Reservation.make(plan, job, reservations.get(job.key()), now.toEpochMilli())
-                .ifPresent(made -> {
-                    reservations.put(job.key(), made);
-                    note(job, made.slot());
-                });
+        Reservation.make(plan, job, restraints, reservations.get(job.key())).ifPresent(made -> {
+            reservations.put(job.key(), made);
+            note(job, made.slot());
+        });
     }
 
     private void placeFollowers(Waiting task) {

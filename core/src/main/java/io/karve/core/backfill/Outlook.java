@@ -83,13 +83,12 @@ public final class Outlook {
     }
 
     private void reserve(Waiting job, Map<Waiting.Key, Reservation> reservations) {
-        Reservation.make(reserved, job, reservations.get(job.key()), now.toEpochMilli())
-                .ifPresent(made -> {
-                    reservations.put(job.key(), made);
-                    firstSteps.add(() -> foresight.bringForward(job, made.slot()));
-                    note(job, made.slot(), true);
-                    reservedStarts.add(new ReservedStart(job, made.slot(), false));
-                });
+        Reservation.make(reserved, job, restraints, reservations.get(job.key())).ifPresent(made -> {
+            reservations.put(job.key(), made);
+            firstSteps.add(() -> foresight.bringForward(job, made.slot()));
+            note(job, made.slot(), true);
+            reservedStarts.add(new ReservedStart(job, made.slot(), false));
+        });
     }
 
     Blueprint blueprintOf(String partition) {

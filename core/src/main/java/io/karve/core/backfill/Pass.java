@@ -30,6 +30,9 @@ final class Pass {
         OTHER_LANES
     }
 
+    /** @param isTooMuch whether what is free would put it over a limit, so that it needs other room reserved */
+    private record Objection(Why why, boolean isTooMuch) {}
+
     private final Site site;
     private final Restraints restraints;
     private final WaitingJobs queue;
@@ -51,7 +54,7 @@ final class Pass {
     private final Map<JobId, Start> started = new LinkedHashMap<>();
 
     /** Lines whose job fits now, but only in more than it is allowed, or in what is kept for a job ahead. */
-    private final Map<Line, Why> disallowed = new HashMap<>();
+    private final Map<Line, Objection> disallowed = new HashMap<>();
 
     private boolean freedRoom;
     private boolean awaitedFacts;
@@ -120,7 +123,7 @@ final class Pass {
 
     /** Why the job did not start though there was room for it. */
     Optional<Why> objectionTo(Waiting job) {
-        return Optional.ofNullable(disallowed.get(job.line()));
+        return Optional.ofNullable(disallowed.get(job.line())).map(Objection::why);
     }
 
     Effort effort() {
@@ -181,17 +184,19 @@ final class Pass {
         if (pledges.has(job.id())) {
             return Next.SAME_SHAPE_TOO;
         }
-        if (disallowed.containsKey(job.line())) {
-            return Next.OTHER_SHAPES;
+        Objection objection = disallowed.get(job.line());
+        if (objection != null) {
+            return objection.isTooMuch() && mayReserve ? reserve(job) : Next.OTHER_SHAPES;
         }
         Pledges.Outcome preempting = mayPreempt ? pledges.preemptFor(job, holds) : Pledges.Outcome.NONE;
         freedRoom |= preempting == Pledges.Outcome.READY;
         if (pledges.has(job.id()) || (preempting == Pledges.Outcome.NOT_NEEDED && !mayReserve)) {
             return Next.SAME_SHAPE_TOO;
         }
-        if (!mayReserve || site.standing(demand).isPresent()) {
-            return Next.OTHER_SHAPES;
-        }
+        return mayReserve && site.standing(demand).isEmpty() ? reserve(job) : Next.OTHER_SHAPES;
+    }
+
+    private Next reserve(Waiting job) {
         holds.owe(job);
         return Next.SAME_SHAPE_TOO;
     }
@@ -203,8 +208,7 @@ final class Pass {
         }
         if (mayReserve && isNewOperator && restraints.awaitFacts(job, now)) {
             awaitedFacts = true;
-            holds.owe(job);
-            return Next.SAME_SHAPE_TOO;
+            return reserve(job);
         }
         restraints.keepPlace(job);
         return Next.OTHER_SHAPES;
@@ -240,15 +244,10 @@ final class Pass {
         Optional<Slot> found = plan.at(now.toEpochMilli(), demand, hosts, holds.lastSlotOf(job));
         Optional<Why> objection = found.flatMap(slot -> restraints.against(job, slot, now));
         if (objection.isPresent()) {
-            found = demand.isHeterogeneous()
-                    ? Optional.empty()
-                    : new Narrowing(
-                                    demand,
-                                    some -> plan.at(now.toEpochMilli(), demand, some, null),
-                                    slot -> restraints.allow(job, slot, now))
-                            .among(hosts);
+            boolean isTooMuch = restraints.allowFrom(job, found.orElseThrow()) > 0;
+            found = new Allowance(plan, job, restraints).now(hosts);
             if (found.isEmpty()) {
-                disallowed.put(job.line(), objection.get());
+                disallowed.put(job.line(), new Objection(objection.get(), isTooMuch));
                 return false;
             }
         }

@@ -107,7 +107,7 @@ final class Plan {
     }
 
     /** The nodes that are given are only those of one partition, so a heterogeneous job looks at all of its own. */
-    private static Optional<List<Claim>> choose(Demand demand, List<Host> hosts, Function<Host, Room> roomOf) {
+    static Optional<List<Claim>> choose(Demand demand, List<Host> hosts, Function<Host, Room> roomOf) {
         return demand.isHeterogeneous() ? demand.ensemble().choose(roomOf) : Gang.choose(demand, hosts, roomOf);
     }
 
@@ -132,6 +132,26 @@ final class Plan {
                             : new Sweep(this, demand, demand.candidates(), time, until).firstSlot(before))
                     .or(() -> kept);
         });
+    }
+
+    /** The first time from one on at which the job can have just these claims. */
+    Optional<Slot> earliestWith(Slot slot, long from, Demand demand) {
+        return withLicenses(from, demand, first -> {
+            for (long time = first; time != Profile.NEVER; time = changeAfter(slot, demand, time)) {
+                Optional<Slot> found = moved(slot, time, demand);
+                if (found.isPresent()) {
+                    return found;
+                }
+            }
+            return Optional.empty();
+        });
+    }
+
+    private long changeAfter(Slot slot, Demand demand, long time) {
+        return slot.claims().stream()
+                .mapToLong(claim -> changeAfter(claim.host(), demand, time))
+                .min()
+                .orElse(Profile.NEVER);
     }
 
     /** Repeats a search for nodes, each time from a later time on, until the job's licences are free too. */

@@ -22,9 +22,10 @@ import org.jspecify.annotations.Nullable;
  */
 record Reservation(Slot slot, long since, long overtaken) {
     /** Finds the job's earliest slot and enters it in the plan. */
-    static Optional<Reservation> make(Plan plan, Waiting job, @Nullable Reservation before, long now) {
-
-        Optional<Reservation> made = plan.earliest(now, job.demand(), before == null ? null : before.slot)
+    static Optional<Reservation> make(Plan plan, Waiting job, Restraints restraints, @Nullable Reservation before) {
+        long now = plan.now();
+        Optional<Reservation> made = new Allowance(plan, job, restraints)
+                .earliest(before == null ? null : before.slot)
                 .map(slot -> before == null
                         ? new Reservation(slot, now, 0)
                         : new Reservation(slot, before.since, before.overtaken));

@@ -32,6 +32,11 @@ public interface Restraint {
         return Optional.empty();
     }
 
+    /** From when the running jobs leave it these claims, in a plan's time: 0 if they do now, and it may be never. */
+    default long allowsFrom(Job job, Demand demand, List<Claim> claims) {
+        return 0;
+    }
+
     /** Whether it is held back only for want of facts that a new operator is still gathering. */
     default boolean awaitsFacts(Job job, Demand demand) {
         return false;

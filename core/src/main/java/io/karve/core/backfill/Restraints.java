@@ -56,6 +56,14 @@ final class Restraints {
         return Optional.empty();
     }
 
+    long allowFrom(Waiting job, Slot slot) {
+        long from = 0;
+        for (Restraint restraint : all) {
+            from = Math.max(from, restraint.allowsFrom(job.job(), job.demand(), slot.claims()));
+        }
+        return from;
+    }
+
     /** Whether all that hold it back only lack facts. */
     boolean awaitFacts(Waiting job, Instant now) {
         return all.stream()

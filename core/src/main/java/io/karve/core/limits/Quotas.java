@@ -4,6 +4,7 @@ import io.karve.core.allocation.Choices;
 import io.karve.core.allocation.Claim;
 import io.karve.core.allocation.Demand;
 import io.karve.core.allocation.Horizon;
+import io.karve.core.allocation.Profile;
 import io.karve.core.allocation.Site;
 import io.karve.core.backfill.Restraint;
 import io.karve.core.job.Job;
@@ -237,6 +238,21 @@ public final class Quotas implements Restraint {
                 .or(() -> earmarks.against(job.id(), terms, amount, end, books).map(Limit::kept))
                 .or(() -> shortfall(
                         terms, amount, holder -> promisedBy(holder).plus(earmarks.keptFrom(job.id(), holder))));
+    }
+
+    @Override
+    public long allowsFrom(Job job, Demand demand, List<Claim> claims) {
+        if (isIdle()) {
+            return 0;
+        }
+        Terms terms = rulebook.of(job, demand);
+        Amount amount = amountOf(demand, claims);
+        return refusal(terms, amount).isPresent()
+                ? Profile.NEVER
+                : inTheWay(terms, amount)
+                        .mapToLong(limit -> books.whenAtMost(limit, limit.most() - amount.of(limit)))
+                        .max()
+                        .orElse(0);
     }
 
     private Optional<Why> against(Terms terms, Amount amount) {

@@ -151,6 +151,21 @@ class QuotasTest {
     }
 
     @Test
+    void aJobForWhichTheFreeNodeIsTooLargeHasOneReservedThatItsLimitAllows() {
+        var mixed = new Scenario(Sites.node("big").cores(16), Sites.node("small")).firstCome();
+        mixed.feed(
+                account("lab").limits("total.CORES=8").put(), account("other").put());
+        JobId running = mixed.submit("account=other nodeList=small timeLimit=10");
+        JobId job = mixed.submit("account=lab exclusive=true timeLimit=10");
+        JobId behind = mixed.submit("account=other nodeList=small timeLimit=60");
+
+        assertThat(mixed.state(behind)).startsWith("PD");
+        assertThat(mixed.estimates().get(job).nodes()).containsExactly("small");
+        mixed.finish(running, 0);
+        assertThat(mixed.state(job)).isEqualTo("R");
+    }
+
+    @Test
     void eachTaskOfAnArrayCountsAsAJob() {
         lab.feed(account("lab")
                 .limits("perUser.RUNNING_JOBS=2 perUser.SUBMITTED_JOBS=6")
