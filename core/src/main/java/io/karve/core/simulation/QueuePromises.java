@@ -12,6 +12,7 @@ import io.karve.jobspec.value.JobId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.Map;
 import java.util.Objects;
@@ -23,6 +24,9 @@ final class QueuePromises {
     private static final Duration SLACK = Duration.ofSeconds(60);
 
     private static final int LOOKS_PER_TURN = 16;
+
+    private static final Comparator<Store.Row> OLDEST_FIRST =
+            Comparator.comparing(Store.Row::agesFrom).thenComparing(row -> row.job.id());
 
     /** It holds while nothing disturbs the cluster, and no older job comes to wait. */
     private record Word(Store.Row row, Instant start, int disturbances) {}
@@ -43,7 +47,7 @@ final class QueuePromises {
     }
 
     void waits(Store.Row row) {
-        if (word != null && row.job.id().compareTo(word.row.job.id()) < 0) {
+        if (word != null && OLDEST_FIRST.compare(row, word.row) < 0) {
             word = null;
         }
     }
@@ -98,7 +102,7 @@ final class QueuePromises {
         // Only the oldest job has nobody ahead of it, and only with every node at work is its plan free of hopes.
         world.store.rows.stream()
                 .filter(row -> !row.deleted && row.waits())
-                .findFirst()
+                .min(OLDEST_FIRST)
                 .filter(row -> row.tasks.isEmpty() && row.array == null && isSteady())
                 .ifPresent(row -> machine.outlookOf(row.job.id(), now)
                         .map(outlook -> outlook.estimates().get(row.job.id()))

@@ -107,6 +107,10 @@ final class Store {
             return job.request().arrayTask().orElseThrow().index();
         }
 
+        Instant agesFrom() {
+            return (status == null ? job : job.changed(status.changes())).agesFrom();
+        }
+
         boolean waits() {
             return status == null || status.phase() == Phase.PENDING;
         }
