@@ -247,9 +247,11 @@ public final class Quotas implements Restraint {
         }
         Terms terms = rulebook.of(job, demand);
         Amount amount = amountOf(demand, claims);
-        return refusal(terms, amount).isPresent()
-                ? Profile.NEVER
-                : inTheWay(terms, amount)
+        if (refusal(terms, amount).isPresent()) {
+            // If its least size is refused too, that is for want of facts, and no choice of nodes is at fault.
+            return refusal(terms, least(demand)).isPresent() ? 0 : Profile.NEVER;
+        }
+        return inTheWay(terms, amount)
                         .mapToLong(limit -> books.whenAtMost(limit, limit.most() - amount.of(limit)))
                         .max()
                         .orElse(0);
