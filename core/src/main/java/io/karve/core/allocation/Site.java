@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.WeakHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The partitions and the nodes' ledgers. */
@@ -201,12 +202,17 @@ public final class Site {
 
     /** Enters a job's shares in the ledgers, or a new end for them. */
     public void occupy(JobId job, Start start) {
+        occupy(job, start, _ -> true);
+    }
+
+    /** For a job that may have left some of its nodes already. */
+    public void occupy(JobId job, Start start, Predicate<Share> held) {
         long until = endOf(job, start);
         licenses.hold(job, start.licenses(), until);
         roomChanges++;
         for (Share share : start.allocation().shares()) {
             Host host = hosts.get(share.node());
-            if (host != null) {
+            if (host != null && held.test(share)) {
                 host.occupy(job, share, start.at().toEpochMilli(), until, start.lendsCores());
             }
         }

@@ -276,8 +276,7 @@ final class LifeCycle {
         }
         Start start = status.start();
         if (entry.run != null && !entry.closing && start != null && !start.equals(entry.run.start)) {
-            entry.run.retime(start);
-            site.occupy(entry.id(), start);
+            retime(entry.run, start);
         }
         if (entry.run != null && !entry.closing) {
             site.charges().note(entry.job, status);
@@ -292,6 +291,16 @@ final class LifeCycle {
         } else {
             outbox.add(new Effect.WriteJob(entry.id(), status));
         }
+    }
+
+    /** What the run has given back is not taken again, since nothing would release it a second time. */
+    private void retime(Run run, Start start) {
+        run.retime(start);
+        site.occupy(
+                run.attempt.job(),
+                start,
+                share -> run.partOn(share.node()).filter(Part::isClear).isEmpty());
+        releaseLicenses(run);
     }
 
     void written(JobEntry entry, Instant now) {

@@ -185,4 +185,19 @@ class NodeTroubleTest {
         assertThat(one.state(job.id())).isEqualTo("R");
         assertThat(one.report(job.id()).status().attempt()).isEqualTo(1);
     }
+
+    @Test
+    void aNodeStaysFreeIfTheJobThatItHasLostIsResumedJustThen() {
+        var one = Scenario.lab(1);
+        JobId job = one.submit("tasks=8");
+        one.pauseWrites(job);
+        one.feed(
+                new Event.ChangeJob(1, job, Event.JobChange.SUSPEND, 0L, true, ""),
+                new Event.ChangeJob(2, job, Event.JobChange.RESUME, 0L, true, ""));
+        one.reboot("n1");
+        one.landWrites();
+
+        assertThat(one.state(job)).startsWith("NF");
+        assertThat(one.state(one.submit("tasks=8"))).isEqualTo("R");
+    }
 }
