@@ -103,6 +103,13 @@ public final class Tally {
         return active.values().stream().anyMatch(status -> status.phase() == Phase.PENDING);
     }
 
+    /** All that wait, with the mark or with a status of their own. */
+    public IndexSet pending() {
+        BitSet pending = (BitSet) bits(Mark.WAITING).clone();
+        active.forEach((index, status) -> pending.set(index, status.phase() == Phase.PENDING));
+        return IndexSet.of(pending);
+    }
+
     public boolean isOver() {
         return active.isEmpty() && bits(Mark.WAITING).isEmpty();
     }

@@ -12,8 +12,10 @@ import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -37,6 +39,9 @@ final class ArrayEntry {
     /** The same for the write under way. */
     final List<Runnable> inWrite = new ArrayList<>();
 
+    /** The tasks whose start is decided and not yet stored, on which no other job may count. */
+    final Set<Integer> starting = new HashSet<>();
+
     /** The waiting tasks that may start, as far as holds go. */
     IndexSet startable = IndexSet.EMPTY;
     /** Those whose counterpart in another array has not succeeded. */
@@ -52,6 +57,7 @@ final class ArrayEntry {
     final NodeFaults faults = new NodeFaults();
 
     private final Consumer<JobId> onStored;
+    private int unstoredDrops;
 
     ArrayEntry(JobEntry head, ArraySpec spec, ArrayStatus stored, Consumer<JobId> onStored) {
         this.head = head;
@@ -64,6 +70,11 @@ final class ArrayEntry {
 
     boolean hasWaiting() {
         return !tally.marked(Mark.WAITING).isEmpty();
+    }
+
+    /** Whether it is stored of every task that it has started, or never will. */
+    boolean haveAllStarted() {
+        return !hasWaiting() && !tally.hasUpdatedWaiting() && starting.isEmpty() && unstoredDrops == 0;
     }
 
     OptionalInt indexOf(JobId id) {
@@ -98,7 +109,13 @@ final class ArrayEntry {
 
     /** The entry has a new status, and is told when that is stored. */
     void decided(JobEntry entry, JobStatus before) {
-        entry.job.request().arrayTask().ifPresent(task -> tally.note(task.index(), before, entry.status));
+        entry.job.request().arrayTask().ifPresent(task -> {
+            tally.note(task.index(), before, entry.status);
+            if (before.start() == null && entry.status.start() != null) {
+                starting.add(task.index());
+                unwritten.add(() -> starting.remove(task.index()));
+            }
+        });
         unwritten.add(() -> onStored.accept(entry.id()));
     }
 
@@ -114,7 +131,8 @@ final class ArrayEntry {
     /** Cancels those of the tasks that only wait. Their entries are on their way out. */
     void drop(IndexSet some, @Nullable Long uid, Instant now) {
         if (tally.drop(some.minus(busy()), new ArrayStatus.Drop(now, uid))) {
-            unwritten.add(() -> {});
+            unstoredDrops++;
+            unwritten.add(() -> unstoredDrops--);
         }
     }
 

@@ -112,9 +112,7 @@ final class Dependents {
         if (entry.array != null && entry.isHead() && entry.status.phase() == Phase.PENDING) {
             // As in Slurm, an array has started when all of its tasks have.
             Instant since = Objects.requireNonNullElse(before.since(), now);
-            entry.fate = entry.array.hasWaiting() || entry.array.tally.hasUpdatedWaiting()
-                    ? Fate.WAITING
-                    : new Fate(Fate.Stage.STARTED, since);
+            entry.fate = entry.array.haveAllStarted() ? new Fate(Fate.Stage.STARTED, since) : Fate.WAITING;
         } else if (entry.isIdle() || (entry.closing && entry.run != null)) {
             entry.fate = Fate.of(Objects.requireNonNullElse(entry.afterRecord, entry.status));
         }

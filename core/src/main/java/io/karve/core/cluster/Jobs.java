@@ -297,7 +297,7 @@ final class Jobs implements TaskArrays.Table {
                 .pass(
                         now,
                         id -> find(id).map(entry -> entry.array)
-                                .flatMap(arrays::next)
+                                .flatMap(arrays::successor)
                                 .map(task -> task.job))
                 .forEach((id, start) -> find(id).ifPresent(entry -> start(entry, start, now)));
         for (JobId id : scheduler.takeUnneededLenders()) {

@@ -1,6 +1,5 @@
 package io.karve.core.cluster;
 
-import io.karve.core.array.Mark;
 import io.karve.core.dependencies.Cycles;
 import io.karve.core.dependencies.Fate;
 import io.karve.core.dependencies.Standing;
@@ -17,7 +16,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +66,7 @@ final class Parents {
         if (own == null || !isTaskForTask(term) || whole.stage() == Fate.Stage.MISSING) {
             return whole;
         }
-        IndexSet waiting = waitingIn(own);
+        IndexSet waiting = own.tally.pending();
         Matches matches = matches(term, own.indices);
         if (waiting.intersects(matches.hopeless())
                 && waiting.minus(lostWith(term, own.indices)).isEmpty()) {
@@ -77,16 +75,6 @@ final class Parents {
         return waiting.isEmpty() || waiting.intersects(matches.met())
                 ? new Fate(Fate.Stage.SUCCEEDED, null)
                 : Fate.WAITING;
-    }
-
-    /** A task that a command has changed is judged alone. */
-    private IndexSet waitingIn(ArrayEntry own) {
-        return child.job
-                .request()
-                .arrayTask()
-                .filter(_ -> !child.status.changes().isEmpty())
-                .map(task -> IndexSet.of(IntStream.of(task.index())))
-                .orElseGet(() -> own.tally.marked(Mark.WAITING));
     }
 
     /** The indices that can never meet this term, or another that must be met with it. */
@@ -115,7 +103,9 @@ final class Parents {
         if (array == null || !array.indices.contains(index.getAsInt())) {
             return Fate.MISSING;
         }
-        Fate task = Fate.of(array.tally.statusOf(index.getAsInt()));
+        Fate task = array.starting.contains(index.getAsInt())
+                ? Fate.WAITING
+                : Fate.of(array.tally.statusOf(index.getAsInt()));
         // The tally keeps no times of a task that has ended.
         return task.hasEnded() ? new Fate(task.stage(), parent.job.submitted()) : task;
     }

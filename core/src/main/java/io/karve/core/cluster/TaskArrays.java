@@ -233,8 +233,20 @@ final class TaskArrays {
         }
     }
 
-    /** Gives the next waiting task its turn. A pass asks for one as each starts, so no job behind the array overtakes it. */
-    Optional<JobEntry> next(ArrayEntry array) {
+    /**
+     * A pass asks for one as each task starts, so no job behind the array overtakes it. One that the tally has as waiting may
+     * still await the write that ends its last run.
+     */
+    Optional<JobEntry> successor(ArrayEntry array) {
+        Optional<JobEntry> task = next(array);
+        while (task.isPresent() && !task.get().mayStart()) {
+            task = next(array);
+        }
+        return task;
+    }
+
+    /** Gives the next waiting task its turn. */
+    private Optional<JobEntry> next(ArrayEntry array) {
         int index = array.room > 0 ? array.startable.next(array.lastInLine + 1) : -1;
         if (index < 0) {
             return Optional.empty();

@@ -2,7 +2,6 @@ package io.karve.core.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.karve.core.job.Phase;
 import io.karve.jobspec.request.JobRequest;
 import io.karve.jobspec.value.JobId;
 import java.util.List;
@@ -109,13 +108,13 @@ class ArrayWaitsTest {
     }
 
     @Test
-    void aChangedTaskIsCancelledOnceItsCounterpartHasFailed() {
+    void aChangedTaskSaysSoOnceItsCounterpartHasFailed() {
         JobId first = lab.submit("array=0-1");
-        JobId second = lab.submit("array=0-1 killOnInvalidDep=true dependency=aftercorr:" + first);
+        JobId second = lab.submit("array=0-1 dependency=aftercorr:" + first);
         assertThat(lab.update(task(second, 1), false, "comment", "changed")).isEmpty();
         lab.finish(task(first, 0), 0);
         lab.finish(task(first, 1), 1);
-        assertThat(lab.records(task(second, 1))).containsExactly(Phase.CANCELLED);
+        assertThat(stateOf(second, 1)).isEqualTo("PD DependencyNeverSatisfied");
         assertThat(stateOf(second, 0)).isEqualTo("R");
     }
 
@@ -130,5 +129,36 @@ class ArrayWaitsTest {
         lab.finish(task(one, 1), 1);
         lab.finish(task(other, 0), 1);
         assertThat(lab.state(both)).isEqualTo("PD DependencyNeverSatisfied");
+    }
+
+    @Test
+    void aTasksStartCountsForOthersOnlyOnceItIsStored() {
+        JobId array = lab.submit("array=0-1%1");
+        JobId afterAll = lab.submit("dependency=after:" + array);
+        JobId afterOne = lab.submit("dependency=after:" + array + "_1");
+        lab.pauseWrites(array);
+        lab.finish(task(array, 0), 0);
+        JobId later = lab.submit("dependency=after:" + array + "_1");
+        lab.pass(1);
+        assertThat(Stream.of(afterAll, afterOne, later).map(lab::state)).containsOnly("PD Dependency");
+        lab.landWrites();
+        assertThat(Stream.of(afterAll, afterOne, later).map(lab::state)).containsOnly("R");
+    }
+
+    @Test
+    void aRequeuedTaskStartsAgainOnlyOnceItsLastEndIsStored() {
+        var one = Scenario.lab(1);
+        JobId array = one.submit("array=0-2");
+        one.drain("n1");
+        one.command(array, Event.JobChange.REQUEUE);
+        one.stopped(task(array, 0));
+        one.stopped(task(array, 1));
+        one.pauseWrites(array);
+        one.stopped(task(array, 2));
+        one.resume("n1");
+        one.landWrites();
+
+        assertThat(one.on("n1").keySet().stream().map(attempt -> attempt.job()))
+                .containsExactlyInAnyOrder(task(array, 0), task(array, 1), task(array, 2));
     }
 }
