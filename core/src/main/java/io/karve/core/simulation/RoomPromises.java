@@ -39,8 +39,9 @@ record RoomPromises(World world) {
 
     void retimed(Trail trail, Share share, Timing timing) {
         if (timing.yields() == Timing.Yield.CORES) {
+            // A Job that is deleted while its suspension is being written has nowhere left to store that.
             require(
-                    timing.suspended() && trail.storedAsLending,
+                    timing.suspended() && (trail.storedAsLending || trail.row.deleted),
                     "cores are lent only by a stored suspension",
                     trail.attempt);
             trail.lendsOn.add(share.node());
