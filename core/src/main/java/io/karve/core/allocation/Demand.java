@@ -351,7 +351,7 @@ public final class Demand {
                     .orElseThrow();
         }
         if (leastSize == null) {
-            leastSize = Gang.narrowest(this, sample(_ -> true))
+            leastSize = narrowest()
                     .map(this::sizeOf)
                     .orElseGet(() -> new Size(
                             minNodes,
@@ -361,6 +361,11 @@ public final class Demand {
                             clamp(division.gpus(minNodes))));
         }
         return leastSize;
+    }
+
+    /** The claims on idle nodes that make up its least size. */
+    public Optional<List<Claim>> narrowest() {
+        return ensemble != null ? ensemble.narrowest() : Gang.narrowest(this, sample(_ -> true));
     }
 
     /** No more CPUs or GPUs than it would take on any one kind of node, as whole nodes and whole cores differ in size. */

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -47,6 +48,15 @@ public final class Ensemble {
 
     /** Part after part. Each gets the nodes that it would as an ordinary job, of those that the others can spare. */
     public Optional<List<Claim>> choose(Function<Host, Room> roomOf) {
+        return choose(roomOf, (part, open) -> Gang.choose(part, open, roomOf));
+    }
+
+    Optional<List<Claim>> narrowest() {
+        return choose(Host::offered, Gang::narrowest);
+    }
+
+    private Optional<List<Claim>> choose(
+            Function<Host, Room> roomOf, BiFunction<Demand, List<Host>, Optional<List<Claim>>> forPart) {
         return Seating.find(parts, candidates(), roomOf).map(seats -> {
             var claims = new ArrayList<Claim>();
             for (Demand part : parts) {
@@ -54,7 +64,7 @@ public final class Ensemble {
                 List<Host> open = part.candidates().stream()
                         .filter(host -> !seats.containsKey(host))
                         .toList();
-                for (Claim claim : Gang.choose(part, open, roomOf).orElseThrow()) {
+                for (Claim claim : forPart.apply(part, open).orElseThrow()) {
                     seats.put(claim.host(), part);
                     claims.add(claim);
                 }
@@ -75,10 +85,10 @@ public final class Ensemble {
                 .toList();
     }
 
-    /** What the parts would get of idle nodes, or what they ask for if they could not start there. */
+    /** The least that the parts would get of idle nodes, or what they ask for if they could not start there. */
     public List<HetPart> least() {
         if (least == null) {
-            least = choose(Host::offered)
+            least = narrowest()
                     .map(this::partsOf)
                     .orElseGet(() -> parts.stream()
                             .map(part -> priced(part, part.leastSize()))

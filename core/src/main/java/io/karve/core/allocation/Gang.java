@@ -20,6 +20,7 @@ public final class Gang {
     private final List<Offer> others = new ArrayList<>();
 
     private boolean switched;
+    private boolean sparesSleepers = true;
 
     private Gang(Demand demand, List<Host> hosts, Function<Host, Room> roomOf) {
         this.demand = demand;
@@ -74,7 +75,7 @@ public final class Gang {
 
     /** Most jobs want one node, and then most nodes can be passed over without working out what they hold. */
     private static Optional<Offer> tightest(Demand demand, List<Host> hosts, Function<Host, Room> roomOf) {
-        Comparator<Offer> tightness = tightness(demand);
+        Comparator<Offer> tightness = tightness(demand, true);
         Offer best = null;
         for (Host host : hosts) {
             var offer = new Offer(host, roomOf.apply(host), (int) demand.leastUnits());
@@ -103,8 +104,10 @@ public final class Gang {
                 .flatMap(near -> near.claims(near.wantedNodes()));
     }
 
+    /** On idle nodes. Limits judge a job by this, so it must not turn on which of them are asleep. */
     static Optional<List<Claim>> narrowest(Demand demand, List<Host> hosts) {
         var gang = new Gang(demand, hosts, Host::offered);
+        gang.sparesSleepers = false;
         return gang.claims(gang.fewestNodes());
     }
 
@@ -169,22 +172,23 @@ public final class Gang {
         long each = Math.ceilDiv(units - onRequired, wanted);
         List<Offer> ample =
                 others.stream().filter(offer -> offer.capacity() >= each).toList();
+        Comparator<Offer> tightness = tightness(demand, sparesSleepers);
         if (ample.size() < wanted) {
             return others.stream()
-                    .sorted(Comparator.comparingInt(Offer::capacity).reversed().thenComparing(tightness(demand)))
+                    .sorted(Comparator.comparingInt(Offer::capacity).reversed().thenComparing(tightness))
                     .limit(wanted)
                     .toList();
         }
         return wanted == 1
-                ? List.of(Collections.min(ample, tightness(demand)))
-                : ample.stream().sorted(tightness(demand)).limit(wanted).toList();
+                ? List.of(Collections.min(ample, tightness))
+                : ample.stream().sorted(tightness).limit(wanted).toList();
     }
 
     /** Lets nodes sleep, and keeps GPU nodes for the jobs that need them, whole nodes whole, and reservations off idle nodes. */
-    private static Comparator<Offer> tightness(Demand demand) {
+    private static Comparator<Offer> tightness(Demand demand, boolean sparesSleepers) {
         boolean wantsGpus = demand.shape().gpus().isAsked();
         return (one, other) -> {
-            if (one.host.drowsiness() != other.host.drowsiness()) {
+            if (sparesSleepers && one.host.drowsiness() != other.host.drowsiness()) {
                 return one.host.drowsiness() - other.host.drowsiness();
             }
             int order = wantsGpus

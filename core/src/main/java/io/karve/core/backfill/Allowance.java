@@ -61,14 +61,14 @@ record Allowance(Plan plan, Waiting job, Restraints restraints) {
         Function<List<Host>, Optional<Slot>> search = some -> Plan.choose(
                         job.demand(), some, host -> host.service() == Host.Service.OUT ? Room.NONE : host.offered())
                 .map(claims -> new Slot(plan.now(), claims));
-        List<Host> hosts = job.demand().candidates();
-        return narrowed(hosts, search, this::isInTime).or(() -> search.apply(hosts));
+        return narrowed(job.demand().candidates(), search, this::isInTime)
+                .or(() -> job.demand().narrowest().map(claims -> new Slot(plan.now(), claims)));
     }
 
     private Optional<Slot> narrowed(
             List<Host> hosts, Function<List<Host>, Optional<Slot>> search, Predicate<Slot> allowed) {
         return job.demand().isHeterogeneous()
-                ? Optional.empty()
+                ? search.apply(hosts).filter(allowed)
                 : new Narrowing(job.demand(), search, allowed).among(hosts);
     }
 }

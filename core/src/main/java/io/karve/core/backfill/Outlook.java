@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A plan of the whole queue as it was at one moment: first the reservations as a pass would make them, then all the rest.
@@ -71,7 +72,7 @@ public final class Outlook {
         for (Waiting job = walk.next(); job != null; job = walk.next()) {
             if (pledges.has(job.id())) {
                 walk.follow();
-            } else if (isPlanned(job)) {
+            } else if (isPlanned(job) || keeps(job, reservations.get(job.key()))) {
                 if (counts.merge(job.lane(), 1, Integer::sum) > site.settings().reservations()) {
                     walk.leaveLane();
                 } else {
@@ -80,6 +81,10 @@ public final class Outlook {
                 }
             }
         }
+    }
+
+    private boolean keeps(Waiting job, @Nullable Reservation earlier) {
+        return earlier != null && site.standing(job.demand()).isEmpty() && restraints.endBefore(job, earlier.slot());
     }
 
     private void reserve(Waiting job, Map<Waiting.Key, Reservation> reservations) {

@@ -201,13 +201,16 @@ final class Pass {
         return Next.SAME_SHAPE_TOO;
     }
 
-    /** For a job that is held back. A restart must cost it no reservation. */
+    /** For a job that is held back. Neither a restart nor backfill must cost it its reservation. */
     private Next passOver(Waiting job, boolean mayReserve) {
         if (site.standing(job.demand()).isPresent()) {
             return Next.OTHER_SHAPES;
         }
         if (mayReserve && isNewOperator && restraints.awaitFacts(job, now)) {
             awaitedFacts = true;
+            return reserve(job);
+        }
+        if (mayReserve && restraints.endBefore(job, holds.lastSlotOf(job))) {
             return reserve(job);
         }
         restraints.keepPlace(job);

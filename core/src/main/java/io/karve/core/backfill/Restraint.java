@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Something other than room that can keep a waiting job from starting. A job that is held back takes no reservation of
+ * Something other than room that can keep a waiting job from starting. A job that is held back takes no new reservation of
  * nodes. Jobs of one shape, owner, account and QOS must get the same answer, since a pass asks only the first.
  */
 public interface Restraint {

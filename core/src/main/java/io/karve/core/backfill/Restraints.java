@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The one place that says whether a waiting job may start now, room apart. */
 final class Restraints {
@@ -62,6 +63,12 @@ final class Restraints {
             from = Math.max(from, restraint.allowsFrom(job.job(), job.demand(), slot.claims()));
         }
         return from;
+    }
+
+    /** For a job that is held back: whether the jobs that fill its limit, as backfilled ones may, end by its reserved start. */
+    boolean endBefore(Waiting job, @Nullable Slot reserved) {
+        long from = reserved == null ? 0 : allowFrom(job, reserved);
+        return reserved != null && from > 0 && from <= reserved.start();
     }
 
     /** Whether all that hold it back only lack facts. */

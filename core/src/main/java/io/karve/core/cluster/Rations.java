@@ -4,6 +4,7 @@ import io.karve.core.allocation.Site;
 import io.karve.core.job.Association;
 import io.karve.core.job.Job;
 import io.karve.core.job.Phase;
+import io.karve.core.job.Reason;
 import io.karve.core.limits.Quotas;
 import io.karve.jobspec.value.JobId;
 import java.time.Instant;
@@ -28,6 +29,10 @@ final class Rations {
     private final Agenda<JobId> agenda;
     private final Map<Line, NavigableSet<JobId>> outside = new HashMap<>();
     private final Map<JobId, Line> lineOf = new HashMap<>();
+
+    /** Those inside whose dependency is unmet. They keep out no earlier job, which may be what they wait for. */
+    private final NavigableSet<JobId> dependents = new TreeSet<>();
+
     private long seen;
     private long reviewed;
     private Instant notBefore = Instant.EPOCH;
@@ -114,8 +119,13 @@ final class Rations {
         entry.atDoor = null;
         if (entry.status.phase().isFinal()) {
             entry.inside = entry.array != null && !entry.isHead();
+        } else if (awaitsOthers(entry)) {
+            if (entry.inside && (entry.array == null || entry.isHead())) {
+                dependents.add(entry.id());
+            }
         } else if (!entry.inside) {
-            entry.atDoor = quotas.waitAtDoor(entry.job, waiting(entry)).orElse(null);
+            entry.atDoor = quotas.waitAtDoor(entry.job, waiting(entry), dependents.tailSet(entry.id(), false))
+                    .orElse(null);
             entry.inside = entry.atDoor == null
                     && site.accounts().knows(entry.job.owner().name());
             if (entry.atDoor != null) {
@@ -131,7 +141,13 @@ final class Rations {
         count(entry);
     }
 
+    /** It does not try the door meanwhile, or it could take the place that the job it waits for needs. */
+    private static boolean awaitsOthers(JobEntry entry) {
+        return entry.awaits != null && entry.awaits.reason() == Reason.DEPENDENCY;
+    }
+
     private void leave(JobId id) {
+        dependents.remove(id);
         Line line = lineOf.remove(id);
         if (line != null) {
             outside.computeIfPresent(line, (_, ids) -> ids.remove(id) && ids.isEmpty() ? null : ids);

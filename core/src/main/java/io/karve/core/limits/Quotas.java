@@ -252,9 +252,9 @@ public final class Quotas implements Restraint {
             return refusal(terms, least(demand)).isPresent() ? 0 : Profile.NEVER;
         }
         return inTheWay(terms, amount)
-                        .mapToLong(limit -> books.whenAtMost(limit, limit.most() - amount.of(limit)))
-                        .max()
-                        .orElse(0);
+                .mapToLong(limit -> books.whenAtMost(limit, limit.most() - amount.of(limit)))
+                .max()
+                .orElse(0);
     }
 
     private Optional<Why> against(Terms terms, Amount amount) {
@@ -297,16 +297,30 @@ public final class Quotas implements Restraint {
                 job,
                 jobs,
                 underWay,
+                List.of(),
                 (limit, held) -> jobs > limit.most() ? limit.refusal(jobs).message() : limit.overflow(held, jobs));
     }
 
-    /** The same for a job that nobody can be told to bring again, and that waits outside the queue instead. */
-    public Optional<Why> waitAtDoor(Job job, long jobs) {
+    /**
+     * The same for a job that nobody can be told to bring again, and that waits outside the queue instead.
+     *
+     * @param yielding those inside that do not count against it
+     */
+    public Optional<Why> waitAtDoor(Job job, long jobs, Collection<JobId> yielding) {
         return full(
-                job, jobs, List.of(), (limit, _) -> jobs > limit.most() ? limit.refusal(jobs) : limit.waiting(jobs));
+                job,
+                jobs,
+                List.of(),
+                yielding,
+                (limit, _) -> jobs > limit.most() ? limit.refusal(jobs) : limit.waiting(jobs));
     }
 
-    private <T> Optional<T> full(Job job, long jobs, Collection<Job> underWay, BiFunction<Limit, Long, T> words) {
+    private <T> Optional<T> full(
+            Job job,
+            long jobs,
+            Collection<Job> underWay,
+            Collection<JobId> yielding,
+            BiFunction<Limit, Long, T> words) {
         if (isIdle()) {
             return Optional.empty();
         }
@@ -315,6 +329,9 @@ public final class Quotas implements Restraint {
                 Circle circle = limit.circle();
                 long held = books.heldBy(circle).submitted()
                         - books.partOf(job.id(), circle).submitted()
+                        - yielding.stream()
+                                .mapToLong(other -> books.partOf(other, circle).submitted())
+                                .sum()
                         + underWay.stream()
                                 .filter(other -> submittedUnder(other).circles.contains(circle))
                                 .mapToLong(Quotas::jobsIn)

@@ -473,4 +473,19 @@ class PowerSavingTest {
 
         assertThat(at(Stage.POWERED_DOWN)).containsExactly("n3", "n4", "n5");
     }
+
+    @Test
+    void aJobIsJudgedByTheSmallNodeThatItsLimitAllowsThoughOnlyALargeOneIsAwake() {
+        lab.put(Sites.node("n2").cores(16)).put(Sites.node("n3").cores(4)).put(Sites.partition("main", "n[2-4]"));
+        lab.feed(Policies.account("lab").limits("total.CORES=12").put());
+        policy(100, Set.of("n2"));
+        pass(IDLE + 2);
+        pass(SHUTDOWN);
+
+        JobId job = lab.submit("exclusive=true nodes=2");
+        pass(2);
+        boot();
+
+        assertThat(lab.report(job).nodes()).containsExactly("n3", "n4");
+    }
 }

@@ -166,6 +166,43 @@ class QuotasTest {
     }
 
     @Test
+    void aJobKeepsItsReservedStartWhileABackfilledOneFillsItsLimit() {
+        var two = Scenario.lab(2).firstCome();
+        two.feed(
+                account("lab").limits("total.RUNNING_JOBS=1").put(),
+                account("other").put());
+        two.submit("account=other nodeList=n1 tasks=8 timeLimit=60");
+        JobId wide = two.submit("account=lab tasks=16 timeLimit=60");
+        var reserved = two.estimates().get(wide);
+
+        assertThat(two.state(two.submit("account=lab timeLimit=10"))).isEqualTo("R");
+        assertThat(two.state(two.submit("account=other timeLimit=600"))).startsWith("PD");
+        assertThat(two.estimates().get(wide)).isEqualTo(reserved);
+    }
+
+    @Test
+    void anExclusiveRangeGetsTheFewNodesOfSeveralKindsThatItWasAdmittedBy() {
+        var mixed = new Scenario(
+                Sites.node("n1").cores(5),
+                Sites.node("n2").cores(6),
+                Sites.node("n3").cores(4),
+                Sites.node("n4").cores(5));
+        mixed.feed(account("lab").limits("total.CORES=14").put());
+
+        assertThat(mixed.report(mixed.submit("exclusive=true nodes=3-4 tasks=6"))
+                        .nodes())
+                .containsExactlyInAnyOrder("n1", "n3", "n4");
+    }
+
+    @Test
+    void aHeterogeneousJobWithARangeGetsItsLeastSizeIfItsLimitAllowsNoMore() {
+        lab.feed(account("lab").limits("total.NODES=2").put());
+
+        assertThat(lab.report(lab.submit("nodes=1-3 furtherParts={nodes=1}")).nodes())
+                .hasSize(2);
+    }
+
+    @Test
     void eachTaskOfAnArrayCountsAsAJob() {
         lab.feed(account("lab")
                 .limits("perUser.RUNNING_JOBS=2 perUser.SUBMITTED_JOBS=6")
@@ -184,6 +221,18 @@ class QuotasTest {
         assertThat(refusal("array=1-2")).isEmpty();
         lab.command(array, Event.JobChange.CANCEL);
         assertThat(refusal("array=1-4")).isEmpty();
+    }
+
+    @Test
+    void noJobTakesThePlaceAmongTheSubmittedThatTheOneItWaitsForNeeds() {
+        lab.feed(account("lab").limits("total.SUBMITTED_JOBS=2").put());
+        JobId running = lab.submit("");
+        JobId array = lab.apply("array=0-1");
+        JobId after = lab.apply("dependency=afterok:" + array);
+        JobId byCommand = lab.submit("dependency=afterok:" + array);
+
+        lab.finish(running, 0);
+        assertThat(states(array, after, byCommand)).containsExactly("R", "PD Dependency", "PD Dependency");
     }
 
     @Test
