@@ -121,7 +121,8 @@ class AllocationTest extends LabTest {
     @Test
     void secondInterruptKillsTasksThatIgnoreTheFirst() {
         startSleeper("srun env --ignore-signal=INT");
-        sh.awaitOutput("kill -INT $(<pid); cat status", "137");
+        sh.awaitOutput("grep -m1 -o forcing said || kill -INT $(<pid)", "forcing");
+        sh.awaitOutput("cat status", "137");
     }
 
     @ParameterizedTest
