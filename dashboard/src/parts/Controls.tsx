@@ -1,5 +1,5 @@
 import "./controls.css";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { count } from "./format";
 import { visible } from "./text";
 
@@ -79,9 +79,18 @@ const TYPING_PAUSE = 200;
 
 export function Search({ hint, value, onChange }: { hint: string; value: string; onChange: (words: string) => void }) {
   const [typed, setTyped] = useState(value);
-  useEffect(() => setTyped(value), [value]);
+  // What was sent comes back as the value a moment later, and must not replace what has been typed since.
+  const agreed = useRef(value);
   useEffect(() => {
-    const timer = typed === value ? undefined : setTimeout(() => onChange(typed), TYPING_PAUSE);
+    if (value !== agreed.current) setTyped(value);
+    agreed.current = value;
+  }, [value]);
+  useEffect(() => {
+    if (typed === agreed.current) return undefined;
+    const timer = setTimeout(() => {
+      agreed.current = typed;
+      onChange(typed);
+    }, TYPING_PAUSE);
     return () => clearTimeout(timer);
   }, [typed]);
   return (
