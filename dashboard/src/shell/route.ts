@@ -6,15 +6,15 @@ export interface Route {
   query: URLSearchParams;
 }
 
-function current(): Route {
+export function currentRoute(): Route {
   const [path = "", ...query] = location.hash.slice(1).split("?");
   return { path: path || "/", query: new URLSearchParams(query.join("?")) };
 }
 
 export function useRoute(): Route {
-  const [route, setRoute] = useState(current);
+  const [route, setRoute] = useState(currentRoute);
   useEffect(() => {
-    const update = () => setRoute(current());
+    const update = () => setRoute(currentRoute());
     update();
     addEventListener("hashchange", update);
     return () => removeEventListener("hashchange", update);

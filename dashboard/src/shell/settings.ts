@@ -1,4 +1,4 @@
-import { useRoute } from "./route";
+import { currentRoute, useRoute } from "./route";
 
 export interface Settings {
   /** Empty where the address has none. */
@@ -18,7 +18,11 @@ export function useSettings(): Settings {
     count: (name) => (/^\d{1,9}$/.test(text(name)) ? Number(text(name)) : 0),
     oneOf: <T extends string>(name: string, choices: Record<T, unknown>) =>
       (Object.hasOwn(choices, text(name)) ? text(name) : Object.keys(choices)[0]) as T,
-    change: (values) => location.replace(linkTo(path, { ...Object.fromEntries(query), ...values })),
+    change: (values) => {
+      // A search calls this after a pause, by when the address may have changed.
+      const now = currentRoute();
+      if (now.path === path) location.replace(linkTo(path, { ...Object.fromEntries(now.query), ...values }));
+    },
   };
 }
 
