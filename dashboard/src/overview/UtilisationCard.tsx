@@ -30,9 +30,7 @@ export function UtilisationCard() {
       }
     >
       <div class="utilisation">
-        <Loaded of={utilisation}>
-          {({ periods }) => <Bars key={unit} periods={periods} resource={resource} unit={unit} />}
-        </Loaded>
+        <Loaded of={utilisation}>{({ periods }) => <Bars periods={periods} resource={resource} unit={unit} />}</Loaded>
       </div>
     </Card>
   );
@@ -51,8 +49,10 @@ function Bars({
     periods.map((period) => shareOf(period[part][resource], period.capacity[resource]) ?? null);
   if (shares("used").every((share) => share === null))
     return <Empty>The cluster has had no {RESOURCES[resource]} in this time.</Empty>;
+  // A chart keeps the names that it was made with, so it is made anew when the periods move on.
   return (
     <TimeChart
+      key={`${unit} ${periods[0]?.from ?? ""}`}
       summary={`The share of the ${RESOURCES[resource]} that jobs held, by ${unit}`}
       times={[...periods.keys()]}
       lines={[
