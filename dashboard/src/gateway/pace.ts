@@ -3,10 +3,14 @@ const LONGEST_PAUSE = 60_000;
 /** Resolves after the time, or at once when the signal is aborted. */
 export function pause(ms: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
-    const stop = AbortSignal.any([signal]);
-    stop.onabort = () => resolve();
-    if (stop.aborted) resolve();
-    setTimeout(resolve, ms);
+    const end = () => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", end);
+      resolve();
+    };
+    const timer = setTimeout(end, ms);
+    signal.addEventListener("abort", end);
+    if (signal.aborted) end();
   });
 }
 
