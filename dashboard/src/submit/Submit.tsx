@@ -72,7 +72,7 @@ export function Submit() {
               onInput={(event) => edit(event.currentTarget.value)}
               onScroll={(event) => gutter.current?.scrollTo(0, event.currentTarget.scrollTop)}
               onKeyDown={(event) => {
-                if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) submit();
+                if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat) submit();
               }}
             />
           </div>
