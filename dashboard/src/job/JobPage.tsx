@@ -108,10 +108,14 @@ function ArrayPage({ id, first, tasks, whole, onChange }: ArrayProps) {
   );
   const lines = listing.data?.jobs ?? tasks;
   const phases: Phase[] = [...new Set(lines.map((task) => task.phase))];
+  const refresh = () => {
+    onChange();
+    listing.refresh();
+  };
   return (
     <Page
       title={`Array ${id}: ${visible(first.name)}`}
-      actions={allowed && <Actions id={id} noun="array" lines={lines} onChange={onChange} />}
+      actions={allowed && <Actions id={id} noun="array" lines={lines} onChange={refresh} />}
     >
       <Card title="Summary">
         <Explanation id={id} state={phases.join()} live={phases.some((phase) => LIVE.includes(phase))} />
