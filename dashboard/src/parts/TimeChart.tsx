@@ -72,7 +72,7 @@ export function TimeChart(props: Props) {
     const last = props.times.length - 1;
     const at = chart?.cursor.idx ?? last;
     const time = props.times[{ ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: last }[event.key] ?? -1];
-    if (!chart || time === undefined) return;
+    if (!chart || time === undefined || event.altKey) return;
     event.preventDefault();
     chart.setCursor({ left: chart.valToPos(time, "x"), top: 0 });
   };
