@@ -1,4 +1,5 @@
 import type { Metric, NodeDetail, Series } from "#calls";
+import { useSettings } from "../address/settings";
 import { useCall } from "../gateway/useCall";
 import { useSteady } from "../gateway/useSteady";
 import { Choice } from "../parts/Controls";
@@ -7,7 +8,6 @@ import { Empty, Loaded } from "../parts/Loaded";
 import { Card } from "../parts/Page";
 import { rate } from "../parts/samples";
 import { type Line, TimeChart, timesOf } from "../parts/TimeChart";
-import { useSettings } from "../shell/settings";
 
 const HOUR = 3_600_000;
 const SPANS = { hour: HOUR, day: 24 * HOUR, week: 7 * 24 * HOUR, month: 30 * 24 * HOUR };

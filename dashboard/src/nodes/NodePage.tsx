@@ -1,4 +1,5 @@
 import type { NodeDetail } from "#calls";
+import { linkTo } from "../address/settings";
 import { jobFilter } from "../gateway/call";
 import { useCall } from "../gateway/useCall";
 import { bytes, count, MEBIBYTE, moment } from "../parts/format";
@@ -8,7 +9,6 @@ import { Card, Facts, Page } from "../parts/Page";
 import { visible } from "../parts/text";
 import { QueueTable } from "../queue/QueueTable";
 import { question } from "../queue/question";
-import { linkTo } from "../shell/settings";
 import { ConditionBadge } from "./conditions";
 import { NodeCurves } from "./NodeCurves";
 

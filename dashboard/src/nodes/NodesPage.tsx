@@ -1,4 +1,5 @@
 import type { NodeMap, NodeTile, Rack } from "#calls";
+import { useSettings } from "../address/settings";
 import { useCall } from "../gateway/useCall";
 import { useSteady } from "../gateway/useSteady";
 import { Choice, Pick } from "../parts/Controls";
@@ -8,7 +9,6 @@ import { Empty, Failed, Loaded } from "../parts/Loaded";
 import { Card, Page } from "../parts/Page";
 import { Picture } from "../parts/Picture";
 import { stop } from "../parts/roving";
-import { useSettings } from "../shell/settings";
 import { CONDITIONS, describe, filled, IN_ORDER, nodeLink, squareOf } from "./conditions";
 import { SHADES, sharesOf } from "./shades";
 

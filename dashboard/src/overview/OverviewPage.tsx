@@ -1,12 +1,12 @@
 import "./overview.css";
 import type { ClusterSummary } from "#calls";
+import { linkTo } from "../address/settings";
 import { useCall } from "../gateway/useCall";
 import { Meter, shareOf } from "../parts/Figures";
 import { count, timeLimit } from "../parts/format";
 import { Empty, Loaded } from "../parts/Loaded";
 import { Card, Page } from "../parts/Page";
 import { visible } from "../parts/text";
-import { linkTo } from "../shell/settings";
 import { Resources } from "./Resources";
 import { JobStates, NodeStates } from "./States";
 import { UtilisationCard } from "./UtilisationCard";

@@ -1,5 +1,6 @@
 import type { ClusterSummary, Phase, QueuePage } from "#calls";
 import type { ComponentChildren } from "preact";
+import { linkTo } from "../address/settings";
 import { useCall } from "../gateway/useCall";
 import { CONDITIONS, IN_ORDER, nodeLink, squareOf } from "../nodes/conditions";
 import { PhaseBadge, PHASES } from "../parts/Badge";
@@ -9,7 +10,6 @@ import { Empty, Loaded } from "../parts/Loaded";
 import { Card } from "../parts/Page";
 import { visible } from "../parts/text";
 import { question, reasonsOf } from "../queue/question";
-import { linkTo } from "../shell/settings";
 
 const MOST_REASONS = 4;
 

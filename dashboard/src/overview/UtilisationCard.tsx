@@ -1,4 +1,5 @@
 import type { Amounts, Period } from "#calls";
+import { useSettings } from "../address/settings";
 import { useCall } from "../gateway/useCall";
 import { Choice } from "../parts/Controls";
 import { shareOf } from "../parts/Figures";
@@ -6,7 +7,6 @@ import { percent } from "../parts/format";
 import { Empty, Loaded } from "../parts/Loaded";
 import { Card } from "../parts/Page";
 import { TimeChart } from "../parts/TimeChart";
-import { useSettings } from "../shell/settings";
 
 const RESOURCES = { cpus: "CPUs", gpus: "GPUs", megabytes: "Memory" } satisfies Partial<Record<keyof Amounts, string>>;
 const UNITS = { days: "Days", months: "Months" };

@@ -1,5 +1,6 @@
 import "./plan.css";
 import type { Gap, PlanView } from "#calls";
+import { useSettings } from "../address/settings";
 import { useCall } from "../gateway/useCall";
 import { useSteady } from "../gateway/useSteady";
 import { Choice, Pager, Pick } from "../parts/Controls";
@@ -7,7 +8,6 @@ import { clock, count, duration, plural, timeOption } from "../parts/format";
 import { Empty, Loaded } from "../parts/Loaded";
 import { Card, Page } from "../parts/Page";
 import { visible } from "../parts/text";
-import { useSettings } from "../shell/settings";
 import { MARKS, Timeline } from "./Timeline";
 
 const HOUR = 3_600_000;

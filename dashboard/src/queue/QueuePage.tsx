@@ -1,5 +1,6 @@
 import "./queue.css";
 import type { Phase, QueuePage as Lines } from "#calls";
+import { useSettings } from "../address/settings";
 import { jobFilter } from "../gateway/call";
 import { useIdentity } from "../gateway/identity";
 import { useCall } from "../gateway/useCall";
@@ -11,7 +12,6 @@ import { LIVE } from "../parts/jobs";
 import { Empty, Loaded } from "../parts/Loaded";
 import { Page } from "../parts/Page";
 import { visible } from "../parts/text";
-import { useSettings } from "../shell/settings";
 import { jobsIn, question, reasonsOf } from "./question";
 import { ORDERS, QueueTable } from "./QueueTable";
 

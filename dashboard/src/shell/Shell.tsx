@@ -1,6 +1,7 @@
 import "./shell.css";
 import type { Identity } from "#calls";
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
+import { useRoute } from "../address/route";
 import { CallError } from "../gateway/call";
 import { IdentityContext } from "../gateway/identity";
 import { key } from "../gateway/key";
@@ -9,7 +10,6 @@ import { Empty, Failed, Loaded } from "../parts/Loaded";
 import { Page } from "../parts/Page";
 import { visible } from "../parts/text";
 import { chooseTheme, useTheme } from "../parts/theme";
-import { useRoute } from "./route";
 import { pageAt, PAGES } from "./routes";
 
 /** The navigation, and the page that the address names. */

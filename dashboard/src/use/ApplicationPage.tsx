@@ -1,5 +1,6 @@
 import "./use.css";
 import type { Advice, ApplicationProfile, Phase, Wish } from "#calls";
+import { useSettings } from "../address/settings";
 import { useCall } from "../gateway/useCall";
 import { useSteady } from "../gateway/useSteady";
 import { PhaseBadge, PHASES } from "../parts/Badge";
@@ -9,7 +10,6 @@ import { Empty, Loaded } from "../parts/Loaded";
 import { Card, Page } from "../parts/Page";
 import { rate } from "../parts/samples";
 import { visible } from "../parts/text";
-import { useSettings } from "../shell/settings";
 import { hours, usePeriod } from "./period";
 import { jobsOf } from "./UsePage";
 

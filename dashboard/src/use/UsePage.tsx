@@ -1,6 +1,7 @@
 import "./use.css";
 import type { ApplicationList, ApplicationProfile, Consumer, Lookback } from "#calls";
 import { useState } from "preact/hooks";
+import { linkTo, useSettings } from "../address/settings";
 import { useCall } from "../gateway/useCall";
 import { useSteady } from "../gateway/useSteady";
 import { Pager, Search } from "../parts/Controls";
@@ -10,7 +11,6 @@ import { Empty, Loaded } from "../parts/Loaded";
 import { Card, Page } from "../parts/Page";
 import { rate } from "../parts/samples";
 import { visible } from "../parts/text";
-import { linkTo, useSettings } from "../shell/settings";
 import { hours, usePeriod } from "./period";
 
 const LINES = 8;

@@ -1,7 +1,7 @@
 import type { Lookback } from "#calls";
+import { useSettings } from "../address/settings";
 import { Choice } from "../parts/Controls";
 import { count } from "../parts/format";
-import { useSettings } from "../shell/settings";
 
 /** The first is the default. */
 const PERIODS: Record<Lookback, string> = { MONTH: "30 days", DAY: "Day", WEEK: "Week", YEAR: "Year" };
