@@ -1,10 +1,9 @@
 import type { JobSeries, JobView, Metric } from "#calls";
 import { useCall } from "../gateway/useCall";
-import { bytes, count, percent } from "../parts/format";
+import { bytes, count, percent, rate, watts } from "../parts/format";
 import { LIVE } from "../parts/jobs";
 import { Empty, Loaded } from "../parts/Loaded";
 import { Card } from "../parts/Page";
-import { rate } from "../parts/samples";
 import { type Line, TimeChart, timesOf } from "../parts/TimeChart";
 
 interface Curve {
@@ -43,7 +42,7 @@ const CURVES: Curve[] = [
     ],
     format: rate,
   },
-  { title: "Power", lines: [["POWER", "Drawn"]], format: (watts) => `${count(watts)} W` },
+  { title: "Power", lines: [["POWER", "Drawn"]], format: watts },
 ];
 
 export function Use({ job }: { job: JobView }) {
@@ -112,13 +111,7 @@ function Figure({ curve, series, request }: JobSeries & { curve: Curve }) {
         <h3>{curve.title}</h3>
         <span class="muted">{verdict}</span>
       </div>
-      <TimeChart
-        summary={`${curve.title} over time. ${verdict}`}
-        times={times}
-        lines={lines}
-        format={curve.format}
-        binary={isPeak || curve.format === rate}
-      />
+      <TimeChart summary={`${curve.title} over time. ${verdict}`} times={times} lines={lines} format={curve.format} />
     </div>
   );
 }

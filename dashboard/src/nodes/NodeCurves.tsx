@@ -3,10 +3,9 @@ import { useSettings } from "../address/settings";
 import { useCall } from "../gateway/useCall";
 import { useSteady } from "../gateway/useSteady";
 import { Choice } from "../parts/Controls";
-import { bytes, count, MEBIBYTE } from "../parts/format";
+import { bytes, count, MEBIBYTE, rate, watts } from "../parts/format";
 import { Empty, Loaded } from "../parts/Loaded";
 import { Card } from "../parts/Page";
-import { rate } from "../parts/samples";
 import { type Line, TimeChart, timesOf } from "../parts/TimeChart";
 
 const HOUR = 3_600_000;
@@ -35,7 +34,7 @@ function curvesOf({ node: { hardware } }: NodeDetail): Curves[] {
     { title: "Disks", lines: { DISK_READ: "Read", DISK_WRITE: "Written" }, format: rate },
     { title: "Network", lines: { NETWORK_IN: "In", NETWORK_OUT: "Out" }, format: rate },
     { title: "InfiniBand", lines: { INFINIBAND_IN: "In", INFINIBAND_OUT: "Out" }, format: rate },
-    { title: "Power", lines: { POWER: "Drawn" }, format: (watts: number) => `${count(watts)} W` },
+    { title: "Power", lines: { POWER: "Drawn" }, format: watts },
   ];
 }
 
@@ -77,7 +76,6 @@ function Charts({ series, all }: { series: Series; all: Curves[] }) {
                 times={times}
                 lines={size ? [...drawn, { label: "Installed", values: times.map(() => size), limit: true }] : drawn}
                 format={format}
-                binary={format === bytes || format === rate}
                 height={140}
               />
             </section>

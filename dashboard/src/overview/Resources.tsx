@@ -1,8 +1,8 @@
 import type { Metric, NodeSums } from "#calls";
 import { useCall } from "../gateway/useCall";
 import { shareOf, Tile } from "../parts/Figures";
-import { bytes, count, MEBIBYTE, percent } from "../parts/format";
-import { latest, rate } from "../parts/samples";
+import { bytes, count, MEBIBYTE, percent, rate } from "../parts/format";
+import { latest } from "../parts/samples";
 
 const RECENT = 10 * 60_000;
 

@@ -1,7 +1,7 @@
 import type { Series } from "#calls";
 import { useEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
-import { clock, MISSING } from "./format";
+import { bytes, clock, MISSING, rate } from "./format";
 import { colour, useTheme } from "./theme";
 
 export interface Line {
@@ -17,9 +17,8 @@ interface Props {
   summary: string;
   times: number[];
   lines: Line[];
+  /** With `bytes` or `rate`, the axis steps in powers of two. */
   format: (value: number) => string;
-  /** Whether the axis steps in powers of two. */
-  binary?: boolean;
   height?: number;
   /** The least that the axis reaches. */
   ceiling?: number;
@@ -88,7 +87,7 @@ export function TimeChart(props: Props) {
   );
 }
 
-function options({ lines, format, binary, height = 170, ceiling, barsOf }: Props, width: number): uPlot.Options {
+function options({ lines, format, height = 170, ceiling, barsOf }: Props, width: number): uPlot.Options {
   const grid = { stroke: colour("--line"), width: 1 };
   const axis = { stroke: colour("--muted"), font: `12px ${colour("--font")}`, ticks: { show: false } };
   // Away from the cursor the legend has the latest figures.
@@ -129,7 +128,7 @@ function options({ lines, format, binary, height = 170, ceiling, barsOf }: Props
         size: 76,
         space: 32,
         values: (_, ticks) => ticks.map(format),
-        ...(binary && { incrs: POWERS_OF_TWO }),
+        ...((format === bytes || format === rate) && { incrs: POWERS_OF_TWO }),
       },
     ],
     series: [

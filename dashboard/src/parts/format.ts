@@ -27,6 +27,14 @@ export function bytes(value: number): string {
   return `${count(value / 1024 ** power)} ${UNITS[power] ?? ""}`;
 }
 
+export function rate(bytesPerSecond: number): string {
+  return `${bytes(bytesPerSecond)}/s`;
+}
+
+export function watts(value: number): string {
+  return `${count(value)} W`;
+}
+
 export function percent(share: number): string {
   return `${WHOLE.format(100 * share)} %`;
 }

@@ -1,5 +1,4 @@
 import type { Metric, Series } from "#calls";
-import { bytes } from "./format";
 
 /** The sum of those that were measured at each time. */
 export function sumOf(series: Series, ...metrics: Metric[]): (number | null)[] | undefined {
@@ -20,8 +19,4 @@ export function latest(series: Series | undefined, ...metrics: Metric[]): number
       ?.slice(-2)
       .findLast((value) => value !== null)
   );
-}
-
-export function rate(bytesPerSecond: number): string {
-  return `${bytes(bytesPerSecond)}/s`;
 }

@@ -6,10 +6,9 @@ import { useCall } from "../gateway/useCall";
 import { useSteady } from "../gateway/useSteady";
 import { Pager, Search } from "../parts/Controls";
 import { Meter, Missing, shareOf } from "../parts/Figures";
-import { count, moment, percent } from "../parts/format";
+import { count, moment, percent, rate } from "../parts/format";
 import { Empty, Loaded } from "../parts/Loaded";
 import { Card, Page } from "../parts/Page";
-import { rate } from "../parts/samples";
 import { visible } from "../parts/text";
 import { hours, usePeriod } from "./period";
 
