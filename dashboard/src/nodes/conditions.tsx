@@ -43,9 +43,9 @@ export function filled(share: number | undefined) {
 }
 
 /** The same for a node's condition. */
-export function squareOf(condition: NodeCondition, share = CONDITIONS[condition].fill) {
-  const { sign, tone } = CONDITIONS[condition];
-  return sign ? { class: `square signed ${tone}`, "data-sign": sign } : filled(share);
+export function squareOf(condition: NodeCondition) {
+  const { sign, tone, fill } = CONDITIONS[condition];
+  return sign ? { class: `square signed ${tone}`, "data-sign": sign } : filled(fill);
 }
 
 export function describe({ name, condition, allocated, offered, reason }: NodeTile): string {

@@ -19,7 +19,7 @@ export function Loaded<T>({
   );
 }
 
-export function Loading() {
+function Loading() {
   return (
     <p class="loading" role="status" aria-busy="true">
       Loading…

@@ -1,7 +1,7 @@
 import type { Metric, Series } from "#calls";
 
 /** The sum of those that were measured at each time. */
-export function sumOf(series: Series, ...metrics: Metric[]): (number | null)[] | undefined {
+function sumOf(series: Series, ...metrics: Metric[]): (number | null)[] | undefined {
   const columns = metrics.map((metric) => series.columns[metric]).filter((column) => column !== undefined);
   return columns[0]?.map((_, at) =>
     columns.reduce<number | null>((sum, column) => {
