@@ -155,9 +155,11 @@ final class SimulatedAgent implements Receiver, AutoCloseable {
     /** Its jobs write nothing. */
     @Override
     public Object answer(Link link, Call<?> call) throws IOException, InterruptedException {
-        return call instanceof HostCall.ReadFile
-                ? new HostCall.Content(Bytes.of(""))
-                : Receiver.super.answer(link, call);
+        return switch (call) {
+            case HostCall.ConfirmStart _ -> new Call.Done();
+            case HostCall.ReadFile _ -> new HostCall.Content(Bytes.of(""));
+            default -> Receiver.super.answer(link, call);
+        };
     }
 
     private synchronized void apply(Link link, NodeEvent first) {

@@ -89,6 +89,16 @@ class SiteUpkeepTest {
     }
 
     @Test
+    void logsShowNothingOfAnEarlierJobsFileOfTheSameName() {
+        sh.configure("{scripts: {nodeProlog: 'cd HERE; touch began; until [ -e looked ]; do sleep 0.1; done'}}");
+        sh.write("out", "what an earlier job said\n");
+        String id = sh.submit("-o out --wrap 'echo new'");
+        sh.awaitFile("began");
+        assertThat(sh.out("karve logs " + id)).isEmpty();
+        assertThat(sh.out("karve logs -f " + id + " & touch looked; wait")).isEqualTo("new");
+    }
+
+    @Test
     void srunWaitsOutASlowPrologAndOneThatFailsOnItsFirstNode() {
         sh.configure("""
                 {scripts: {

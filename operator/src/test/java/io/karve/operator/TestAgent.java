@@ -139,6 +139,9 @@ final class TestAgent implements Receiver {
                     .findFirst()
                     .orElseThrow(() -> new CallException(CallException.Kind.NOT_FOUND, "not on this host"));
         }
+        if (call instanceof HostCall.ConfirmStart) {
+            return new Call.Done();
+        }
         if (call instanceof HostCall.Inspect) {
             return new HostCall.Findings(findings);
         }

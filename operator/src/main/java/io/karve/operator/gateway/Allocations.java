@@ -161,9 +161,7 @@ public final class Allocations {
     }
 
     private Attempt attempt(JobView job) {
-        return loop.ask(() -> loop.machine().job(job.id(), Loop.now()))
-                .map(report -> new Attempt(job.id(), report.status().attempt()))
-                .orElseThrow(JobQueries::noSuchJob);
+        return loop.ask(() -> table.attempt(job.id()));
     }
 
     private static JobRequest requireInteractive(JobView job) {

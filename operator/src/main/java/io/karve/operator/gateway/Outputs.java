@@ -1,5 +1,6 @@
 package io.karve.operator.gateway;
 
+import io.karve.core.job.Phase;
 import io.karve.jobspec.value.Bytes;
 import io.karve.jobspec.value.InvalidInputException;
 import io.karve.jobspec.value.JobId;
@@ -56,8 +57,13 @@ public record Outputs(Loop loop, JobTable table, JobQueries queries, Agents agen
         JobFiles files = job.files();
         var read = new HostCall.ReadFile(
                 job.owner(), files.workingDir(), call.stderr() ? files.error() : files.output(), call.offset());
+        String node = job.nodes().getFirst();
         try {
-            return agents.ask(job.nodes().getFirst(), read).bytes();
+            // Until the script starts, a file of that name is an earlier job's.
+            if (call.offset() == 0 && job.phase() == Phase.RUNNING) {
+                var _ = agents.ask(node, new HostCall.ConfirmStart(loop.ask(() -> table.attempt(job.id()))));
+            }
+            return agents.ask(node, read).bytes();
         } catch (CallException e) {
             // The file appears a moment after the job is given its nodes.
             if (e.kind() == CallException.Kind.NOT_FOUND && !job.phase().isFinal()) {

@@ -73,6 +73,9 @@ public sealed interface HostCall<R> extends Call<R> {
 
     record UsePort<R>(Attempt attempt, PortCall<R> call) implements OfAttempt<R>, Call.Wrapper<R> {}
 
+    /** NOT_FOUND until the attempt's script has started, and so has opened its output. */
+    record ConfirmStart(Attempt attempt) implements OfAttempt<Call.Done> {}
+
     /** Of an attempt's first node. */
     record FindSteps(Attempt attempt) implements OfAttempt<FoundSteps> {}
 

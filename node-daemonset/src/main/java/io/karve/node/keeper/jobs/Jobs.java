@@ -118,6 +118,12 @@ public final class Jobs {
                 job.premises.vacancy.release(end.exit());
                 yield new Call.Done();
             }
+            case HostCall.ConfirmStart _ -> {
+                if (!job.premises.hasBegun()) {
+                    throw notHere(call.attempt());
+                }
+                yield new Call.Done();
+            }
             case HostCall.UsePort<?> use -> job.premises.tunnels.answer(use.call());
             case HostCall.FindSteps find ->
                 new HostCall.FoundSteps(steps(find.attempt()).placements().running());
