@@ -1,11 +1,9 @@
 package io.karve.core.allocation;
 
-import io.karve.core.job.HetPart;
 import io.karve.core.job.Size;
 import io.karve.core.job.Why;
 import io.karve.core.site.PartitionConfig;
 import io.karve.jobspec.value.Constraint;
-import io.karve.jobspec.value.Memory;
 import io.karve.jobspec.value.NodeRange;
 import io.karve.jobspec.value.Resources;
 import io.karve.jobspec.value.TimeLimit;
@@ -344,21 +342,8 @@ public final class Demand {
 
     /** The least that it could start with on idle nodes, or what it asks for if it could not. */
     public Size leastSize() {
-        if (leastSize == null && ensemble != null) {
-            leastSize = ensemble.least().stream()
-                    .map(HetPart::size)
-                    .reduce(Size::plus)
-                    .orElseThrow();
-        }
         if (leastSize == null) {
-            leastSize = narrowest()
-                    .map(this::sizeOf)
-                    .orElseGet(() -> new Size(
-                            minNodes,
-                            clamp(leastTasks()),
-                            clamp((long) clamp(leastTasks()) * shape.cpusPerTask()),
-                            new Memory(shape.memory().orElse(Memory.NONE).megabytes() * minNodes),
-                            clamp(division.gpus(minNodes))));
+            leastSize = Totals.least(this);
         }
         return leastSize;
     }
@@ -370,47 +355,9 @@ public final class Demand {
 
     /** No more CPUs or GPUs than it would take on any one kind of node, as whole nodes and whole cores differ in size. */
     public Size floor() {
-        if (ensemble != null) {
-            return leastSize();
-        }
         if (floor == null) {
-            floor = pool.kinds().stream()
-                    .flatMap(kind -> Gang.narrowest(
-                            this,
-                            listed.isEmpty()
-                                    ? kind.stream()
-                                            .filter(this::accepts)
-                                            .limit(maxNodes)
-                                            .toList()
-                                    : kind)
-                            .stream())
-                    .map(this::sizeOf)
-                    .reduce(
-                            leastSize(),
-                            (one, other) -> new Size(
-                                    one.nodes(),
-                                    one.tasks(),
-                                    Math.min(one.cpus(), other.cpus()),
-                                    one.memory(),
-                                    Math.min(one.gpus(), other.gpus())));
+            floor = ensemble != null ? leastSize() : Totals.floor(this);
         }
         return floor;
-    }
-
-    private static int clamp(long count) {
-        return Math.clamp(count, 0, Integer.MAX_VALUE);
-    }
-
-    public Size sizeOf(List<Claim> claims) {
-        return new Size(
-                claims.size(),
-                claims.stream().mapToInt(Claim::tasks).sum(),
-                claims.stream().mapToInt(this::cpusOf).sum(),
-                new Memory(claims.stream()
-                        .mapToLong(claim -> claim.room().megabytes())
-                        .sum()),
-                claims.stream()
-                        .mapToInt(claim -> Long.bitCount(claim.room().gpus()))
-                        .sum());
     }
 }

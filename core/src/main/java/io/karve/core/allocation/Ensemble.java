@@ -75,7 +75,7 @@ public final class Ensemble {
 
     public List<HetPart> partsOf(List<Claim> claims) {
         return parts.stream()
-                .map(part -> priced(part, part.sizeOf(claimsOf(part, claims))))
+                .map(part -> priced(part, Totals.of(part, claimsOf(part, claims))))
                 .toList();
     }
 

@@ -6,6 +6,7 @@ import io.karve.core.allocation.Demand;
 import io.karve.core.allocation.Horizon;
 import io.karve.core.allocation.Profile;
 import io.karve.core.allocation.Site;
+import io.karve.core.allocation.Totals;
 import io.karve.core.backfill.Restraint;
 import io.karve.core.job.Job;
 import io.karve.core.job.Reason;
@@ -104,7 +105,7 @@ public final class Quotas implements Restraint {
     }
 
     private static Amount amountOf(Demand demand, List<Claim> claims) {
-        Amount whole = Amount.running(demand.sizeOf(claims), demand.timeLimit());
+        Amount whole = Amount.running(Totals.of(demand, claims), demand.timeLimit());
         return demand.isHeterogeneous() ? whole.split(demand.ensemble().partsOf(claims)) : whole;
     }
 
