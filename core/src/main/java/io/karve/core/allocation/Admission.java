@@ -122,11 +122,8 @@ public final class Admission {
                     Count.of(demand.minNodes(), "node") + " is more than a job may have" + inPartition + " (most: "
                             + partition.maxNodes() + ")"));
         }
-        if (demand.minNodes() > Demand.MOST_NODES) {
-            return Optional.of(new Why(
-                    Reason.PARTITION_NODE_LIMIT,
-                    Count.of(demand.minNodes(), "node") + " is more than any job may have (most: " + Demand.MOST_NODES
-                            + ")"));
+        if (demand.minNodes() > NodeCounts.MOST) {
+            return Optional.of(NodeCounts.tooMany(demand.minNodes()));
         }
         if (demand.maxNodes() < partition.minNodes()) {
             return Optional.of(new Why(

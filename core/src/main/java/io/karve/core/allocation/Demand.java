@@ -24,9 +24,6 @@ import org.jspecify.annotations.Nullable;
  * heterogeneous job the sizes are those of the whole, and what it says of single nodes is true of the first part.
  */
 public final class Demand {
-    /** A job's status lists its shares, and must fit in one object of etcd. Kubernetes itself is made for no more nodes. */
-    static final int MOST_NODES = 5000;
-
     private final Shape shape;
     private final Pool pool;
     private final Division division;
@@ -91,15 +88,9 @@ public final class Demand {
                 && booking == null
                 && shape.constraint().equals(Constraint.NONE)
                 && !shape.particulars().rulesOutNodes();
-        NodeRange range =
-                shape.nodes().orElseGet(() -> impliedRange(shape, Math.max(listed.size(), partition.minNodes())));
-        int most = Math.min(range.max(), division.mostNodes());
-        int named = listed.size() <= most ? listed.size() : 0;
-        int least = Math.max(
-                Math.min(range.min(), division.mostNodes()), Math.min(most, Math.max(named, partition.minNodes())));
-        minNodes = least;
-        maxNodes = Math.max(
-                least, Math.min(Math.min(most, MOST_NODES), Objects.requireNonNullElse(partition.maxNodes(), most)));
+        NodeRange range = NodeCounts.of(shape, division, partition, listed.size());
+        minNodes = range.min();
+        maxNodes = range.max();
     }
 
     private static TimeLimit defaultLimit(PartitionConfig partition, @Nullable Booking booking) {
@@ -108,19 +99,6 @@ public final class Demand {
                 ? usual
                 : new TimeLimit(booking.schedule().length().toSeconds());
         return usual.exceeds(most) ? most : usual;
-    }
-
-    private static NodeRange impliedRange(Shape shape, int atLeast) {
-        int least = Math.max(1, atLeast);
-        if (shape.particulars().noKill() && shape.tasksPerNode().isEmpty()) {
-            return new NodeRange(least, least);
-        }
-        int tasks = shape.tasks().orElse(Math.max(1, shape.gpus().total().count()));
-        if (shape.tasksPerNode().isEmpty() || shape.tasks().isEmpty()) {
-            return new NodeRange(least, Math.max(least, tasks));
-        }
-        int nodes = Math.max(least, Math.ceilDiv(tasks, shape.tasksPerNode().get()));
-        return new NodeRange(nodes, nodes);
     }
 
     public Shape shape() {

@@ -135,10 +135,8 @@ public final class Ensemble {
         List<Integer> counts =
                 parts.stream().map(part -> part.leastSize().nodes()).toList();
         int nodes = counts.stream().mapToInt(Integer::intValue).sum();
-        if (nodes > Demand.MOST_NODES) {
-            return Optional.of(new Why(
-                    Reason.PARTITION_NODE_LIMIT,
-                    Count.of(nodes, "node") + " is more than any job may have (most: " + Demand.MOST_NODES + ")"));
+        if (nodes > NodeCounts.MOST) {
+            return Optional.of(NodeCounts.tooMany(nodes));
         }
         if (fits(Host::installed)) {
             return Optional.empty();
