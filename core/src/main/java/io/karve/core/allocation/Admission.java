@@ -110,7 +110,7 @@ public final class Admission {
         }
         TimeLimit limit = demand.timeLimit();
         TimeLimit most = partition.maxTime();
-        if (!most.isUnlimited() && (limit.isUnlimited() || limit.seconds() > most.seconds())) {
+        if (limit.exceeds(most)) {
             return Optional.of(new Why(
                     Reason.PARTITION_TIME_LIMIT,
                     "--time=" + limit.compact() + " is more than a job may have" + inPartition + " (most: "

@@ -53,9 +53,7 @@ public final class Demand {
         TimeLimit limit = shape.timeLimit()
                 .orElseGet(() -> shape.further().stream()
                         .map(part -> defaultLimit(pools.apply(part.partition()).config(), booking))
-                        .reduce(
-                                defaultLimit(pool.config(), booking),
-                                (one, other) -> one.exceeds(other) ? other : one));
+                        .reduce(defaultLimit(pool.config(), booking), TimeLimit::atMost));
         var whole = new Demand(shape, pool, booking, killGrace, limit, 0);
         if (!shape.further().isEmpty()) {
             var parts = new ArrayList<Demand>();
@@ -95,10 +93,10 @@ public final class Demand {
 
     private static TimeLimit defaultLimit(PartitionConfig partition, @Nullable Booking booking) {
         TimeLimit usual = Objects.requireNonNullElse(partition.defaultTime(), partition.maxTime());
-        TimeLimit most = booking == null
-                ? usual
-                : new TimeLimit(booking.schedule().length().toSeconds());
-        return usual.exceeds(most) ? most : usual;
+        if (booking == null) {
+            return usual;
+        }
+        return usual.atMost(new TimeLimit(booking.schedule().length().toSeconds()));
     }
 
     public Shape shape() {

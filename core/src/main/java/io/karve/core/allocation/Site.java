@@ -299,9 +299,9 @@ public final class Site {
         TimeLimit least = demand(request).timeLimit();
         TimeLimit most = whole.parts().stream()
                 .map(part -> part.partition().maxTime())
-                .reduce((one, other) -> one.exceeds(other) ? other : one)
+                .reduce(TimeLimit::atMost)
                 .orElseThrow();
-        TimeLimit limit = whole.timeLimit().exceeds(most) ? most : whole.timeLimit();
+        TimeLimit limit = whole.timeLimit().atMost(most);
         return least.exceeds(limit) ? least : limit;
     }
 

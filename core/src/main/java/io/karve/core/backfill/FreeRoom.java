@@ -94,7 +94,7 @@ final class FreeRoom {
             return Optional.empty();
         }
         TimeLimit limit = Horizon.isKnown(until, now) ? new TimeLimit(60 * minutes) : VERY_LONG;
-        return Optional.of(limit.exceeds(most) ? most : limit);
+        return Optional.of(limit.atMost(most));
     }
 
     List<Lane.Opening> openingsOn(Host host) {

@@ -99,6 +99,6 @@ public final class RunTimes {
         Habits habits = users.get(user);
         Double alike = habits == null ? null : habits.byLimit.get(limit);
         TimeLimit usual = alike == null ? limit : new TimeLimit(Math.round(Math.exp(alike)));
-        return usual.exceeds(limit) ? limit : usual;
+        return usual.atMost(limit);
     }
 }

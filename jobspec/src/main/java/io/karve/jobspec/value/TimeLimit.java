@@ -61,6 +61,10 @@ public record TimeLimit(long seconds) {
         return !other.isUnlimited() && (isUnlimited() || seconds > other.seconds);
     }
 
+    public TimeLimit atMost(TimeLimit most) {
+        return exceeds(most) ? most : this;
+    }
+
     /** As squeue shows it: 5:00, 1:00:00, UNLIMITED. */
     public String compact() {
         return isUnlimited() ? "UNLIMITED" : Elapsed.compact(Duration.ofSeconds(seconds));
