@@ -86,7 +86,7 @@ record Access(Accounts accounts, Payer payer, PartitionTerms terms) {
                             + (others.isEmpty() ? "" : "; choose with --account from: " + listed(others))));
         }
         String qos = payer.association().qos();
-        return terms.qos().isEmpty() || terms.qos().contains(qos.isEmpty() ? QosConfig.NORMAL : qos)
+        return terms.qos().isEmpty() || terms.qos().contains(QosConfig.orNormal(qos))
                 ? Optional.empty()
                 : Optional.of(new Why(
                         Reason.QOS_NOT_ALLOWED,

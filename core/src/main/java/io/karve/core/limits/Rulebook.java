@@ -95,7 +95,7 @@ final class Rulebook {
     static Association orBuiltIn(Association association) {
         return new Association(
                 association.account().isEmpty() ? AccountConfig.ROOT : association.account(),
-                association.qos().isEmpty() ? QosConfig.NORMAL : association.qos());
+                QosConfig.orNormal(association.qos()));
     }
 
     private Terms of(Payer payer, PartitionTerms partition) {

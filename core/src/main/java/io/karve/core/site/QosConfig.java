@@ -23,4 +23,9 @@ public record QosConfig(
 
     /** Exists even if nobody defines it, and is the default where no account names another. */
     public static final String NORMAL = "normal";
+
+    /** A job has no QOS at a site that defines none, and then counts for the built-in one. */
+    public static String orNormal(String qos) {
+        return qos.isEmpty() ? NORMAL : qos;
+    }
 }
