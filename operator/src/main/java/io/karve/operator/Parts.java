@@ -135,7 +135,7 @@ final class Parts implements AutoCloseable {
         var room = new QueueRoom(site);
         var admission = new Admission(loop, site, users, memberships, counters, room);
         site.onChange(admission::review);
-        nodes.onAgentJoined(admission::review);
+        nodes.streams().onAgentJoined(admission::review);
         var ledger = new Ledger(
                 () -> JobRecords.open(options.database(), counters::identity, tenure::require),
                 new Spool(client, options.namespace(), tenure));
@@ -154,7 +154,7 @@ final class Parts implements AutoCloseable {
         jobs = new Jobs(loop, site, table, services);
         cronJobs = new CronJobs(loop, site, writer, api, jobs.feed(), services.runs());
         lateEnds = new LateEnds(loop, table, agents, ledger);
-        nodes.onHolding(lateEnds::reported);
+        nodes.streams().onHolding(lateEnds::reported);
         pause = new Pause(
                 loop,
                 site,

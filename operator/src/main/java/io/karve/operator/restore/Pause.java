@@ -13,6 +13,7 @@ import io.karve.jobspec.value.JobId;
 import io.karve.operator.jobs.JobTable;
 import io.karve.operator.jobs.Jobs;
 import io.karve.operator.loop.Loop;
+import io.karve.operator.site.NodeStreams;
 import io.karve.operator.site.Nodes;
 import io.karve.operator.site.Site;
 import io.karve.operator.store.Counters;
@@ -68,10 +69,11 @@ public final class Pause implements AutoCloseable {
         this.witness = witness;
         this.board = board;
         this.counters = counters;
-        nodes.onFirstHolding((node, holding) -> Evidence.ofNode(
+        NodeStreams streams = nodes.streams();
+        streams.onFirstHolding((node, holding) -> Evidence.ofNode(
                         node, holding, statusOf(holding.attempt().job()).orElse(null), counters.lastJobId())
                 .ifPresent(seen -> begin(new Notice(seen, counters.lastJobId()), false)));
-        nodes.onHolding(this::hear);
+        streams.onHolding(this::hear);
     }
 
     /** Any thread, so that the database opens while the resources are listed. */
@@ -198,7 +200,7 @@ public final class Pause implements AutoCloseable {
         jobs.closeRecords(leftOpen);
         leftOpen.clear();
         jobs.gateAll(null);
-        nodes.hangUpAll();
+        nodes.streams().hangUpAll();
         witness.keepMarking(true);
         show();
         return true;

@@ -5,8 +5,6 @@ import io.karve.core.cluster.Event;
 import io.karve.core.health.Ailment;
 import io.karve.core.maintenance.Power;
 import io.karve.core.maintenance.Turn;
-import io.karve.core.node.FromNode;
-import io.karve.core.node.Holding;
 import io.karve.core.site.NodeConfig;
 import io.karve.core.site.Settings;
 import io.karve.crds.cluster.PowerSettings;
@@ -17,10 +15,6 @@ import io.karve.operator.agents.Agents;
 import io.karve.operator.loop.Feed;
 import io.karve.operator.loop.Loop;
 import io.karve.operator.store.StatusWriter;
-import io.karve.protocol.agent.ToAgent;
-import io.karve.protocol.agent.ToOperator;
-import io.karve.protocol.link.CallException;
-import io.karve.protocol.link.Link;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -29,14 +23,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 
-/** The Node resources, what their hosts make of them, and each one's newest stream. */
+/** The Node resources, and what their hosts make of them. */
 public final class Nodes {
-
     private static final int FEW_AGENTS = 50;
+
     private final Loop loop;
     private final StatusWriter writer;
     private final Site site;
@@ -45,12 +38,10 @@ public final class Nodes {
     private final Hosts hosts;
     private final Caretaker caretaker;
     private final Ward ward;
+    private final NodeStreams streams;
     private final Map<String, NodeEntry> entries = new HashMap<>();
 
     private Runnable membershipChanged = () -> {};
-    private Runnable agentJoined = () -> {};
-    private BiConsumer<String, Holding> reported = (_, _) -> {};
-    private BiConsumer<String, Holding> reportedFirst = (_, _) -> {};
     private Consumer<String> changed = _ -> {};
     private boolean agentsExpected = true;
     private long moves;
@@ -64,6 +55,7 @@ public final class Nodes {
         this.hosts = hosts;
         caretaker = new Caretaker(loop, site);
         ward = new Ward(loop, site, caretaker, entries);
+        streams = new NodeStreams(loop, site, agents, caretaker, ward, entries, this::rediscovered);
         hosts.onChange(this::hostChanged);
         site.onChange(() -> names().forEach(this::hostChanged));
         site.onChange(ward::settle);
@@ -71,6 +63,10 @@ public final class Nodes {
 
     public Feed<KarveNode> feed() {
         return feed;
+    }
+
+    public NodeStreams streams() {
+        return streams;
     }
 
     /** The listener gets the name of each node or host that may have changed. */
@@ -87,25 +83,6 @@ public final class Nodes {
 
     void onMembershipChange(Runnable listener) {
         membershipChanged = listener;
-    }
-
-    /** The listener gets each holding that a node reports, with that node's name. */
-    public void onHolding(BiConsumer<String, Holding> listener) {
-        reported = reported.andThen(listener);
-    }
-
-    /** As {@link #onHolding}, but only for what a node holds as it connects, and before that listener. */
-    public void onFirstHolding(BiConsumer<String, Holding> listener) {
-        reportedFirst = listener;
-    }
-
-    /** The agents dial again, and both ends then give their whole state. */
-    public void hangUpAll() {
-        entries.values().forEach(this::hangUp);
-    }
-
-    public void onAgentJoined(Runnable listener) {
-        agentJoined = listener;
     }
 
     /** Stored states are left alone while agents find a restarted operator, which would cost two writes a node. */
@@ -152,7 +129,7 @@ public final class Nodes {
     private void remove(String name) {
         NodeEntry node = entries.remove(name);
         if (node != null) {
-            hangUp(node);
+            streams.hangUp(node);
             loop.tell(new Event.NodeRemoved(name));
             ward.remove(name);
             loop.tell(new Event.NodeKeptOn(name, null));
@@ -174,6 +151,11 @@ public final class Nodes {
         changed.accept(name);
     }
 
+    private void rediscovered(NodeEntry node) {
+        moves++;
+        review(node);
+    }
+
     private void review(NodeEntry node) {
         Host host = hosts.find(node.name).orElse(null);
         node.takeRoles(host);
@@ -193,9 +175,7 @@ public final class Nodes {
         if (node.link != null) {
             agents.put(node.name, node.link, node.login);
         }
-        if (node.configuration != null) {
-            sendConfiguration(node);
-        }
+        streams.reconfigure(node);
         var merged = new HashMap<String, String>(host == null ? Map.of() : host.labels());
         merged.putAll(node.labels);
         Map<String, String> selectable = node.hardware != null && node.compute ? merged : null;
@@ -206,95 +186,11 @@ public final class Nodes {
         }
     }
 
-    private void sendConfiguration(NodeEntry node) {
-        var configuration = new ToAgent.Configure(
-                ward.checksOf(node),
-                site.spec().admins().users(),
-                node.config == null
-                        ? List.of()
-                        : node.config.countables().stream()
-                                .flatMap(countable -> countable.devices().stream())
-                                .toList(),
-                node.upkeep.outage() != null || node.spec.drain() != null);
-        if (!configuration.equals(node.configuration)) {
-            node.configuration = configuration;
-            agents.send(node.name, configuration);
-        }
-    }
-
-    /** On the loop. Completes once the hardware is stored, since a restarted operator needs it to restore the node's jobs. */
-    public CompletableFuture<Boolean> connect(String name, Link link, ToOperator.Register agent) {
-        NodeEntry node = entries.get(name);
-        if (node == null) {
-            throw new CallException(CallException.Kind.UNAVAILABLE, "the Node " + name + " has just been deleted");
-        }
-        hangUp(node);
-        node.link = link;
-        agents.put(name, link, node.login);
-        node.limitsEnforced = agent.limitsEnforced();
-        var stored = new CompletableFuture<Boolean>();
-        if (agent.hardware().equals(node.hardware) && agent.address().equals(node.address)) {
-            node.whenStored(() -> stored.complete(true));
-        } else {
-            node.hardware = agent.hardware();
-            node.address = agent.address();
-            moves++;
-            review(node);
-            node.publish(() -> stored.complete(true));
-        }
-        return stored;
-    }
-
-    private void hangUp(NodeEntry node) {
-        if (node.link != null) {
-            node.link.close();
-            node.link = null;
-            node.configuration = null;
-            node.healthKnown = false;
-            agents.remove(node.name);
-            loop.tell(new Event.NodeDisconnected(node.name));
-        }
-    }
-
-    public void said(String name, Link link, FromNode message) {
-        fromStream(name, link, node -> {
-            if (message instanceof FromNode.AllHoldings all) {
-                caretaker.connected(node, all.bootId());
-                sendConfiguration(node);
-            }
-            loop.tell(new Event.NodeSaid(name, message));
-            switch (message) {
-                case FromNode.OneHolding one -> reported.accept(name, one.holding());
-                case FromNode.AllHoldings all -> {
-                    all.holdings()
-                            .forEach(holding -> reportedFirst.andThen(reported).accept(name, holding));
-
-                    agentJoined.run();
-                }
-            }
-        });
-    }
-
-    public void health(String name, Link link, ToOperator.Health health) {
-        fromStream(name, link, node -> ward.hear(node, health));
-    }
-
     /** How the admin's script fails on a node that stays in service, since too many are drained. */
     public Optional<String> sparedFailure(String name) {
         return find(name)
                 .filter(node -> node.healthKnown && node.problem == null)
                 .map(node -> node.health.scriptFailure());
-    }
-
-    public void disconnected(String name, Link link) {
-        fromStream(name, link, node -> {
-            hangUp(node);
-            node.publishIfChanged();
-        });
-    }
-
-    private void fromStream(String name, Link link, Consumer<NodeEntry> action) {
-        loop.execute(() -> find(name).filter(node -> link.equals(node.link)).ifPresent(action));
     }
 
     public void write(Effect.WriteNode write) {
@@ -305,9 +201,7 @@ public final class Nodes {
             if (switched) {
                 review(node);
             }
-            if (node.configuration != null) {
-                sendConfiguration(node);
-            }
+            streams.reconfigure(node);
             node.publish(() -> loop.post(new Event.NodeWritten(node.name)));
             caretaker.review(node);
             if (switched) {
@@ -339,9 +233,7 @@ public final class Nodes {
         if (command instanceof Event.ChangeNode change && change.turn() instanceof Turn.Resumed) {
             node.resumed = Loop.now();
             node.losses = Ailment.NONE;
-            if (node.configuration != null) {
-                sendConfiguration(node);
-            }
+            streams.reconfigure(node);
         }
         return command;
     }

@@ -76,9 +76,9 @@ final class AgentStream implements Receiver {
         backlog.acquireUninterruptibly();
         registrar.loop().execute(backlog::release);
         if (notice instanceof ToOperator.Report report) {
-            registrar.nodes().said(name, link, report.message());
+            registrar.nodes().streams().said(name, link, report.message());
         } else if (notice instanceof ToOperator.Health health) {
-            registrar.nodes().health(name, link, health);
+            registrar.nodes().streams().health(name, link, health);
         }
     }
 
@@ -87,7 +87,7 @@ final class AgentStream implements Receiver {
         probation.end(false);
         String name = node;
         if (name != null) {
-            registrar.nodes().disconnected(name, link);
+            registrar.nodes().streams().disconnected(name, link);
         }
     }
 }

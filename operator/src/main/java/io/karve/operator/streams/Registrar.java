@@ -42,7 +42,8 @@ public record Registrar(
             if (!loop.ask(() -> nodes.exists(name))) {
                 nodes.feed().changed(api.createOrGet(newNode(name)));
             }
-            Loop.await(loop.ask(() -> nodes.connect(name, link, agent)), "the node's hardware could not be stored");
+            var stored = loop.ask(() -> nodes.streams().connect(name, link, agent));
+            Loop.await(stored, "the node's hardware could not be stored");
             return new ToOperator.Registered(name, certificate, term);
         } catch (KubernetesClientException e) {
             throw new CallException(CallException.Kind.UNAVAILABLE, "the API server failed: " + e.getMessage());
