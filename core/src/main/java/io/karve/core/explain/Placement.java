@@ -20,10 +20,6 @@ record Placement(Demand demand, Instant now) {
         return demand.leeway().inTheWay(host, now.toEpochMilli(), now.toEpochMilli());
     }
 
-    boolean allows(Host host) {
-        return demand.leeway().allow(host, now.toEpochMilli(), now.toEpochMilli());
-    }
-
     List<String> lines(List<Host> suitable, Duration killGrace) {
         var lines = new ArrayList<String>();
         var reserved = new LinkedHashMap<Booking, List<String>>();

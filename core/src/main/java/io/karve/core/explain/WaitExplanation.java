@@ -101,7 +101,7 @@ public final class WaitExplanation {
                 return;
             }
             List<Host> open = suitable.stream()
-                    .filter(host -> host.service() == Host.Service.OPEN && placement.allows(host))
+                    .filter(host -> host.service() == Host.Service.OPEN && demand.mayStartOn(host, now.toEpochMilli()))
                     .toList();
             if (demand.isHeterogeneous()) {
                 tellOfParts(open);
