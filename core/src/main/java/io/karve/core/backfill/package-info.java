@@ -1,5 +1,5 @@
 /**
  * The queue, the plan over time, and which jobs start now.
- * Touches the allocation, site and job types.
+ * Enters starts in the ledgers; touches priorities, preemption, and the site, job and plan types.
  */
 package io.karve.core.backfill;

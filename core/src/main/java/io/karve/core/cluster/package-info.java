@@ -1,5 +1,5 @@
 /**
  * The cluster's state machine: events in, effects out, and answers to questions.
- * Touches every other part of the core but the simulation.
+ * Touches most of the core; only the simulation touches it.
  */
 package io.karve.core.cluster;
