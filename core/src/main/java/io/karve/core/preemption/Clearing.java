@@ -59,15 +59,17 @@ final class Clearing {
 
     /** Adds to the chosen until the node has room for so many of the job's units, and says whether it has. */
     boolean clear(Host host, int units, Map<JobId, Victim> chosen) {
+        if (demand.capacity(host, host.offered()) < units) {
+            return false;
+        }
         List<Victim> here = byNode.getOrDefault(host.name(), List.of()).stream()
                 .filter(victim -> victim.isFree() || host.service() == Host.Service.OPEN)
                 .toList();
         Room wanted = demand.claim(host, host.offered(), units).room();
-        return demand.capacity(host, host.offered()) >= units
-                && pick(here, chosen, () -> {
-                    Room room = prospect.room(host, chosen);
-                    return demand.capacity(host, room) >= units ? 0 : 1 + shortfall(host, wanted, room);
-                });
+        return pick(here, chosen, () -> {
+            Room room = prospect.room(host, chosen);
+            return demand.capacity(host, room) >= units ? 0 : 1 + shortfall(host, wanted, room);
+        });
     }
 
     private double shortfall(Host host, Room wanted, Room room) {

@@ -73,7 +73,7 @@ record SiteMaker(Timeline timeline, Store store) {
         List<Hardware.Core> cores = IntStream.range(0, timeline.between(4, 6))
                 .mapToObj(core -> new Hardware.Core(core / 4, core / 4, IndexSet.of(IntStream.of(core, core + 8))))
                 .toList();
-        List<Hardware.Gpu> gpus = IntStream.range(0, number <= 2 ? 2 : 0)
+        List<Hardware.Gpu> gpus = IntStream.range(0, number <= 2 ? 2 : number % 2)
                 .mapToObj(gpu -> new Hardware.Gpu("v100", gpu, "gpu" + gpu))
                 .toList();
         var hardware = new Hardware(cores, new Memory(8000), gpus);

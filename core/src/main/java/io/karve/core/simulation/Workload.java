@@ -110,7 +110,9 @@ final class Workload {
         maybe(draft, Feature.EXCLUSIVE, 0.2, "exclusive", true);
         maybe(draft, Feature.MEMORY, crowded ? 0.2 : 0.7, "memory", 100, 500, 3000, 5000, 8000);
         maybe(draft, Feature.COUNTED_RESOURCES, 0.5, "gres", "scratch:3K", "scratch:1K,fpga:1", "fpga:2");
-        if (draft.nodes <= 2) {
+        if (draft.nodes <= 2 && timeline.chance(0.3)) {
+            maybe(draft, Feature.GPUS, 0.5, "gpusPerTask", 1);
+        } else if (draft.nodes <= 2) {
             maybe(draft, Feature.GPUS, 0.5, timeline.oneOf(List.of("gpus", "gpusPerNode")), draft.nodes, 2);
         }
         if (!store.settings.licenses().isEmpty() && timeline.chance(0.5)) {

@@ -48,6 +48,16 @@ class PreemptionAndPlansTest {
         assertThat(lab.state(low)).isEqualTo(victim);
     }
 
+    @Test
+    void aNodeWithTooFewGpusIsPassedOverInTheSearchForVictims() {
+        lab.put(Sites.node("n1").gpus("v100", "v100")).put(Sites.node("n2").gpus("v100"));
+        JobId low = lab.submit("gpusPerNode=2");
+
+        lab.submit("partition=high tasks=2 gpusPerTask=1");
+
+        assertThat(lab.state(low)).isEqualTo("R Preempted");
+    }
+
     private void planMaintenanceInAnHour() {
         ZonedDateTime zero = lab.now().atZone(ZoneOffset.UTC);
         lab.feed(new Event.ReservationsPut(List.of(new ReservationConfig(
