@@ -476,7 +476,8 @@ class PowerSavingTest {
 
     @Test
     void aJobIsJudgedByTheSmallNodeThatItsLimitAllowsThoughOnlyALargeOneIsAwake() {
-        lab.put(Sites.node("n2").cores(16)).put(Sites.node("n3").cores(4)).put(Sites.partition("main", "n[2-4]"));
+        lab.put(Sites.node("n2").cores(16)).put(Sites.node("n3").cores(4)).put(Sites.node("n4"));
+        lab.put(Sites.partition("main", "n[2-4]"));
         lab.feed(Policies.account("lab").limits("total.CORES=12").put());
         policy(100, Set.of("n2"));
         pass(IDLE + 2);
