@@ -229,6 +229,7 @@ public final class Tally {
         if (byAdmin) {
             bits(Mark.HELD_BY_ADMIN).andNot(released);
         }
+        released.andNot(ended().toBitSet());
         return !bits(Mark.HELD_BY_ADMIN).intersects(released);
     }
 

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /**
  * One walk over the queue that starts what may start. Past the jobs that hold reservations it comes only to those that the
@@ -79,7 +79,7 @@ final class Pass {
     }
 
     /** The listener may queue jobs of the same shape behind the one that has started, and they are visited too. */
-    Map<JobId, Start> over(Consumer<JobId> onStart) {
+    Map<JobId, Start> over(BiConsumer<JobId, Start> onStart) {
         var walk = new Walk(queue, ranking, _ -> true);
         for (Waiting job = walk.next(); job != null; job = walk.next()) {
             if (started.containsKey(job.id())) {
@@ -87,8 +87,9 @@ final class Pass {
                 continue;
             }
             Next next = visit(job);
-            if (started.containsKey(job.id())) {
-                onStart.accept(job.id());
+            Start start = started.get(job.id());
+            if (start != null) {
+                onStart.accept(job.id(), start);
             }
             switch (next) {
                 case SAME_SHAPE_TOO -> walk.follow();

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -195,7 +196,7 @@ public final class Scheduler {
      *
      * @param successor for a job that starts, the task of the same array that joins the queue in its place
      */
-    public Map<JobId, Start> pass(Instant now, Function<JobId, Optional<Job>> successor) {
+    public Map<JobId, Start> pass(Instant now, BiFunction<JobId, Start, Optional<Job>> successor) {
         boolean changed = queueChanged
                 || roomChanges != site.roomChanges()
                 || easings != restraints.easings()
@@ -211,11 +212,12 @@ public final class Scheduler {
         do {
             pledges.fulfil(queue, now).forEach((id, start) -> {
                 started.put(id, start);
-                successor.apply(id).ifPresent(this::add);
+                successor.apply(id, start).ifPresent(this::add);
                 remove(id);
             });
             pass = new Pass(site, restraints, pledges, reservations, queue, ranking, now);
-            Map<JobId, Start> more = pass.over(id -> successor.apply(id).ifPresent(this::add));
+            Map<JobId, Start> more =
+                    pass.over((id, start) -> successor.apply(id, start).ifPresent(this::add));
             effort = effort.plus(pass.effort());
             more.keySet().forEach(this::remove);
             started.putAll(more);

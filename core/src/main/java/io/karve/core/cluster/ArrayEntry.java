@@ -51,6 +51,8 @@ final class ArrayEntry {
     int lastInLine = -1;
     /** How many more may join the queue. */
     int room;
+    /** The shares that each of those is counted with. */
+    int width = 1;
 
     boolean deleted;
 

@@ -296,8 +296,8 @@ final class Jobs implements TaskArrays.Table {
         scheduler
                 .pass(
                         now,
-                        id -> find(id).map(entry -> entry.array)
-                                .flatMap(arrays::successor)
+                        (id, start) -> find(id).map(entry -> entry.array)
+                                .flatMap(array -> arrays.successor(array, start))
                                 .map(task -> task.job))
                 .forEach((id, start) -> find(id).ifPresent(entry -> start(entry, start, now)));
         for (JobId id : scheduler.takeUnneededLenders()) {

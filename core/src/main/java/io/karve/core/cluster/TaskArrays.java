@@ -6,6 +6,7 @@ import io.karve.core.array.Mark;
 import io.karve.core.job.Hold;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Phase;
+import io.karve.core.job.Start;
 import io.karve.jobspec.value.ArraySpec;
 import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The arrays. It makes entries for the tasks that are next in line, clears away the rest, and writes each array whole. */
 final class TaskArrays {
-    /** The most shares that one array's tasks hold at once, which bounds the size of its status. */
+    /** The shares after which no more of an array's tasks join the queue. It bounds the size of the array's status. */
     static final int MOST_SHARES = 5000;
 
     /** The table of jobs, as far as tasks need it. */
@@ -214,14 +215,16 @@ final class TaskArrays {
     private int roomOf(ArrayEntry array) {
         int running = 0;
         int shares = 0;
+        array.width =
+                Math.max(1, site.demand(array.head.job.request()).leastSize().nodes());
         for (JobEntry task : array.tasks.values()) {
             if (task.run != null) {
                 running += task.run.isClear() ? 0 : 1;
                 shares += task.run.parts().size();
+                array.width = Math.max(array.width, task.run.parts().size());
             }
         }
-        int each = Math.max(1, site.demand(array.head.job.request()).leastSize().nodes());
-        int byShares = shares == 0 ? Math.max(1, MOST_SHARES / each) : (MOST_SHARES - shares) / each;
+        int byShares = shares == 0 ? Math.max(1, MOST_SHARES / array.width) : (MOST_SHARES - shares) / array.width;
         int throttle = array.tally.throttle();
         return throttle == 0 ? byShares : Math.min(byShares, throttle - running);
     }
@@ -237,7 +240,9 @@ final class TaskArrays {
      * A pass asks for one as each task starts, so no job behind the array overtakes it. One that the tally has as waiting may
      * still await the write that ends its last run.
      */
-    Optional<JobEntry> successor(ArrayEntry array) {
+    Optional<JobEntry> successor(ArrayEntry array, Start start) {
+        // A task with a range of nodes may take more than it was counted with.
+        array.room -= Math.ceilDiv(start.allocation().shares().size(), array.width) - 1;
         Optional<JobEntry> task = next(array);
         while (task.isPresent() && !task.get().mayStart()) {
             task = next(array);

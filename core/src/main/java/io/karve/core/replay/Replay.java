@@ -106,7 +106,7 @@ public final class Replay {
         for (; arrived < log.size() && log.get(arrived).submitted() == second; arrived++) {
             scheduler.add(jobAt(arrived));
         }
-        scheduler.pass(now, _ -> Optional.empty()).forEach((id, start) -> {
+        scheduler.pass(now, (_, _) -> Optional.empty()).forEach((id, start) -> {
             int index = (int) id.value() - 1;
             var run = new Running(
                     second + log.get(index).ran(),

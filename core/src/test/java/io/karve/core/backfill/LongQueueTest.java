@@ -50,7 +50,7 @@ class LongQueueTest {
         List<Host> hosts = site.hosts();
         for (int round = 0; round < 12; round++) {
             Set<JobId> started =
-                    scheduler.pass(Instant.EPOCH, _ -> Optional.empty()).keySet();
+                    scheduler.pass(Instant.EPOCH, (_, _) -> Optional.empty()).keySet();
             waiting.keySet().removeAll(started);
 
             assertThat(started).isNotEmpty();

@@ -119,7 +119,7 @@ class PlannerPropertyTest {
         }
 
         Map<JobId, Start> pass(Instant now) {
-            Map<JobId, Start> started = scheduler.pass(now, _ -> Optional.empty());
+            Map<JobId, Start> started = scheduler.pass(now, (_, _) -> Optional.empty());
             started.keySet().forEach(waiting::remove);
             return started;
         }

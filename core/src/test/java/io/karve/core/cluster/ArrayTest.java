@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArrayTest {
     private final Scenario lab = Scenario.lab(2);
@@ -125,6 +127,15 @@ class ArrayTest {
     }
 
     @Test
+    void anAdminsHoldOnACancelledTaskFailsNoRelease() {
+        JobId array = lab.submit("array=0-1 hold=true");
+        lab.ask(new Event.ChangeJob(1000, task(array, 0), Event.JobChange.HOLD, 0L, true, "key"));
+        lab.command(task(array, 0), Event.JobChange.CANCEL);
+
+        assertThat(lab.command(array, Event.JobChange.RELEASE)).isEmpty();
+    }
+
+    @Test
     void rangesAreHeldReleasedAndCancelledAndThatOutlivesARestart() {
         JobId array = lab.submit("array=0-9 hold=true");
 
@@ -188,15 +199,16 @@ class ArrayTest {
         assertThat(lab.machine().jobs(lab.now())).isEmpty();
     }
 
-    @Test
-    void anArrayHoldsNoMoreSharesThanItsStatusHasRoomFor() {
+    @ParameterizedTest
+    @CsvSource({"2, 2500", "1-50, 101"})
+    void anArrayHoldsNoMoreSharesThanItsStatusHasRoomFor(String nodes, int tasks) {
         var large = Scenario.lab(70);
         IntStream.rangeClosed(1, 70)
-                .forEach(node -> large.put(Sites.node("n" + node).cores(80)));
-        JobId array = large.submit("array=0-9999 nodes=2 memory=1");
+                .forEach(node -> large.put(Sites.node("n" + node).cores(120)));
+        JobId array = large.submit("array=0-9999 memory=1 nodes=" + nodes);
 
         assertThat(large.all(Effect.WriteArray.class).getLast().tasks().active())
-                .hasSize(TaskArrays.MOST_SHARES / 2);
+                .hasSize(tasks);
         assertThat(large.state(task(array, 9999))).isEqualTo("PD JobArrayTaskLimit");
     }
 }
