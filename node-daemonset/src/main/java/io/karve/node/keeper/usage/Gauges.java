@@ -50,6 +50,7 @@ public final class Gauges {
     private final CountDownLatch ended = new CountDownLatch(1);
     private final long began = System.nanoTime();
     private volatile long sampled = began;
+    private volatile boolean isOver;
     private Traffic ofEndedParts = Traffic.NONE;
 
     /** Of an attempt that ran under an earlier keeper, the samples are lost and only CPU time is known. */
@@ -121,24 +122,24 @@ public final class Gauges {
 
     private void sampleParts() {
         sampled = System.nanoTime();
-        try {
-            for (Gauge part : parts.values()) {
+        for (Gauge part : parts.values()) {
+            try {
                 var _ = part.sampleMemory();
                 part.sampleProcesses();
+            } catch (IOException e) {
+                warnIfLive(part, e);
             }
-        } catch (IOException e) {
-            warn(e);
         }
     }
 
     private void sampleMemory() {
-        try {
-            if (whole.isPresent()) {
-                var _ = whole.get().sampleMemory();
+        whole.ifPresent(gauge -> {
+            try {
+                var _ = gauge.sampleMemory();
+            } catch (IOException e) {
+                warnIfLive(gauge, e);
             }
-        } catch (IOException e) {
-            warn(e);
-        }
+        });
     }
 
     /** Empty once it has ended. It has no CPU time until it has begun, or the wait for a prolog would count as idle. */
@@ -202,19 +203,24 @@ public final class Gauges {
         ended.countDown();
         // A script that was made ready and never run.
         List.copyOf(parts.keySet()).forEach(this::end);
-        return ofJob();
+        Map<Meter, Long> readings = ofJob();
+        isOver = true;
+        return readings;
     }
 
-    private static Map<Meter, Long> read(Optional<Gauge> gauge) {
+    private Map<Meter, Long> read(Optional<Gauge> gauge) {
         try {
             return gauge.isEmpty() ? Map.of() : gauge.get().read();
         } catch (IOException e) {
-            warn(e);
+            warnIfLive(gauge.orElseThrow(), e);
             return Map.of();
         }
     }
 
-    private static void warn(IOException cause) {
-        System.getLogger(Gauges.class.getName()).log(Level.WARNING, "reading what a job has used: " + cause);
+    /** A group may end and be removed while another thread reads it. */
+    private void warnIfLive(Gauge gauge, IOException cause) {
+        if (parts.containsValue(gauge) || (whole.equals(Optional.of(gauge)) && !isOver)) {
+            System.getLogger(Gauges.class.getName()).log(Level.WARNING, "reading what a job has used: " + cause);
+        }
     }
 }
