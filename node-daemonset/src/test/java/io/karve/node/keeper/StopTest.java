@@ -32,6 +32,15 @@ class StopTest {
     }
 
     @Test
+    void scriptHearsOfAStopBeforeTheChildrenThatItWaitsFor() throws IOException {
+        TestJob job = keeper.job(
+                "exec bash -c 'trap \"echo caught >said\" TERM; for _ in {1..200}; do sleep 999 & done; echo $$ >pid; wait -n'");
+        job.start().awaitPid("pid");
+        job.stop().end();
+        assertThat(job.read("said")).isEqualTo("caught\n");
+    }
+
+    @Test
     void childMayFinishItsWorkInTheGraceAfterTheScriptHasDied() throws IOException {
         TestJob job = keeper.job(
                 "(trap 'until [ -e go ]; do sleep 0.01; done; echo saved >saved; exit' TERM; echo $$ >pid; sleep 999 & wait) & wait");

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -98,11 +99,17 @@ public final class Enclosure implements Place {
         }
     }
 
-    /** Reaches each process once. */
+    /**
+     * Reaches each process once, parents first as far as their ids tell. A shell whose child died before its own signal
+     * came would end without running its trap.
+     */
     public void signal(int signal) {
-        Set<Long> members = processes().orElse(Set.of());
-        members.forEach(pid -> Processes.signal(pid, signal));
-        children.stream().filter(child -> !members.contains(child.pid())).forEach(child -> child.signal(signal));
+        var others = new TreeSet<>(members());
+        for (Child child : children) {
+            others.remove(child.pid());
+            child.signal(signal);
+        }
+        others.forEach(pid -> Processes.signal(pid, signal));
     }
 
     public void freeze(boolean frozen) {
