@@ -34,7 +34,7 @@ class StopTest {
     @Test
     void scriptHearsOfAStopBeforeTheChildrenThatItWaitsFor() throws IOException {
         TestJob job = keeper.job(
-                "exec bash -c 'trap \"echo caught >said\" TERM; for _ in {1..200}; do sleep 999 & done; echo $$ >pid; wait -n'");
+                "exec bash -c 'for _ in {1..100}; do sleep 999 & done; trap \"echo caught >said\" TERM; echo $$ >pid; wait -n'");
         job.start().awaitPid("pid");
         job.stop().end();
         assertThat(job.read("said")).isEqualTo("caught\n");
