@@ -7,6 +7,7 @@ import io.karve.core.node.Holding;
 import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 
 class StopTest {
@@ -31,7 +32,7 @@ class StopTest {
                         "karve: error: \\*\\*\\* JOB " + job.attempt.job() + " ON n1 CANCELLED AT [-0-9T:]+ \\*\\*\\*");
     }
 
-    @Test
+    @RepeatedTest(8)
     void scriptHearsOfAStopBeforeTheChildrenThatItWaitsFor() throws IOException {
         TestJob job = keeper.job(
                 "exec bash -c 'for _ in {1..100}; do sleep 999 & done; trap \"echo caught >said\" TERM; echo $$ >pid; wait -n'");
