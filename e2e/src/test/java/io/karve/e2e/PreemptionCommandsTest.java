@@ -56,7 +56,8 @@ class PreemptionCommandsTest extends LabTest {
         sh.awaitOutput("squeue -h -o %r -j " + wide, "Resources");
         assertThat(sh.out(states("low"))).isEqualTo("7 R");
 
-        assertThat(sh.outputOf("-p high --wrap 'echo ran'")).isEqualTo("ran");
+        // Without a limit it could delay the wide job's reserved start.
+        assertThat(sh.outputOf("-p high -t 5 --wrap 'echo ran'")).isEqualTo("ran");
         sh.awaitOutput("sacct -XnP -o state -j " + low + " | sort | uniq -c | xargs", "1 PREEMPTED 6 RUNNING");
     }
 
