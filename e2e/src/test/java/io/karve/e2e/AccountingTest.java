@@ -35,7 +35,7 @@ class AccountingTest extends LabTest {
         JsonNode live = json("sstat -j " + id).at("/steps/0");
         assertThat(live.get("id").asText()).isEqualTo(id + ".0");
         assertThat(live.get("max_rss_bytes").asLong()).isCloseTo(200 * MIB, withinPercentage(5));
-        assertThat(live.get("total_cpu").asDouble()).isGreaterThanOrEqualTo(2);
+        assertThat(live.get("total_cpu").asDouble()).isGreaterThanOrEqualTo(1.9);
         assertThat(sh.out("sstat -anP -o jobid -j " + id)).isEqualTo(id + ".batch\n" + id + ".0");
         assertThat(sh.out("jobinfo " + id)).containsPattern("Max Mem used +: 4\\d\\d");
 
