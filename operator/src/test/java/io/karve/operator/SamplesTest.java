@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
+import io.karve.core.job.Flag;
+import io.karve.core.job.Meter;
 import io.karve.jobspec.value.JobId;
 import io.karve.operator.monitoring.Vitals;
 import io.karve.protocol.agent.ToOperator;
@@ -154,6 +156,21 @@ class SamplesTest extends Rig {
             send(n2, attempt, rest);
             return !n1.relay(ADA, new GatewayCall.ReadWaste(List.of(id))).jobs().isEmpty();
         });
+    }
+
+    @Test
+    void aJobHasItsFlagsAsSoonAsAccountingShowsItsEnd() {
+        apply("Partition", "name: main", "{default: true, idle: {flagAfter: 1s}}");
+        JobId id = submit(ADA, Map.of("nodeList", "n1"));
+        Attempt attempt = n1.awaitStart(id).launch().attempt();
+        api.fault = MockApiServer.Fault.REFUSE_JOB_STATUS;
+        n1.exitHavingUsed(attempt, Map.of(Meter.USER_CPU, 0L, Meter.SYSTEM_CPU, 0L, Meter.DISK_READ, 0L));
+        await().until(() -> history(id).getLast().job().phase().isFinal());
+
+        assertThat(n1.relay(ADA, new GatewayCall.ReadWaste(List.of(id))).jobs())
+                .flatExtracting(GatewayCall.Waster::flags)
+                .extracting(Flag::kind)
+                .containsExactly(Flag.WasteKind.IDLE);
     }
 
     @Test

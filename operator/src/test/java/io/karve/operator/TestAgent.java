@@ -7,6 +7,7 @@ import io.karve.core.hardware.Hardware;
 import io.karve.core.hardware.Share;
 import io.karve.core.job.Attempt;
 import io.karve.core.job.Exit;
+import io.karve.core.job.Meter;
 import io.karve.core.job.Owner;
 import io.karve.core.node.End;
 import io.karve.core.node.FromNode;
@@ -100,6 +101,12 @@ final class TestAgent implements Receiver {
 
     synchronized void exit(Attempt attempt, Exit exit) {
         end(attempt, holdings.get(attempt).share(), End.Cause.EXITED, exit);
+    }
+
+    synchronized void exitHavingUsed(Attempt attempt, Map<Meter, Long> used) {
+        Instant now = Instant.now();
+        var end = new End(End.Cause.EXITED, Exit.SUCCESS, "", now, now, List.of(), new End.Used(used, used));
+        report(new Holding(attempt, holdings.get(attempt).share(), Holding.Stage.ENDED, end));
     }
 
     private void end(Attempt attempt, Share share, End.Cause cause, Exit exit) {

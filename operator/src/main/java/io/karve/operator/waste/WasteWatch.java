@@ -4,6 +4,7 @@ import io.karve.core.cluster.Event;
 import io.karve.core.job.Flag;
 import io.karve.core.job.JobReport;
 import io.karve.core.job.Pauses;
+import io.karve.core.job.Phase;
 import io.karve.core.job.Size;
 import io.karve.core.profiles.PastJob;
 import io.karve.core.waste.IdleTerms;
@@ -49,11 +50,16 @@ public record WasteWatch(Loop loop, Samples samples, Partitions partitions, Ledg
                 .mapToObj(at -> new GatewayCall.Waster(
                         ids.get(at),
                         reports.get(at)
-                                .filter(job -> !job.status().phase().isFinal())
+                                .filter(job -> !isOver(job.status().phase()))
                                 .map(this::ofLive)
                                 .orElseGet(() -> ofEnded(ids.get(at)))))
                 .filter(waster -> !waster.flags().isEmpty())
                 .toList());
+    }
+
+    /** Accounting shows a job's end while the job is still completing. */
+    private static boolean isOver(Phase phase) {
+        return phase.isFinal() || phase == Phase.COMPLETING;
     }
 
     /** A few at a time, so that the loop is never held for long. */
