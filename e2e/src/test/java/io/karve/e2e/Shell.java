@@ -70,10 +70,16 @@ public record Shell(TestLab lab, String user, Path dir) {
 
     /** Waits until the job has ended, and gives its state and exit code as sacct shows them: {@code FAILED|3:0}. */
     public String awaitEnd(String id) {
-        return await(
+        String end = await(
                 "job " + id + " to end",
                 () -> out("sacct -XnP -o state,exitcode -j " + id),
                 row -> !row.matches("(PENDING|RUNNING|COMPLETING).*|"));
+        // Accounting has the end before the job's status does.
+        await(
+                "job " + id + " to leave the queue",
+                () -> run("squeue -h -t COMPLETING -j " + id).out(),
+                String::isEmpty);
+        return end;
     }
 
     /** Merges this YAML into the Cluster's spec, and waits until the operator has seen it. HERE stands for the folder. */
