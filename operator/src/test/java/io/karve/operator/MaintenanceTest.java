@@ -16,6 +16,7 @@ import io.karve.protocol.link.CallException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -58,6 +59,23 @@ class MaintenanceTest extends Rig {
         return n1.relay(ADA, new GatewayCall.NodeHistory(List.of("n2"))).lines().stream()
                 .map(line -> line.state() + " " + line.by() + " " + line.reason())
                 .toList();
+    }
+
+    @Test
+    void aCommandThatWaitsBehindAnotherKeepsItsAdminsName() {
+        api.unwritable = "/nodes/n2/status";
+        var drain = CompletableFuture.runAsync(
+                () -> change(GatewayCall.NodeChange.DRAIN, "fan"), Thread::startVirtualThread);
+        await().until(() -> history().getLast().endsWith("fan"));
+        var resume =
+                CompletableFuture.runAsync(() -> change(GatewayCall.NodeChange.RESUME, ""), Thread::startVirtualThread);
+        await().until(() -> n2.configuration.checks().resumed() != null);
+        api.unwritable = null;
+        CompletableFuture.allOf(drain, resume).join();
+
+        assertThat(history().reversed().subList(0, 2))
+                .extracting(line -> line.split(" ")[1])
+                .containsExactly("boss", "boss");
     }
 
     @Test

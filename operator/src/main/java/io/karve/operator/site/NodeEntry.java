@@ -23,11 +23,13 @@ import io.karve.protocol.agent.ToAgent;
 import io.karve.protocol.agent.ToOperator;
 import io.karve.protocol.link.Link;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,9 +73,8 @@ final class NodeEntry {
 
     Instant nextCheck = Instant.EPOCH;
 
-    /** The admin whose command is being stored. */
-    @Nullable
-    String actor;
+    /** The admins whose commands are being stored, in the order of their writes. */
+    final Queue<String> actors = new ArrayDeque<>();
     /** The labels that partitions select it by; absent unless it runs jobs. */
     @Nullable
     Map<String, String> selectable;
@@ -240,7 +241,7 @@ final class NodeEntry {
         // A drain that Git asks for must not keep a GitOps tool waiting.
         var ready = conditions.of(
                 "Ready", reason == null || spec.drain() != null, state, Objects.requireNonNullElse(reason, ""));
-        List<NodeChange> history = new Logbook(history()).after(state, reason, upkeep, configured, actor);
+        List<NodeChange> history = new Logbook(history()).after(state, reason, upkeep, configured, actors.peek());
         return new NodeStatus(
                 generation,
                 state,

@@ -224,8 +224,9 @@ public final class Nodes {
     /** Gives the machine an admin's command, whose changes go into the node's history under that name. */
     public CompletableFuture<Optional<String>> command(String name, String admin, LongFunction<Event> withTicket) {
         NodeEntry node = find(name).orElseThrow();
-        node.actor = admin;
-        return loop.command(ticket -> noting(node, withTicket.apply(ticket))).whenComplete((_, _) -> node.actor = null);
+        node.actors.add(admin);
+        return loop.command(ticket -> noting(node, withTicket.apply(ticket)))
+                .whenComplete((_, _) -> node.actors.remove(admin));
     }
 
     /** A resume has the node checked at once, and ends a probation. */
