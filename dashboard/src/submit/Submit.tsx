@@ -77,7 +77,8 @@ export function Submit() {
             />
           </div>
           <div class="heading">
-            <button class="primary" aria-disabled={busy} onClick={submit}>
+            {/* The first click of a double one may have been answered by the second. */}
+            <button class="primary" aria-disabled={busy} onClick={(event) => event.detail < 2 && submit()}>
               Submit
             </button>
             <button aria-disabled={busy} onClick={check}>

@@ -8,6 +8,7 @@ import static com.microsoft.playwright.options.AriaRole.REGION;
 import static com.microsoft.playwright.options.AriaRole.TEXTBOX;
 
 import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Mouse;
 import io.karve.e2e.Shell;
 import io.karve.e2e.TestLab;
 import java.util.List;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** A job's page and the page that submits one, used by keyboard alone. */
+/** A job's page and the page that submits one, used by keyboard alone but for a double click. */
 class JobPageTest {
     private static final Shell SH = TestLab.shared().shell();
     private static Served served;
@@ -79,6 +80,24 @@ class JobPageTest {
             tab.press(BUTTON, "Cancel job");
             tab.press(BUTTON, "Yes, cancel it");
             assertThat(state(tab)).hasText("Cancelled");
+        }
+    }
+
+    @Test
+    void aSlowDoubleClickMakesOneJob() {
+        try (var tab = Tab.at(served.address())) {
+            tab.press(LINK, "Submit");
+            type(tab, "#!/bin/sh\n#SBATCH --hold --job-name=clicked\ntrue\n");
+            tab.find(BUTTON, "Submit").click();
+            tab.find(LINK, "Follow it").waitFor();
+            String first = tab.find(LINK, "Follow it").getAttribute("href");
+            tab.page().mouse().down(new Mouse.DownOptions().setClickCount(2));
+            tab.page().mouse().up(new Mouse.UpOptions().setClickCount(2));
+
+            assertThat(tab.find(LINK, "Follow it")).hasAttribute("href", first);
+            SH.awaitOutput("squeue -h -n clicked | wc -l", "1");
+        } finally {
+            SH.run("scancel -n clicked");
         }
     }
 
