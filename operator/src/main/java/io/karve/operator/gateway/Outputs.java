@@ -17,6 +17,8 @@ import io.karve.protocol.link.Call;
 import io.karve.protocol.link.CallException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
 
 /** A job's script and output, for its owner and for admins. */
 public record Outputs(Loop loop, JobTable table, JobQueries queries, Agents agents) {
@@ -36,6 +38,7 @@ public record Outputs(Loop loop, JobTable table, JobQueries queries, Agents agen
             throw new InvalidInputException("an offset cannot be negative");
         }
         Instant deadline = Instant.now().plus(Call.LONGEST_WAIT);
+        var begun = new HashSet<Integer>();
         while (true) {
             var watched = queries.watch(call.id());
             JobView job = watched.view();
@@ -44,7 +47,7 @@ public record Outputs(Loop loop, JobTable table, JobQueries queries, Agents agen
                 throw new InvalidInputException(
                         "job " + job.id() + " is an array; name one of its tasks, as in " + job.id() + "_INDEX");
             }
-            Bytes bytes = job.nodes().isEmpty() ? Bytes.EMPTY : read(job, call);
+            Bytes bytes = job.nodes().isEmpty() ? Bytes.EMPTY : read(job, call, begun);
             Duration left = Duration.between(Instant.now(), deadline);
             if (bytes.length() > 0 || !call.follow() || job.phase().isFinal() || !left.isPositive()) {
                 return new GatewayCall.Output(bytes, job.phase());
@@ -53,15 +56,17 @@ public record Outputs(Loop loop, JobTable table, JobQueries queries, Agents agen
         }
     }
 
-    private Bytes read(JobView job, GatewayCall.ReadOutput call) {
+    /** {@code begun} has the restarts whose scripts are known to have started. */
+    private Bytes read(JobView job, GatewayCall.ReadOutput call, Set<Integer> begun) {
         JobFiles files = job.files();
         var read = new HostCall.ReadFile(
                 job.owner(), files.workingDir(), call.stderr() ? files.error() : files.output(), call.offset());
         String node = job.nodes().getFirst();
         try {
             // Until the script starts, a file of that name is an earlier job's.
-            if (call.offset() == 0 && job.phase() == Phase.RUNNING) {
+            if (call.offset() == 0 && job.phase() == Phase.RUNNING && !begun.contains(job.restarts())) {
                 var _ = agents.ask(node, new HostCall.ConfirmStart(loop.ask(() -> table.attempt(job.id()))));
+                begun.add(job.restarts());
             }
             return agents.ask(node, read).bytes();
         } catch (CallException e) {
