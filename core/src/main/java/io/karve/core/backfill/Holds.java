@@ -8,15 +8,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** The reservations of one pass. They are worked out only once a job behind them could use what is free. */
 final class Holds {
-    private final Map<Waiting.Key, Reservation> reservations;
+    private final Reservations reservations;
     private final Restraints restraints;
     private final long now;
     private final Supplier<Plan> emptyPlan;
@@ -29,7 +27,7 @@ final class Holds {
     private int reserved;
 
     /** The reservations are those of earlier passes, and are brought up to date. */
-    Holds(Map<Waiting.Key, Reservation> reservations, Restraints restraints, Instant now, Supplier<Plan> emptyPlan) {
+    Holds(Reservations reservations, Restraints restraints, Instant now, Supplier<Plan> emptyPlan) {
         this.reservations = reservations;
         this.restraints = restraints;
         this.now = now.toEpochMilli();
@@ -87,20 +85,13 @@ final class Holds {
         return lines;
     }
 
-    @Nullable
-    Slot lastSlotOf(Waiting job) {
-        Reservation own = reservations.get(job.key());
-        return own == null ? null : own.slot();
-    }
-
     /** What the jobs ahead of this one are planned to get. */
     List<Due> aheadOf(Waiting job) {
         makeThoseAheadOf(job);
         return made.stream()
                 .filter(ahead -> !ahead.id().equals(job.id()))
                 .map(ahead -> {
-                    Slot slot = Objects.requireNonNull(reservations.get(ahead.key()))
-                            .slot();
+                    Slot slot = reservations.of(ahead).slot();
                     return new Due(
                             slot.start(), slot.claims(), ahead.demand().shape().licenses());
                 })
@@ -114,13 +105,11 @@ final class Holds {
         }
         List<Waiting> due = owed.subList(0, others);
         for (Waiting ahead : due) {
-            Reservation.make(plan, ahead, restraints, reservations.get(ahead.key()))
-                    .ifPresent(reservation -> {
-                        reservations.put(ahead.key(), reservation);
-                        made.add(ahead);
-                        reserved++;
-                        restraints.reserve(ahead, reservation.slot());
-                    });
+            reservations.renew(plan, ahead).ifPresent(slot -> {
+                made.add(ahead);
+                reserved++;
+                restraints.reserve(ahead, slot);
+            });
         }
         due.clear();
     }
@@ -134,8 +123,7 @@ final class Holds {
         Plan without = emptyPlan.get();
         made.stream()
                 .filter(ahead -> !ahead.id().equals(job.id()))
-                .forEach(ahead ->
-                        Objects.requireNonNull(reservations.get(ahead.key())).enter(without, ahead, now));
+                .forEach(ahead -> reservations.of(ahead).enter(without, ahead, now));
         return without;
     }
 
@@ -149,9 +137,7 @@ final class Holds {
             release(made, job.id());
         }
         if (stretch.demand().timeLimit().isUnlimited()) {
-            made.forEach(ahead -> reservations.computeIfPresent(
-                    ahead.key(),
-                    (_, reservation) -> reservation.overtakenBy(stretch.slot().claims(), ahead.demand())));
+            made.forEach(ahead -> reservations.overtake(ahead, stretch.slot().claims()));
         }
     }
 

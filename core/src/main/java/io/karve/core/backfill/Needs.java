@@ -65,7 +65,7 @@ public final class Needs {
     }
 
     /** The reservations are brought up to date, so that passes hold the very nodes that are woken. */
-    Needs of(WaitingJobs queue, Ranking ranking, Pledges pledges, Map<Waiting.Key, Reservation> reservations) {
+    Needs of(WaitingJobs queue, Ranking ranking, Pledges pledges, Reservations reservations) {
         pledges.enterIn(plan);
         pledges.forEach(now, (job, slot) -> {
             placed.add(job.id());
@@ -80,8 +80,7 @@ public final class Needs {
                 walk.leaveLane();
             } else if (placed.contains(job.id())) {
                 walk.follow();
-            } else if (site.standing(job.demand()).isEmpty()
-                    && restraints.against(job, now).isEmpty()) {
+            } else if (restraints.mayPlan(job, now)) {
                 if (reserves) {
                     counts.merge(job.lane(), 1, Integer::sum);
                     reserve(job, reservations);
@@ -95,12 +94,9 @@ public final class Needs {
         return this;
     }
 
-    private void reserve(Waiting job, Map<Waiting.Key, Reservation> reservations) {
+    private void reserve(Waiting job, Reservations reservations) {
         work += job.demand().candidates().size();
-        Reservation.make(plan, job, restraints, reservations.get(job.key())).ifPresent(made -> {
-            reservations.put(job.key(), made);
-            note(job, made.slot());
-        });
+        reservations.renew(plan, job).ifPresent(slot -> note(job, slot));
     }
 
     private void placeFollowers(Waiting task) {

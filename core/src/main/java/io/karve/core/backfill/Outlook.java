@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A plan of the whole queue as it was at one moment: first the reservations as a pass would make them, then all the rest.
@@ -51,7 +50,7 @@ public final class Outlook {
             Pledges pledges,
             WaitingJobs queue,
             Ranking ranking,
-            Map<Waiting.Key, Reservation> reservations,
+            Reservations reservations,
             Instant now) {
         this.site = site;
         this.restraints = restraints;
@@ -72,7 +71,7 @@ public final class Outlook {
         for (Waiting job = walk.next(); job != null; job = walk.next()) {
             if (pledges.has(job.id())) {
                 walk.follow();
-            } else if (isPlanned(job) || keeps(job, reservations.get(job.key()))) {
+            } else if (isPlanned(job) || (site.standing(job.demand()).isEmpty() && reservations.outlastsLimit(job))) {
                 if (counts.merge(job.lane(), 1, Integer::sum) > site.settings().reservations()) {
                     walk.leaveLane();
                 } else {
@@ -83,16 +82,11 @@ public final class Outlook {
         }
     }
 
-    private boolean keeps(Waiting job, @Nullable Reservation earlier) {
-        return earlier != null && site.standing(job.demand()).isEmpty() && restraints.endBefore(job, earlier.slot());
-    }
-
-    private void reserve(Waiting job, Map<Waiting.Key, Reservation> reservations) {
-        Reservation.make(reserved, job, restraints, reservations.get(job.key())).ifPresent(made -> {
-            reservations.put(job.key(), made);
-            firstSteps.add(() -> foresight.bringForward(job, made.slot()));
-            note(job, made.slot(), true);
-            reservedStarts.add(new ReservedStart(job, made.slot(), false));
+    private void reserve(Waiting job, Reservations reservations) {
+        reservations.renew(reserved, job).ifPresent(slot -> {
+            firstSteps.add(() -> foresight.bringForward(job, slot));
+            note(job, slot, true);
+            reservedStarts.add(new ReservedStart(job, slot, false));
         });
     }
 
@@ -164,8 +158,7 @@ public final class Outlook {
     }
 
     private boolean isPlanned(Waiting job) {
-        return site.standing(job.demand()).isEmpty()
-                && restraints.against(job, now).isEmpty();
+        return restraints.mayPlan(job, now);
     }
 
     private List<Waiting> planned(List<Waiting> entries) {

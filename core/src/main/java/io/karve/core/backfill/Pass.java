@@ -39,6 +39,7 @@ final class Pass {
     private final Ranking ranking;
     private final Instant now;
     private final boolean isNewOperator;
+    private final Reservations reservations;
     private final Holds holds;
     private final Pledges pledges;
     private final Map<Waiting.Lane, Vacancies> vacancies = new HashMap<>();
@@ -64,7 +65,7 @@ final class Pass {
             Site site,
             Restraints restraints,
             Pledges pledges,
-            Map<Waiting.Key, Reservation> reservations,
+            Reservations reservations,
             WaitingJobs queue,
             Ranking ranking,
             Instant now) {
@@ -75,6 +76,7 @@ final class Pass {
         this.now = now;
         isNewOperator = site.charges().newUntil(now).isPresent();
         this.pledges = pledges;
+        this.reservations = reservations;
         holds = new Holds(reservations, restraints, now, () -> pledges.enterIn(new Plan(site, now.toEpochMilli())));
     }
 
@@ -211,7 +213,7 @@ final class Pass {
             awaitedFacts = true;
             return reserve(job);
         }
-        if (mayReserve && restraints.endBefore(job, holds.lastSlotOf(job))) {
+        if (mayReserve && reservations.outlastsLimit(job)) {
             return reserve(job);
         }
         restraints.keepPlace(job);
@@ -245,7 +247,7 @@ final class Pass {
             return false;
         }
         Plan plan = holds.planFor(job);
-        Optional<Slot> found = plan.at(now.toEpochMilli(), demand, hosts, holds.lastSlotOf(job));
+        Optional<Slot> found = plan.at(now.toEpochMilli(), demand, hosts, reservations.lastSlotOf(job));
         Optional<Why> objection = found.flatMap(slot -> restraints.against(job, slot, now));
         if (objection.isPresent()) {
             boolean isTooMuch = restraints.allowFrom(job, found.orElseThrow()) > 0;

@@ -81,8 +81,7 @@ final class Pledges {
 
     private Optional<Pledge> best(JobId id, List<Claim> before, List<Due> ahead) {
         return queue.entriesOf(id).stream()
-                .filter(job -> site.standing(job.demand()).isEmpty()
-                        && restraints.against(job, now).isEmpty())
+                .filter(job -> restraints.mayPlan(job, now))
                 .flatMap(job -> prospect
                         .wayFor(
                                 job.demand(),

@@ -2,6 +2,7 @@ package io.karve.core.backfill;
 
 import io.karve.core.allocation.Claim;
 import io.karve.core.allocation.Demand;
+import io.karve.core.allocation.Site;
 import io.karve.core.job.Job;
 import io.karve.core.job.Start;
 import io.karve.core.job.Why;
@@ -9,11 +10,15 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The one place that says whether a waiting job may start now, room apart. */
 final class Restraints {
+    private final Site site;
     private final List<Restraint> all = new ArrayList<>();
+
+    Restraints(Site site) {
+        this.site = site;
+    }
 
     void add(Restraint restraint) {
         all.add(restraint);
@@ -35,6 +40,11 @@ final class Restraints {
             }
         }
         return Optional.empty();
+    }
+
+    /** Whether it has nodes in service and nothing holds it back, so that only room is in its way. */
+    boolean mayPlan(Waiting job, Instant now) {
+        return site.standing(job.demand()).isEmpty() && against(job, now).isEmpty();
     }
 
     Optional<Why> refusal(Job job, Demand demand, Instant now) {
@@ -63,12 +73,6 @@ final class Restraints {
             from = Math.max(from, restraint.allowsFrom(job.job(), job.demand(), slot.claims()));
         }
         return from;
-    }
-
-    /** For a job that is held back: whether the jobs that fill its limit, as backfilled ones may, end by its reserved start. */
-    boolean endBefore(Waiting job, @Nullable Slot reserved) {
-        long from = reserved == null ? 0 : allowFrom(job, reserved);
-        return reserved != null && from > 0 && from <= reserved.start();
     }
 
     /** Whether all that hold it back only lack facts. */

@@ -37,8 +37,8 @@ public final class Scheduler {
     private final Priorities priorities;
     private final Tenants tenants;
     private final Pledges pledges;
-    private final Restraints restraints = new Restraints();
-    private final Map<Waiting.Key, Reservation> reservations = new HashMap<>();
+    private final Restraints restraints;
+    private final Reservations reservations;
     private final Map<String, Optional<JobId>> firstByPartition = new HashMap<>();
     private WaitingJobs queue = new WaitingJobs();
     private Instant overdueBefore = Instant.MIN;
@@ -57,6 +57,8 @@ public final class Scheduler {
 
     public Scheduler(Site site) {
         this.site = site;
+        restraints = new Restraints(site);
+        reservations = new Reservations(restraints);
         priorities = new Priorities(site);
         tenants = new Tenants(site);
         pledges = new Pledges(site, restraints, tenants);
@@ -147,7 +149,7 @@ public final class Scheduler {
         for (Waiting job : queue.entriesOf(id)) {
             queueChanged = queueChanged || settled == null || settled.mayChangeWithout(job);
             firstByPartition.remove(job.partition(), Optional.of(id));
-            reservations.remove(job.key());
+            reservations.remove(job);
         }
         queue.remove(id);
     }
@@ -258,26 +260,22 @@ public final class Scheduler {
     private Optional<JobId> firstIn(String partition) {
         return firstByPartition.computeIfAbsent(
                 partition,
-                _ -> queue.firstIn(partition, lastRanking, this::isPlanned).map(Waiting::id));
-    }
-
-    private boolean isPlanned(Waiting job) {
-        return site.standing(job.demand()).isEmpty()
-                && restraints.against(job, lastPass).isEmpty();
+                _ -> queue.firstIn(partition, lastRanking, job -> restraints.mayPlan(job, lastPass))
+                        .map(Waiting::id));
     }
 
     /** The jobs of higher priority in the partitions that share nodes with this job's best, in order. */
     public List<JobId> ahead(JobId id, Instant now) {
         Ranking ranking = ranking(now);
         return queue.entriesOf(id).stream()
-                .filter(this::isPlanned)
+                .filter(job -> restraints.mayPlan(job, lastPass))
                 .min(ranking)
                 .map(job -> {
                     Set<Host> hosts = Set.copyOf(job.demand().pool().hosts());
                     var overlaps = new HashMap<String, Boolean>();
                     Ranked own = ranking.rank(job);
                     return queue.ranked(ranking).stream()
-                            .filter(other -> other.compareTo(own) < 0 && isPlanned(other.job()))
+                            .filter(other -> other.compareTo(own) < 0 && restraints.mayPlan(other.job(), lastPass))
                             .filter(other -> overlaps.computeIfAbsent(
                                     other.job().partition(),
                                     _ -> !Collections.disjoint(
@@ -290,7 +288,7 @@ public final class Scheduler {
                 .orElse(List.of());
     }
 
-    private Outlook outlook(Map<Waiting.Key, Reservation> kept, Instant now) {
+    private Outlook outlook(Reservations kept, Instant now) {
         return new Outlook(site, restraints, pledges, queue, ranking(now), kept, now);
     }
 
@@ -334,7 +332,7 @@ public final class Scheduler {
         enqueue(choicesOf(new Job(IMAGINED, owner, request, now, false)));
         try {
             // On a copy, so that it moves no real reservation.
-            return outlook(new HashMap<>(reservations), now).of(IMAGINED, queue);
+            return outlook(reservations.copy(), now).of(IMAGINED, queue);
         } finally {
             queue.remove(IMAGINED);
         }

@@ -190,7 +190,11 @@ final class TaskArrays {
             array.tally.hold(array.indices.minus(array.busy()), false);
             array.unwritten.add(() -> {});
         }
-        array.room = array.head.mayStart() && advice != NodeFaults.Advice.WAIT ? roomOf(array) : 0;
+        array.room = 0;
+        if (array.head.mayStart() && advice != NodeFaults.Advice.WAIT) {
+            array.width = widthOf(array);
+            array.room = roomOf(array);
+        }
         array.startable = array.room > 0 ? array.tally.startable().minus(array.unmatched) : IndexSet.EMPTY;
         array.lastInLine = -1;
         var line = new HashSet<Integer>();
@@ -212,16 +216,23 @@ final class TaskArrays {
         });
     }
 
-    private int roomOf(ArrayEntry array) {
+    /** The shares that a task is counted with: the least that it asks for, or the most that one has taken. */
+    private int widthOf(ArrayEntry array) {
+        int width =
+                Math.max(1, site.demand(array.head.job.request()).leastSize().nodes());
+        for (JobEntry task : array.tasks.values()) {
+            width = task.run == null ? width : Math.max(width, task.run.parts().size());
+        }
+        return width;
+    }
+
+    private static int roomOf(ArrayEntry array) {
         int running = 0;
         int shares = 0;
-        array.width =
-                Math.max(1, site.demand(array.head.job.request()).leastSize().nodes());
         for (JobEntry task : array.tasks.values()) {
             if (task.run != null) {
                 running += task.run.isClear() ? 0 : 1;
                 shares += task.run.parts().size();
-                array.width = Math.max(array.width, task.run.parts().size());
             }
         }
         int byShares = shares == 0 ? Math.max(1, MOST_SHARES / array.width) : (MOST_SHARES - shares) / array.width;
