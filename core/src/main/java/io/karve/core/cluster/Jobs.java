@@ -18,14 +18,13 @@ import io.karve.jobspec.value.IndexSet;
 import io.karve.jobspec.value.JobId;
 import io.karve.jobspec.value.Switches;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -47,7 +46,7 @@ final class Jobs implements TaskArrays.Table {
     private final Mailings mailings;
     private final TaskArrays arrays;
     private final ArrayCommands arrayCommands;
-    private final Map<JobId, JobEntry> entries = new TreeMap<>();
+    private final Map<JobId, JobEntry> entries = new HashMap<>();
     private final Set<JobId> confirmed = new HashSet<>();
     private final Agenda<JobId> reasonsToCheck = new Agenda<>();
     private final Set<JobId> appliedWaiting = new TreeSet<>();
@@ -93,8 +92,11 @@ final class Jobs implements TaskArrays.Table {
         return Optional.ofNullable(entries.get(id));
     }
 
-    Collection<JobEntry> all() {
-        return entries.values();
+    /** By id. */
+    List<JobEntry> all() {
+        return entries.values().stream()
+                .sorted(Comparator.comparing(JobEntry::id))
+                .toList();
     }
 
     Optional<Run> runOf(JobId id) {

@@ -13,7 +13,6 @@ import io.karve.core.job.JobReport;
 import io.karve.core.job.JobStatus;
 import io.karve.core.job.Phase;
 import io.karve.core.job.Price;
-import io.karve.core.job.Priority;
 import io.karve.core.job.Reason;
 import io.karve.core.job.Size;
 import io.karve.core.job.Start;
@@ -108,8 +107,7 @@ final class Reports {
         Job job = sized.job();
         Demand demand = sized.demand();
         Start start = status.start();
-        long priority =
-                status.hold() == Hold.NONE ? priority(job, start, demand, now).total() : 0;
+        long priority = status.hold() == Hold.NONE ? priority(job, start, demand, now) : 0;
         return start == null
                 ? new JobReport(
                         job,
@@ -135,15 +133,15 @@ final class Reports {
                         start.parts());
     }
 
-    private Priority priority(Job job, @Nullable Start start, Demand demand, Instant now) {
+    private long priority(Job job, @Nullable Start start, Demand demand, Instant now) {
         Priorities priorities = scheduler.priorities();
         if (start == null) {
-            return priorities.of(job, site.accounts().of(job), demand, now, now);
+            return priorities.totalOf(job, site.accounts().of(job), demand, now, now);
         }
         Demand given = job.request().partitions().size() < 2
                 ? demand
                 : site.demand(job.request().with(Field.PARTITION, start.partition()));
-        return priorities.of(job, start.association(), given, start.at(), now);
+        return priorities.totalOf(job, start.association(), given, start.at(), now);
     }
 
     Why why(JobEntry entry) {

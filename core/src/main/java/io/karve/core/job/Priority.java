@@ -31,10 +31,10 @@ public record Priority(String partition, Map<Factor, Double> factors, Map<Factor
 
     /** As it is shown. The queue's order has no rounding and no bounds. */
     public long total() {
-        long sum = BASE - nice;
-        for (long part : points.values()) {
-            sum += part;
-        }
-        return Math.clamp(sum, 1, MOST);
+        return total(points.values().stream().mapToLong(Long::longValue).sum(), nice);
+    }
+
+    public static long total(long points, long nice) {
+        return Math.clamp(BASE - nice + points, 1, MOST);
     }
 }

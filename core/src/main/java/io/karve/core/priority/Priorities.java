@@ -23,6 +23,7 @@ import java.util.function.ToDoubleFunction;
  */
 public final class Priorities {
     private static final double MINUTE = 60_000;
+    private static final List<Factor> FACTORS = List.of(Factor.values());
 
     /** In seconds on a whole partition: the costs that give a run-time factor of 1 and of 0. */
     private static final double CHEAPEST = 1;
@@ -56,7 +57,7 @@ public final class Priorities {
     /** The points that never change while the job waits, with its age as of 1970. */
     public double lasting(Job job, Association association, Demand demand) {
         double sum = -job.request().nice();
-        for (Factor factor : Factor.values()) {
+        for (Factor factor : FACTORS) {
             if (factor != Factor.RUN_TIME) {
                 sum += weight(factor) * value(factor, job, association, demand, Instant.EPOCH, 0);
             }
@@ -98,19 +99,37 @@ public final class Priorities {
 
     /** The job's age is taken at one time, and its owner's fair-share at the other. */
     public Priority of(Job job, Association association, Demand demand, Instant aged, Instant now) {
-        double share = fairShare
-                .at(now)
-                .applyAsDouble(new Member(association.account(), job.owner().name()));
+        double share = shareOf(job, association, now);
         var factors = new EnumMap<Factor, Double>(Factor.class);
         var points = new EnumMap<Factor, Long>(Factor.class);
-        for (Factor factor : Factor.values()) {
-            double value = value(factor, job, association, demand, aged, share);
-            double shown = factor == Factor.AGE ? Math.max(0, value) : value;
+        for (Factor factor : FACTORS) {
+            double shown = shown(factor, job, association, demand, aged, share);
             factors.put(factor, shown);
             points.put(factor, (long) (weight(factor) * shown));
         }
         return new Priority(
                 demand.partition().name(), factors, points, job.request().nice());
+    }
+
+    /** The total of {@link #of} without its parts, which a long listing would spend much of its time on. */
+    public long totalOf(Job job, Association association, Demand demand, Instant aged, Instant now) {
+        double share = shareOf(job, association, now);
+        long points = 0;
+        for (Factor factor : FACTORS) {
+            points += (long) (weight(factor) * shown(factor, job, association, demand, aged, share));
+        }
+        return Priority.total(points, job.request().nice());
+    }
+
+    private double shareOf(Job job, Association association, Instant now) {
+        return fairShare
+                .at(now)
+                .applyAsDouble(new Member(association.account(), job.owner().name()));
+    }
+
+    private double shown(Factor factor, Job job, Association association, Demand demand, Instant at, double share) {
+        double value = value(factor, job, association, demand, at, share);
+        return factor == Factor.AGE ? Math.max(0, value) : value;
     }
 
     private double value(Factor factor, Job job, Association association, Demand demand, Instant at, double share) {
