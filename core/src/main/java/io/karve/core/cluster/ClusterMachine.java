@@ -220,8 +220,7 @@ public final class ClusterMachine {
 
     /** The owners of jobs that wait, or may again, whose Unix groups matter, and should be told with {@link Event.GroupsFound}. */
     public Set<String> usersToGroup() {
-        return jobs.all().stream()
-                .filter(entry -> !entry.status.phase().isFinal() && quotas.needsGroups(entry.job))
+        return jobs.where(entry -> !entry.status.phase().isFinal() && quotas.needsGroups(entry.job))
                 .map(entry -> entry.job.owner().name())
                 .collect(Collectors.toSet());
     }

@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -94,9 +95,11 @@ final class Jobs implements TaskArrays.Table {
 
     /** By id. */
     List<JobEntry> all() {
-        return entries.values().stream()
-                .sorted(Comparator.comparing(JobEntry::id))
-                .toList();
+        return where(_ -> true).toList();
+    }
+
+    Stream<JobEntry> where(Predicate<JobEntry> wanted) {
+        return entries.values().stream().filter(wanted).sorted(Comparator.comparing(JobEntry::id));
     }
 
     Optional<Run> runOf(JobId id) {
@@ -166,7 +169,7 @@ final class Jobs implements TaskArrays.Table {
 
     /** For the jobs that could not be placed in an account before. */
     void regroup(String user) {
-        all().stream().filter(entry -> entry.job.owner().name().equals(user)).forEach(entry -> {
+        where(entry -> entry.job.owner().name().equals(user)).forEach(entry -> {
             scheduler.remove(entry.id());
             agenda.add(entry.id());
         });
@@ -219,9 +222,10 @@ final class Jobs implements TaskArrays.Table {
         if (layout != site.layout()) {
             layout = site.layout();
             scheduler.clear();
-            rations.recount(all());
-            evictions.recount(all());
-            all().stream()
+            List<JobEntry> all = all();
+            rations.recount(all);
+            evictions.recount(all);
+            all.stream()
                     .filter(entry -> entry.status.phase() == Phase.PENDING
                             || entry.job.request().get(Field.RESERVATION).isPresent())
                     .forEach(entry -> agenda.add(entry.id()));
