@@ -15,7 +15,7 @@ class AccountingTest extends LabTest {
     private static final String LOAD = """
             #!/usr/bin/perl
             vec($memory, (200 << 20) - 1, 8) = 1;
-            until ((times)[0] + (times)[1] >= 1) { $n++ for 1..9999 }
+            until ((times)[0] + (times)[1] >= 2) { $n++ for 1..9999 }
             open READY, ">ready$ENV{SLURM_PROCID}";
             select undef, undef, undef, 0.1 until -e "go";
             print((times)[0] + (times)[1], "\\n");
@@ -35,7 +35,7 @@ class AccountingTest extends LabTest {
         JsonNode live = json("sstat -j " + id).at("/steps/0");
         assertThat(live.get("id").asText()).isEqualTo(id + ".0");
         assertThat(live.get("max_rss_bytes").asLong()).isCloseTo(200 * MIB, withinPercentage(5));
-        assertThat(live.get("total_cpu").asDouble()).isGreaterThanOrEqualTo(1.9);
+        assertThat(live.get("total_cpu").asDouble()).isGreaterThanOrEqualTo(3.8);
         assertThat(sh.out("sstat -anP -o jobid -j " + id)).isEqualTo(id + ".batch\n" + id + ".0");
         assertThat(sh.out("jobinfo " + id)).containsPattern("Max Mem used +: 4\\d\\d");
 

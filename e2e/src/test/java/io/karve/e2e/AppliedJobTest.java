@@ -108,8 +108,8 @@ class AppliedJobTest extends LabTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "bash %s/backfill.sh",
-                "sed 's|spec: {|&output: /dev/null, |' %s/backfill.yaml | kubectl apply -f -"
+                "sed 's/sleep [0-9]*/sleep 999/' %s/backfill.sh | bash",
+                "sed 's/sleep [0-9]*/sleep 999/; s|spec: {|&output: /dev/null, |' %s/backfill.yaml | kubectl apply -f -"
             })
     void backfillSampleShowsTheShortJobPassing(String command) {
         sh.out(command.formatted(SAMPLES));

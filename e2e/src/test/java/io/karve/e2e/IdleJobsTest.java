@@ -19,7 +19,9 @@ class IdleJobsTest {
 
     @AfterEach
     void tidy() {
-        sh.run("scancel -p strict; kubectl delete kpart/strict");
+        sh.run("scancel -p strict");
+        sh.awaitOutput("squeue -h", "");
+        sh.run("kubectl delete kpart/strict");
     }
 
     @Test

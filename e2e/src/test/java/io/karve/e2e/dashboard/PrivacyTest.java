@@ -95,6 +95,7 @@ class PrivacyTest {
             assertThat(ask(owner, served, "GET /", "", HOST)).contains(" 403 ");
         } finally {
             owner.out("scancel " + id);
+            owner.awaitEnd(id);
         }
     }
 }

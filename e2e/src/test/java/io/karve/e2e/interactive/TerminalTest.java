@@ -103,11 +103,14 @@ class TerminalTest extends LabTest {
     void sallocGivesAShellWhoseExitIsTheJobs() {
         pane.type("salloc -N2");
         pane.awaitText("salloc: Granted job allocation");
-        pane.type("echo $SLURM_JOB_ID >id; srun sh -c 'touch up$SLURM_PROCID; sleep 999'");
+        pane.type(
+                "echo $SLURM_JOB_ID >id; PROMPT_COMMAND='touch prompt'; srun sh -c 'touch up$SLURM_PROCID; sleep 999'");
         sh.awaitFile("up0");
         sh.awaitFile("up1");
         pane.press("C-c");
         pane.awaitText("Interrupt");
+        // Until then srun would take what is typed.
+        sh.awaitFile("prompt");
         String id = sh.read("id").strip();
         assertThat(sh.out("squeue -h -o '%j %t' -j " + id)).isEqualTo("interactive R");
         pane.type("exit 4");
