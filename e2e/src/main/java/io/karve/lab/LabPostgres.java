@@ -52,7 +52,8 @@ record LabPostgres(Layout lab, Settings settings) {
                 "KARVE_DATABASE_USER",
                 "karve",
                 "KARVE_DATABASE_PASSWORD",
-                password());
+                // As in a Secret that was made from a file.
+                password() + "\n");
     }
 
     private String password() throws IOException {

@@ -7,6 +7,7 @@ import io.karve.operator.accounting.Sqlite;
 import io.karve.operator.election.Replica;
 import io.karve.operator.portal.Claims;
 import io.karve.operator.portal.PortalSettings;
+import io.karve.operator.secrets.SiteSecret;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -46,11 +47,12 @@ final class Wiring {
         Function<String, String> text = name -> config.getValue("karve." + name, String.class);
         Function<String, Integer> number = name -> config.getValue("karve." + name, Integer.class);
         Function<String, Optional<String>> optional = name -> config.getOptionalValue("karve." + name, String.class);
-        Database database = optional.apply("database-url")
+        Function<String, Optional<String>> secret = name -> optional.apply(name).map(SiteSecret::asTyped);
+        Database database = secret.apply("database-url")
                 .<Database>map(url -> new Postgres(
                         url,
-                        optional.apply("database-user").orElse(null),
-                        optional.apply("database-password").orElse(null),
+                        secret.apply("database-user").orElse(null),
+                        secret.apply("database-password").orElse(null),
                         optional.apply("move-from")
                                 .map(dir -> new Sqlite(Path.of(dir)))
                                 .orElse(null)))
@@ -81,7 +83,7 @@ final class Wiring {
                 url,
                 URI.create(text.apply("issuer")),
                 text.apply("client-id"),
-                text.apply("client-secret"),
+                SiteSecret.asTyped(text.apply("client-secret")),
                 optional.apply("scopes"),
                 new Claims(
                         text.apply("username-claim"),

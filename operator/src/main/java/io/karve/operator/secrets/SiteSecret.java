@@ -25,7 +25,7 @@ public final class SiteSecret {
         this.name = name;
     }
 
-    /** Without what an editor adds to a file. Empty where the key or the Secret is missing. */
+    /** Empty where the key or the Secret is missing. */
     public synchronized String text(String key) {
         if (Instant.now().isAfter(read.plus(FRESH_FOR))) {
             Secret secret =
@@ -33,8 +33,12 @@ public final class SiteSecret {
             data = secret == null ? Map.of() : secret.getData();
             read = Instant.now();
         }
-        return new String(Base64.getDecoder().decode(data.getOrDefault(key, "")), UTF_8)
-                .replaceAll("^\\uFEFF|[\\r\\n]+$", "");
+        return asTyped(new String(Base64.getDecoder().decode(data.getOrDefault(key, "")), UTF_8));
+    }
+
+    /** A Secret's value without what an editor adds to a file. */
+    public static String asTyped(String value) {
+        return value.replaceAll("^\\uFEFF|[\\r\\n]+$", "");
     }
 
     @Override
