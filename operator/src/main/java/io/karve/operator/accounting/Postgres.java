@@ -48,6 +48,7 @@ public record Postgres(
             try (var connection = source().getConnection()) {
                 Move.once(predecessor, connection, beforeCommit);
             }
+            predecessor.retire(describe());
         }
     }
 

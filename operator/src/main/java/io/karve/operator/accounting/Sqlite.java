@@ -23,6 +23,11 @@ public record Sqlite(Path dataDir) implements Database {
 
     @Override
     public DataSource source() throws IOException {
+        if (Files.exists(farewell())) {
+            throw new IOException("they were moved to " + Files.readString(farewell())
+                    + ", and this file lacks all since; set the chart's postgresql.secret, or delete " + farewell()
+                    + " to go back");
+        }
         Files.createDirectories(dataDir);
         var config = new SQLiteConfig();
         config.setJournalMode(SQLiteConfig.JournalMode.WAL);
@@ -34,6 +39,17 @@ public record Sqlite(Path dataDir) implements Database {
         var source = new SQLiteDataSource(config);
         source.setUrl("jdbc:sqlite:" + file().toUri());
         return source;
+    }
+
+    /** Keeps an operator that has lost its settings from going on with records that are out of date. */
+    void retire(String successor) throws IOException {
+        if (Files.exists(file())) {
+            Files.writeString(farewell(), successor);
+        }
+    }
+
+    private Path farewell() {
+        return dataDir.resolve("moved");
     }
 
     Path file() {

@@ -109,7 +109,7 @@ class PostgresRecordsTest extends JobRecordsTest {
     }
 
     @Test
-    void everyTableMovesFromSqliteOnceAndOnlyIntoAnUnusedDatabase(@TempDir Path data) {
+    void everyTableMovesFromSqliteOnceAndOnlyIntoAnUnusedDatabase(@TempDir Path data) throws IOException {
         var old = new Sqlite(data);
         var moving = new Postgres(address + "?currentSchema=" + schema, "karve", PASSWORD, old);
         assertThatThrownBy(() -> JobRecords.open(moving, () -> {})).hasMessageContaining("there is no " + data);
@@ -121,12 +121,18 @@ class PostgresRecordsTest extends JobRecordsTest {
                 }))
                 .hasMessageContaining("no longer leads");
         assertThat(all()).isEmpty();
+        JobRecords.open(old, () -> {}).close();
 
         JobRecords.open(moving, () -> {}).close();
         records.store(List.of(record(3)));
         JobRecords.open(moving, () -> {}).close();
         assertThat(all()).containsExactly(record(1, "batch", "0"), record(2), record(3));
         assertThat(numbers("SELECT sum(cpus) FROM daily_totals")).containsExactly(3 * 4 * 1799L);
+
+        assertThatThrownBy(() -> JobRecords.open(old, () -> {}))
+                .hasMessageContainingAll("were moved to " + address, "postgresql.secret");
+        Files.delete(data.resolve("moved"));
+        JobRecords.open(old, () -> {}).close();
 
         records.inTransaction(new Sql("DELETE FROM moves", List.of())::update);
         assertThatThrownBy(() -> JobRecords.open(moving, () -> {})).hasMessageContaining("has job records already");
