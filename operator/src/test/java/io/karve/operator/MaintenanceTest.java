@@ -74,7 +74,7 @@ class MaintenanceTest extends Rig {
         CompletableFuture.allOf(drain, resume).join();
 
         assertThat(history().reversed().subList(0, 2))
-                .extracting(line -> line.split(" ")[1])
+                .extracting(line -> line.split(" ", 3)[1])
                 .containsExactly("boss", "boss");
     }
 
