@@ -7,6 +7,7 @@ import io.karve.node.keeper.linux.Shell;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
@@ -72,6 +73,9 @@ record Folder(Path path) {
     String read(String file) throws IOException {
         try {
             return Files.readString(path.resolve(file)).strip();
+        } catch (NoSuchFileException _) {
+            // A second look might find a cgroup that has been made since.
+            return "";
         } catch (IOException e) {
             if (has(file)) {
                 throw e;

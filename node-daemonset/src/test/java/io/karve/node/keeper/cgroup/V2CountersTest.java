@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,6 +30,23 @@ class V2CountersTest {
         assertThat(counters.cpu()).contains(new Counters.CpuTime(7, 5));
         assertThat(counters.memory()).contains(new Counters.MemoryUse(1200, 5000, 8970));
         assertThat(counters.disks()).contains(new Traffic(3, 50));
+    }
+
+    @Test
+    void aCgroupThatIsMadeWhileItIsReadIsNoFault() throws IOException {
+        Path peak = cgroup.resolve("memory.peak");
+        var counters = new V2Counters(new Folder(cgroup));
+        var making = new FutureTask<>(() -> {
+            for (int i = 0; i < 5000; i++) {
+                Files.delete(Files.createFile(peak));
+            }
+            return true;
+        });
+        new Thread(making).start();
+        while (!making.isDone()) {
+            assertThat(counters.memory()).isEmpty();
+        }
+        assertThat(making.resultNow()).isTrue();
     }
 
     @Test
